@@ -1,0 +1,10 @@
+qmkit_sources(sources)
+add_library(qm_objects OBJECT ${sources})
+target_precompile_headers(qm_objects REUSE_FROM qm_storage)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS QMKIT_VERSION="${PROJECT_VERSION}")
+
+add_library(qm SHARED $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
+target_link_libraries(qm PRIVATE PkgConfig::LIBRARIES)
+
+add_library(qm_static STATIC $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
+target_link_libraries(qm_static PRIVATE qmkit_archives)

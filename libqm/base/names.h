@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace qm {
+
+inline constexpr std::size_t longest_name = 48;
+inline constexpr std::size_t longest_channel_name = 20;
+
+/// Whether `name` has 1 to `longest` of the characters A-Z a-z 0-9 . / _ %
+bool is_valid_name(std::string_view name, std::size_t longest = longest_name);
+/// A valid name as one safe file name: `/` becomes `&`, and a leading `.` becomes `!`.
+std::string to_file_name(std::string_view name);
+std::string from_file_name(std::string_view file_name);
+/// A name as it must be typed in MQSC: quoted if it would otherwise be folded or misread.
+std::string mqsc_quoted(std::string_view name);
+/// The shell line that runs one MQSC command on a manager, for use in a cure.
+std::string mqsc_line(std::string_view manager, std::string_view command);
+/// One word of a shell command, quoted if it needs to be.
+std::string shell_quoted(std::string_view word);
+
+}  // namespace qm

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libqm/base/error.h"
+#include "libqm/objects/object.h"
+
+namespace qm {
+
+class Manager;
+class Transaction;
+
+enum class ChannelState { inactive, running, paused, retrying, stopped };
+/// IBM's word, such as RETRYING.
+std::string_view to_string(ChannelState state);
+
+struct ChannelStatus {
+    std::string channel;
+    ObjectType type = ObjectType::sender;
+    ChannelState state = ChannelState::inactive;
+    std::string connection;
+    /// The manager at the other end, where it is known.
+    std::string peer;
+    std::string transmission_queue;
+    /// Messages not yet sent.
+    std::uint64_t backlog = 0;
+    /// Messages sent and not yet acknowledged.
+    std::uint64_t unacknowledged = 0;
+    /// When the message at the head of the line was put. Not set: none waits.
+    Time oldest;
+    /// Messages, bytes and packets that have crossed, ever.
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t packets = 0;
+    Time started;
+    Time last_message;
+    /// Why it is paused or retrying.
+    std::optional<Error> trouble;
+};
+
+/// Every sending and receiving channel, in name order. A receiver has one entry for each sender it has heard.
+std::vector<ChannelStatus> channel_statuses(Transaction& tx);
+std::vector<ChannelStatus> channel_statuses(Manager& manager);
+
+}  // namespace qm

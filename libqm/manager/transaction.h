@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "libqm/manager/identity.h"
+#include "libqm/manager/manager.h"
+#include "storage/codec.h"
+#include "storage/transaction.h"
+
+namespace qm {
+
+using storage::Batch;
+using storage::Lane;
+
+/// One atomic, durable step on a manager, with the contract of `storage::Transaction`. For libqm alone.
+///
+/// A struct with `fields` (see storage/codec.h) and a `record_kind` can be kept in the store under a name.
+class Transaction {
+public:
+    /// Throws Error (2059) if the manager must be running and is not.
+    explicit Transaction(Manager& manager);
+    void commit();
+
+    [[nodiscard]] Manager& manager() const { return manager_; }
+    [[nodiscard]] const std::string& manager_name() const { return manager_.name(); }
+    [[nodiscard]] const Identity& identity() const { return identity_; }
+    /// The time at which the transaction began.
+    [[nodiscard]] Time now() const { return now_; }
+    storage::Transaction& store() { return store_; }
+
+    /// The first of `count` new, consecutive message ids.
+    MessageId new_ids(std::uint64_t count);
+    /// Notes that the transaction leaves work for a channel, so that it is found even if this process dies.
+    void note_outgoing() { outgoing_ = true; }
+
+    template <class T>
+    std::optional<T> find(std::string_view name) {
+        const auto bytes = store_.record(T::record_kind, name);
+        if (!bytes) return std::nullopt;
+        return storage::decode<T>(*bytes);
+    }
+    /// Those whose names start with `prefix`, in name order.
+    template <class T>
+    std::vector<T> list(std::string_view prefix = {}) {
+        std::vector<T> values;
+        for (const auto& record : store_.records(T::record_kind, prefix))
+            values.push_back(storage::decode<T>(record.value));
+        return values;
+    }
+    template <class T>
+    void save(std::string_view name, const T& value) {
+        store_.put_record(T::record_kind, name, storage::encode(value));
+    }
+    template <class T>
+    bool erase(std::string_view name) {
+        return store_.erase_record(T::record_kind, name);
+    }
+
+private:
+    Manager& manager_;
+    storage::Transaction store_;
+    Identity identity_;
+    Time now_;
+    bool outgoing_ = false;
+};
+
+}  // namespace qm

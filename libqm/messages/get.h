@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "libqm/manager/manager.h"
+#include "libqm/messages/selection.h"
+
+namespace qm {
+
+struct GetOptions {
+    static constexpr Duration forever = Duration::max();
+
+    Selection selection;
+    /// How long each `claim` waits for a message. Without a wait, only those present at the start are got.
+    Duration wait{0};
+    /// The most messages to claim at once.
+    std::uint64_t at_once = UINT64_MAX;
+    /// Asked whenever a wait is interrupted by a signal, and at least once a second. True ends the wait.
+    std::function<bool()> cancelled;
+};
+
+/// Takes messages off a queue in two steps, so that none is lost between the store and its reader:
+/// `claim` them, put them somewhere safe, and `settle`. No lock is held in between. Messages that are not
+/// settled, because the getter was destroyed or its process died, are free for the next consumer.
+class Getter {
+public:
+    /// Takes in what has arrived for the manager. Throws Error if the name does not lead to a local queue.
+    Getter(Manager& manager, std::string_view queue, GetOptions options);
+    ~Getter();
+
+    /// The local queue that the name led to.
+    [[nodiscard]] const std::string& queue() const;
+    /// Releases any earlier claim, and claims the next messages. Empty: there are no more, or the wait or
+    /// the selection's limit is over. Throws Error (2016) if gets are inhibited.
+    const Chunk& claim();
+    /// Removes the claimed messages durably, or only the first `count` of them, and releases the claim.
+    void settle(std::uint64_t count = UINT64_MAX);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace qm

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "libqm/manager/manager.h"
+#include "libqm/messages/message.h"
+
+namespace qm {
+
+struct PutOptions {
+    /// Stores all the messages or none.
+    bool atomic = false;
+    /// Makes a second put of the same content with this key store nothing, for 7 days. Implies `atomic`.
+    std::string dedupe_key;
+    /// Recorded in messages whose descriptor names no application.
+    std::string application;
+    /// Each message expires this long after it is put, unless its descriptor says when.
+    std::optional<Duration> lifetime;
+    /// Called after each commit with the messages that it stored, without their bodies.
+    std::function<void(const Chunk&)> on_stored;
+};
+
+/// Puts messages on a queue. They gather in memory and are committed in batches, with no lock held in
+/// between. It does not run channels: call `forward` afterwards.
+///
+/// Any call may commit, and so may throw Error. The messages before the one at fault are then stored, unless
+/// the put is atomic; `stored` says how many, and the putter must not be used again.
+class Putter {
+public:
+    /// Throws Error if the address cannot be resolved.
+    Putter(Manager& manager, Address address, PutOptions options);
+    ~Putter();
+
+    /// Sets the descriptor of the messages that follow. A non-empty `id` is given to each of them.
+    /// What it leaves unset (priority, persistence, time, user, application) is filled in at the put.
+    void describe(Descriptor descriptor, const MessageId& id = {});
+    void add(std::string_view body);
+    /// As `add`, but a large body is taken over and not copied.
+    void adopt(std::string body);
+
+    /// Commits what has gathered, unless the put is atomic. Call it when the input pauses.
+    void flush();
+    /// Commits the rest. Without it, what has not been committed is dropped.
+    void finish();
+
+    /// How many messages are safely stored.
+    [[nodiscard]] std::uint64_t stored() const;
+    /// After `finish`: whether the dedupe key showed that these messages had been put before.
+    [[nodiscard]] bool was_duplicate() const;
+    /// The longest body that the destination takes, so that a reader can refuse a longer one early.
+    [[nodiscard]] std::size_t size_limit() const;
+    /// Commits as `flush` does, and throws the Error for a body of at least `length` bytes.
+    [[noreturn]] void refuse_oversized(std::size_t length);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace qm

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "libqm/objects/object.h"
+
+// A local queue as a whole.
+
+namespace qm {
+
+class Transaction;
+
+/// CURDEPTH: the messages on the queue, with those in flight, after discarding any that have expired.
+std::uint64_t queue_depth(Transaction& tx, std::string_view queue);
+/// Whether a consumer or a channel holds some of its messages.
+bool queue_in_use(Transaction& tx, std::string_view queue);
+/// CLEAR QLOCAL: returns how many messages went. Throws Error (2042) if the queue is in use.
+std::uint64_t clear_queue(Transaction& tx, std::string_view queue);
+/// For `delete_object`: as `clear_queue`, and forgets all else that the store holds for the queue.
+void forget_queue(Transaction& tx, std::string_view queue);
+
+}  // namespace qm

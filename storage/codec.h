@@ -1,0 +1,161 @@
+#pragma once
+
+// Structs to bytes and back, in the Protocol Buffers wire format.
+//
+// A struct takes part by listing its members, with rising numbers:
+//
+//     static void fields(auto& field) { field(1, &Address::queue); field(2, &Address::manager); }
+//
+// Members may be integers, enums, times, durations, strings, byte arrays, ids, bitmaps, other such structs,
+// and optionals and vectors of those. A member that has its default value is left out, so a field can be
+// added without a new format version.
+
+#include <array>
+#include <cstring>
+#include <optional>
+#include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
+#include <string>
+#include <vector>
+
+#include "storage/failure.h"
+#include "storage/model/bitmap.h"
+#include "storage/model/descriptor.h"
+
+namespace qm::storage {
+namespace codec {
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_a = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_a<Template<Arguments...>, Template> = true;
+
+template <class T>
+concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
+template <class T>
+concept ByteArray = std::is_same_v<T, std::array<std::uint8_t, sizeof(T)>>;
+
+[[noreturn]] void malformed();
+void require_wire_type(const protozero::pbf_reader& in, protozero::pbf_wire_type type);
+std::int64_t read_number(protozero::pbf_reader& in);
+std::string_view read_bytes(protozero::pbf_reader& in);
+
+template <class T>
+void write_fields(protozero::pbf_writer& out, const T& value);
+template <class T>
+void read_fields(std::string_view bytes, T& value);
+
+template <class T>
+void write(protozero::pbf_writer& out, std::uint32_t tag, const T& value) {
+    if constexpr (Number<T>) {
+        out.add_sint64(tag, static_cast<std::int64_t>(value));
+    } else if constexpr (std::is_same_v<T, Time>) {
+        out.add_sint64(tag, value.time_since_epoch().count());
+    } else if constexpr (std::is_same_v<T, Duration>) {
+        out.add_sint64(tag, value.count());
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+        out.add_bytes(tag, value.data(), value.size());
+    } else if constexpr (ByteArray<T>) {
+        out.add_bytes(tag, reinterpret_cast<const char*>(value.data()), value.size());
+    } else if constexpr (std::is_same_v<T, MessageId>) {
+        write(out, tag, value.bytes);
+    } else if constexpr (std::is_same_v<T, Bitmap>) {
+        write(out, tag, value.bytes());
+    } else if constexpr (is_a<T, std::optional>) {
+        if (value) write(out, tag, *value);
+    } else if constexpr (is_a<T, std::vector>) {
+        for (const auto& item : value) write(out, tag, item);
+    } else {
+        // protozero drops a nested message that has no fields, and an empty one must still count as present.
+        constexpr std::uint32_t presence_tag = 1000;
+        protozero::pbf_writer nested{out, tag};
+        if constexpr (std::equality_comparable<T>) {
+            if (value == T{}) nested.add_bool(presence_tag, true);
+        } else {
+            nested.add_bool(presence_tag, true);
+        }
+        write_fields(nested, value);
+    }
+}
+
+template <class T>
+void read(protozero::pbf_reader& in, T& value) {
+    if constexpr (Number<T>) {
+        value = static_cast<T>(read_number(in));
+    } else if constexpr (std::is_same_v<T, Time> || std::is_same_v<T, Duration>) {
+        value = T{Duration{read_number(in)}};
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+        value = read_bytes(in);
+    } else if constexpr (ByteArray<T>) {
+        const std::string_view bytes = read_bytes(in);
+        if (bytes.size() != value.size()) malformed();
+        std::memcpy(value.data(), bytes.data(), bytes.size());
+    } else if constexpr (std::is_same_v<T, MessageId>) {
+        read(in, value.bytes);
+    } else if constexpr (std::is_same_v<T, Bitmap>) {
+        value = Bitmap::from_bytes(read_bytes(in));
+    } else if constexpr (is_a<T, std::optional>) {
+        read(in, value.emplace());
+    } else if constexpr (is_a<T, std::vector>) {
+        read(in, value.emplace_back());
+    } else {
+        read_fields(read_bytes(in), value);
+    }
+}
+
+template <class T>
+void write_fields(protozero::pbf_writer& out, const T& value) {
+    static const T defaults{};
+    auto field = [&]<class Member, class Owner>(std::uint32_t tag, Member Owner::*member) {
+        if constexpr (!is_a<Member, std::vector> && !is_a<Member, std::optional> &&
+                      std::equality_comparable<Member>) {
+            if (value.*member == defaults.*member) return;
+        }
+        write(out, tag, value.*member);
+    };
+    T::fields(field);
+}
+
+template <class T>
+void read_fields(std::string_view bytes, T& value) {
+    protozero::pbf_reader in{bytes.data(), bytes.size()};
+    bool more = in.next();
+    auto field = [&](std::uint32_t tag, auto member) {
+        for (; more && in.tag() <= tag; more = in.next()) {
+            if (in.tag() == tag) {
+                read(in, value.*member);
+            } else {
+                in.skip();
+            }
+        }
+    };
+    T::fields(field);
+}
+
+}  // namespace codec
+
+template <class T>
+std::string encode(const T& value) {
+    std::string bytes;
+    protozero::pbf_writer out{bytes};
+    codec::write_fields(out, value);
+    return bytes;
+}
+
+/// Throws Failure (damaged) on malformed bytes. A `string_view` member points into `bytes`.
+template <class T>
+T decode(std::string_view bytes) {
+    T value{};
+    try {
+        codec::read_fields(bytes, value);
+    } catch (const protozero::exception&) {
+        codec::malformed();
+    }
+    return value;
+}
+
+// Compiled once, in codec.cpp.
+extern template std::string encode(const Descriptor&);
+extern template Descriptor decode(std::string_view);
+
+}  // namespace qm::storage

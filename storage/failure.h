@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+namespace qm::storage {
+
+/// The one exception that storage throws. The transaction that met it has changed nothing.
+class Failure : public std::runtime_error {
+public:
+    enum class Kind { io, disk_full, denied, damaged, newer_format, busy };
+
+    Failure(Kind kind, const std::string& what) : std::runtime_error(what), kind_(kind) {}
+    /// "cannot ACTION PATH: ..." for the system error `number`.
+    static Failure from_errno(int number, std::string_view action, const std::filesystem::path& path);
+
+    [[nodiscard]] Kind kind() const { return kind_; }
+
+private:
+    Kind kind_;
+};
+
+}  // namespace qm::storage

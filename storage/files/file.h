@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "storage/model/time.h"
+
+// Every file operation outside SQLite. Each throws Failure, naming the path.
+//
+// What is created takes its permissions, owner and group from the folder that holds it, whatever the umask
+// and whoever runs the command, so root cannot leave a file that the manager's owner cannot use.
+
+namespace qm::storage {
+
+using Path = std::filesystem::path;
+
+/// An open file, closed on exec and on destruction.
+class File {
+public:
+    enum class Access { read, read_write };
+
+    File() = default;
+    File(int descriptor, Path path) : descriptor_(descriptor), path_(std::move(path)) {}
+    File(File&& other) noexcept
+        : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+    File& operator=(File&& other) noexcept;
+    ~File();
+
+    /// Nothing if there is no such file. Never follows a final symbolic link or waits on a pipe.
+    static std::optional<File> open(const Path& path, Access access);
+    /// Opens for reading and writing, creating the file if it is missing.
+    static File open_or_create(const Path& path);
+
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] const Path& path() const { return path_; }
+    [[nodiscard]] std::uint64_t size() const;
+    /// Returns fewer bytes than fit only at the end of the file.
+    [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
+    void write_at(std::uint64_t offset, std::string_view bytes) const;
+    /// Sets disk space aside for the first `bytes` of the file.
+    void reserve(std::uint64_t bytes) const;
+    void sync() const;
+
+private:
+    int descriptor_ = -1;
+    Path path_;
+};
+
+/// A file that appears whole or not at all. It is written under a dot-name in `workshop`, which must be on
+/// the same file system as its final place, and removed if it is never published.
+class Draft {
+public:
+    explicit Draft(const Path& workshop);
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft();
+
+    void write(std::string_view bytes);
+    /// Syncs the file, renames it to `target`, replacing any file there, and syncs the target's folder.
+    void publish(const Path& target);
+
+private:
+    File file_;
+    std::uint64_t size_ = 0;
+    bool published_ = false;
+};
+
+struct FileStatus {
+    std::uint64_t size = 0;
+    Time modified;
+    bool regular = false;
+};
+
+/// Nothing if there is no such file.
+std::optional<FileStatus> file_status(const Path& path);
+std::optional<std::string> read_file(const Path& path);
+/// Replaces the file's content durably, through a `Draft`.
+void write_file(const Path& path, std::string_view content);
+/// Creates the file if it is missing, and sets its modification time. Syncs nothing.
+void touch(const Path& path, Time time);
+/// Returns whether it was there.
+bool remove_file(const Path& path);
+void remove_tree(const Path& path);
+/// Renames, and syncs the target's folder. Returns false if the source is gone, or the target is a folder
+/// that holds something.
+bool move_durably(const Path& source, const Path& target);
+
+enum class Permissions { owner_only, as_parent };
+/// Creates the folder and any missing parents, durably.
+void make_folder(const Path& path, Permissions permissions);
+/// The names in a folder, without dot-names, in no order. A missing folder is empty.
+std::vector<std::string> list_folder(const Path& path);
+/// Removes the drafts in `workshop` that were last written before `time`: their writers died.
+void remove_drafts(const Path& workshop, Time time);
+void sync_folder(const Path& path);
+
+}  // namespace qm::storage

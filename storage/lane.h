@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "storage/model/batch.h"
+
+namespace qm::storage {
+
+/// An ordered set of messages. A queue is one or more lanes; most have only the ready one, with no tag.
+struct Lane {
+    /// The values are stored, and give the order in which a queue's lanes are listed.
+    enum class Kind {
+        sent = 0,    ///< Handed to a channel and not yet acknowledged: counted and browsable, but not free.
+        ready = 1,   ///< Free to be taken.
+        hidden = 2,  ///< Kept outside the queue's depth, and never expired.
+        staged = 3,  ///< Part of an unfinished atomic put: see `Staging`.
+    };
+
+    std::string queue;
+    Kind kind = Kind::ready;
+    /// Tells apart a queue's lanes of one kind.
+    std::string tag;
+
+    auto operator<=>(const Lane&) const = default;
+};
+
+/// How a lane orders what is appended to it.
+enum class Order { priority, arrival };
+
+struct LaneState {
+    Lane lane;
+    std::uint64_t depth = 0;
+    /// The arrival number of the next message to be appended.
+    std::int64_t horizon = 0;
+    /// Nothing here expires earlier. Not set: nothing expires.
+    Time earliest_expiry;
+};
+
+/// A place in a lane from which to read. It stays valid between transactions.
+struct Cursor {
+    Lane lane;
+    /// Leaves out what arrived at or after this: see `LaneState::horizon`.
+    std::int64_t horizon = INT64_MAX;
+    /// Leaves out what a consumer has claimed.
+    bool unclaimed_only = false;
+    /// Hints that let an index pass over batches without this id. The reader must still check.
+    std::optional<MessageId> id;
+    std::optional<MessageId> correl_id;
+    Position position = 0;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+
+#include "storage/model/bitmap.h"
+#include "storage/model/block.h"
+#include "storage/model/descriptor.h"
+
+namespace qm::storage {
+
+using LaneId = std::int64_t;
+using BlockId = std::int64_t;
+/// A message's place in its lane. Lower positions are delivered first, and none is used twice.
+using Position = std::int64_t;
+
+/// Some of the bodies of one block. Slot `n` is the block's body `offset + n`, has the id `first_id + n`
+/// and stands at `position + n`.
+struct Slice {
+    Position position = 0;
+    BlockId block = 0;
+    std::uint32_t offset = 0;
+    Bitmap slots;
+    MessageId first_id;
+    /// No body is longer, so most size checks read no block.
+    std::uint32_t longest = 0;
+    /// The mean length of a body.
+    std::uint32_t typical = 0;
+};
+
+/// Messages that share a descriptor, in order. It is the unit in which messages are selected, routed and
+/// moved, so that work is done per batch and not per message. A batch refers to its bodies, and is cheap to
+/// copy and to divide.
+class Batch {
+public:
+    Descriptor descriptor;
+
+    [[nodiscard]] const Bitmap& slots() const { return slice_.slots; }
+    [[nodiscard]] std::size_t size() const { return slice_.slots.count(); }
+    [[nodiscard]] bool empty() const { return slice_.slots.empty(); }
+    [[nodiscard]] MessageId id(Slot slot) const { return slice_.first_id + slot; }
+    [[nodiscard]] Position position(Slot slot) const { return slice_.position + slot; }
+    /// An upper bound for the length of any one body.
+    [[nodiscard]] std::size_t longest() const { return slice_.longest; }
+    /// An estimate of the bytes in all the bodies.
+    [[nodiscard]] std::size_t weight() const { return size() * slice_.typical; }
+
+    /// Whether the bodies are in memory: see `Transaction::load`. They then outlive the transaction.
+    [[nodiscard]] bool loaded() const { return bodies_ != nullptr; }
+    /// Needs `loaded()`.
+    [[nodiscard]] std::string_view body(Slot slot) const { return bodies_->body(slice_.offset + slot); }
+
+    /// Keeps only the messages in `wanted`.
+    void keep(const Bitmap& wanted) { slice_.slots &= wanted; }
+    void drop(const Bitmap& unwanted) { slice_.slots -= unwanted; }
+    /// A batch of only the messages in `wanted`.
+    [[nodiscard]] Batch only(const Bitmap& wanted) const;
+    /// A batch of the first `count` messages.
+    [[nodiscard]] Batch first(std::size_t count) const { return only(slots().first(count)); }
+
+    /// Gives the messages the ids from `id` on, slot by slot.
+    void number_from(const MessageId& id) { slice_.first_id = id; }
+
+private:
+    friend class Packer;
+    friend class Transaction;
+
+    Slice slice_;
+    LaneId lane_ = 0;  // 0 until the batch has been stored and read back
+    std::shared_ptr<const Block> bodies_;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/model/message_id.h"
+#include "storage/model/time.h"
+
+// Each `fields` function numbers the members for storage/codec.h. The numbers and the members' defaults are
+// part of the store and packet formats: add new ones at the end, and never change or reuse one.
+
+namespace qm {
+
+/// A queue, and the manager that it is on. A blank manager leaves the choice to name resolution.
+struct Address {
+    std::string queue;
+    std::string manager;
+
+    auto operator<=>(const Address&) const = default;
+    static void fields(auto& field) {
+        field(1, &Address::queue);
+        field(2, &Address::manager);
+    }
+};
+
+struct Property {
+    std::string name;
+    std::string value;
+
+    bool operator==(const Property&) const = default;
+    static void fields(auto& field) {
+        field(1, &Property::name);
+        field(2, &Property::value);
+    }
+};
+
+/// Why a message could not be delivered, and where it was going (IBM's MQDLH).
+struct DeadLetter {
+    std::int32_t reason = 0;
+    Address destination;
+    Time time;
+    std::string detail;
+    std::int32_t put_appl_type = 7;
+    std::string put_appl_name;
+
+    bool operator==(const DeadLetter&) const = default;
+    static void fields(auto& field) {
+        field(1, &DeadLetter::reason);
+        field(2, &DeadLetter::destination);
+        field(3, &DeadLetter::time);
+        field(4, &DeadLetter::detail);
+        field(5, &DeadLetter::put_appl_type);
+        field(6, &DeadLetter::put_appl_name);
+    }
+};
+
+/// Where a message on a transmission queue is going (IBM's MQXQH).
+struct Transmission {
+    Address destination;
+    /// Channels crossed so far on this journey. It ends routing loops.
+    std::uint32_t hops = 0;
+
+    bool operator==(const Transmission&) const = default;
+    static void fields(auto& field) {
+        field(1, &Transmission::destination);
+        field(2, &Transmission::hops);
+    }
+};
+
+/// Everything about a message but its id and body: IBM's MQMD, the properties and the headers.
+/// Headers are kept here and never in the body, so `format`, `encoding` and `ccsid` always describe the body.
+struct Descriptor {
+    static constexpr std::int32_t queue_default = -1;
+
+    /// 0 to 9. A put replaces `queue_default` with the queue's DEFPRTY.
+    std::int32_t priority = queue_default;
+    /// 0 or 1. A put replaces `queue_default` with the queue's DEFPSIST. Every message is stored durably.
+    std::int32_t persistence = queue_default;
+    /// A put fills this in where it is not set.
+    Time put_time;
+    /// Not set: never.
+    Time expires;
+    MessageId correl_id;
+    std::string format = "MQSTR";
+    std::int32_t ccsid = 1208;
+    std::int32_t encoding = 546;
+    std::int32_t backout_count = 0;
+    Address reply_to;
+    std::string user;
+    std::string put_appl_name;
+    std::vector<Property> properties;
+    std::optional<DeadLetter> dead_letter;
+    std::optional<Transmission> transmission;
+
+    std::int32_t report = 0;
+    std::int32_t message_type = 8;
+    std::int32_t feedback = 0;
+    std::int32_t put_appl_type = 6;
+    std::string accounting_token;
+    std::string appl_identity_data;
+    std::string appl_origin_data;
+    MessageId group_id;
+    std::int32_t sequence_number = 1;
+    std::int32_t segment_offset = 0;
+    std::int32_t message_flags = 0;
+    std::int32_t original_length = -1;
+
+    /// The dead-letter headers that this message carried before its present one, oldest first.
+    std::vector<DeadLetter> earlier_failures;
+
+    [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
+
+    bool operator==(const Descriptor&) const = default;
+    static void fields(auto& field) {
+        field(1, &Descriptor::priority);
+        field(2, &Descriptor::persistence);
+        field(3, &Descriptor::put_time);
+        field(4, &Descriptor::expires);
+        field(5, &Descriptor::correl_id);
+        field(6, &Descriptor::format);
+        field(7, &Descriptor::ccsid);
+        field(8, &Descriptor::encoding);
+        field(9, &Descriptor::backout_count);
+        field(10, &Descriptor::reply_to);
+        field(11, &Descriptor::user);
+        field(12, &Descriptor::put_appl_name);
+        field(13, &Descriptor::properties);
+        field(14, &Descriptor::dead_letter);
+        field(15, &Descriptor::transmission);
+        field(16, &Descriptor::report);
+        field(17, &Descriptor::message_type);
+        field(18, &Descriptor::feedback);
+        field(19, &Descriptor::put_appl_type);
+        field(20, &Descriptor::accounting_token);
+        field(21, &Descriptor::appl_identity_data);
+        field(22, &Descriptor::appl_origin_data);
+        field(23, &Descriptor::group_id);
+        field(24, &Descriptor::sequence_number);
+        field(25, &Descriptor::segment_offset);
+        field(26, &Descriptor::message_flags);
+        field(27, &Descriptor::original_length);
+        field(28, &Descriptor::earlier_failures);
+    }
+};
+
+}  // namespace qm

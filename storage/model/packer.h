@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "storage/model/batch.h"
+
+namespace qm::storage {
+
+/// Gathers new messages in memory, as batches over shared blocks. It needs no store.
+class Packer {
+public:
+    /// Sets the descriptor of the messages that follow. They have consecutive ids from `first_id`;
+    /// with an empty one, their batches are left for the caller to number.
+    void describe(Descriptor descriptor, const MessageId& first_id = {});
+    void add(std::string_view body);
+    /// As `add`, but a large body is taken over and not copied.
+    void adopt(std::string body);
+
+    [[nodiscard]] std::size_t count() const { return count_; }
+    /// Roughly the memory held.
+    [[nodiscard]] std::size_t weight() const { return weight_; }
+    /// Hands over everything added so far. The descriptor stays in force.
+    std::vector<Batch> take();
+
+private:
+    void start_block();
+    void note_added(std::size_t length);
+    void close_batch(Descriptor descriptor);
+
+    Descriptor descriptor_;
+    MessageId next_id_;
+    std::shared_ptr<Block> block_;
+    std::uint32_t open_count_ = 0;  // bodies at the end of block_ that are in no batch yet
+    std::uint32_t open_longest_ = 0;
+    std::size_t open_bytes_ = 0;
+    std::vector<Batch> batches_;
+    std::size_t count_ = 0;
+    std::size_t weight_ = 0;
+};
+
+}  // namespace qm::storage

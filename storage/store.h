@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+
+#include "storage/files/lock.h"
+
+namespace qm::storage {
+
+class Database;
+
+/// One manager's messages and records: a folder with a SQLite database, its journal and a lock file.
+/// Any number of processes may have it open. All work goes through a `Transaction`.
+class Store {
+public:
+    /// The newest store format that this build reads, and the one that it writes.
+    static constexpr int format_version = 1;
+
+    /// Fills an empty folder with an empty store.
+    static void create(const Path& folder);
+    static bool exists(const Path& folder);
+
+    /// Opens the store. A damaged or newer one is refused by the first transaction.
+    explicit Store(Path folder);
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    ~Store();
+
+    [[nodiscard]] const Path& folder() const { return folder_; }
+    /// The file that every commit writes, for those who wait for a change.
+    [[nodiscard]] Path database_path() const;
+    /// The right to run this manager's channels. It does not exclude transactions.
+    [[nodiscard]] Turn forwarding_turn(Duration patience) const;
+
+private:
+    friend class Transaction;
+
+    [[nodiscard]] Turn transaction_turn() const;
+    /// Opens the database on first use. Call it only during a transaction's turn.
+    Database& database();
+
+    Path folder_;
+    File lock_file_;
+    std::unique_ptr<Database> database_;
+};
+
+}  // namespace qm::storage

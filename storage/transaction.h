@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "storage/claim.h"
+#include "storage/lane.h"
+
+namespace qm::storage {
+
+class Store;
+
+/// A named value. libqm keeps definitions and state in records, and storage does not look inside them.
+struct Record {
+    std::string name;
+    std::string value;
+};
+
+/// Sole use of a store, from construction until `commit` or destruction, which undoes everything.
+/// Other processes wait meanwhile, so never hold one while waiting on a pipe, a terminal, a child or
+/// another store. Committing a transaction that only read costs nothing.
+class Transaction {
+public:
+    explicit Transaction(Store& store);
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
+
+    /// Returns once every change is synced to disk.
+    void commit();
+
+    std::optional<std::string> record(std::string_view kind, std::string_view name);
+    /// The records whose names start with `prefix` and sort after `after`, in name order.
+    std::vector<Record> records(std::string_view kind, std::string_view prefix = {},
+                                std::string_view after = {}, std::int64_t limit = -1);
+    void put_record(std::string_view kind, std::string_view name, std::string_view value);
+    /// Returns whether there was one.
+    bool erase_record(std::string_view kind, std::string_view name);
+
+    /// The first of `count` numbers that this store never gives out again.
+    std::uint64_t reserve_numbers(std::uint64_t count);
+
+    /// A queue's lanes that have ever held a message, by kind and then by tag.
+    std::vector<LaneState> lanes(std::string_view queue);
+    LaneState state(const Lane& lane);
+    /// The messages in a queue's sent and ready lanes.
+    std::uint64_t depth(std::string_view queue);
+
+    /// The next batch, without its bodies, or nothing at the end. Moves the cursor past it.
+    std::optional<Batch> next(Cursor& cursor);
+    /// Brings the bodies of a batch into memory.
+    void load(Batch& batch);
+
+    /// Adds the messages at the end of the lane, or of their priority in it. Stored bodies are shared, not
+    /// copied. The batch must be new, or have been read in this transaction, or be claimed.
+    void append(const Lane& lane, const Batch& batch, Order order);
+    /// Adds the messages, in the order given, ahead of everything in the lane.
+    void prepend(const Lane& lane, std::span<const Batch> batches);
+    /// Takes the messages out of the lane that they were read from. Any that have gone are ignored.
+    void remove(const Batch& batch);
+    /// Gives the messages the batch's descriptor, where they stand.
+    void amend(const Batch& batch);
+    /// Removes every message of the lane, and returns how many.
+    std::uint64_t clear(const Lane& lane);
+    /// Removes the messages that have expired by `now` and are not claimed, and returns how many.
+    std::uint64_t expire(const Lane& lane, Time now);
+    /// Clears the lane and forgets it.
+    void erase(const Lane& lane);
+
+    /// Hides the messages from other consumers for as long as the result lives.
+    Claim claim(std::span<const Batch> batches);
+    /// Whether a live consumer has claimed any message of the queue.
+    bool has_claims(std::string_view queue);
+    /// Starts an invisible lane for an atomic put, and clears those of puts that died.
+    Staging stage();
+    void clear_dead_staging();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libqm/base/reason.h"
+
+namespace qm::cli {
+
+/// What the shell offers for a value.
+enum class Completion { nothing, file, folder, manager, queue, channel, topic, reason, reroute_template, task };
+
+/// One option or argument. The methods return it, to be chained.
+class Option {
+public:
+    Option& required();
+    Option& completes(Completion completion);
+    /// Allows only these values, and offers them.
+    Option& one_of(std::vector<std::string> choices);
+    /// The two cannot be given together.
+    Option& excludes(Option& other);
+    /// Accepts an empty value. Otherwise one is a usage error, so that an unset shell variable is noticed.
+    Option& may_be_empty();
+    /// Whether the user gave it. Valid once the command line is parsed.
+    [[nodiscard]] bool given() const;
+};
+
+/// A command's options and manual, defined once. Parsing, --help, --version, the manual page and the shell
+/// completions all come from it. Strings are not copied, so pass literals.
+///
+/// `names` is like "-n,--count"; a name without dashes, like "QUEUE", is a positional argument.
+class Command {
+public:
+    using Action = std::function<int()>;
+
+    Command(const char* name, const char* summary);
+    ~Command();
+
+    /// The manual's description. An empty line starts a paragraph.
+    Command& describe(const char* text);
+    Command& example(const char* what, const char* command_line);
+    /// Documents an exit status.
+    Command& exits(int status, const char* meaning);
+    /// Starts a heading for the options that follow.
+    Command& group(const char* heading);
+    /// The exit status for bad usage, where it is not 64.
+    Command& usage_status(int status);
+
+    Option& flag(const char* names, bool& value, const char* help);
+    Option& option(const char* names, const char* placeholder, std::string& value, const char* help);
+    /// May be repeated; a positional one takes all the remaining arguments.
+    Option& option(const char* names, const char* placeholder, std::vector<std::string>& values, const char* help);
+    /// May be repeated: `take` gets each value in turn, and throws Error if it is bad.
+    Option& option(const char* names, const char* placeholder, std::function<void(const std::string&)> take,
+                   const char* help);
+
+    Command& subcommand(const char* name, const char* summary);
+    /// What to do once the command line is parsed. It returns the exit status.
+    Command& action(Action action);
+
+    /// Parses, runs the chosen action and flushes standard output. Reports any exception on standard error,
+    /// with its reason and cure, and returns its exit status.
+    int run(int argc, char** argv);
+};
+
+constexpr int status(Exit exit) {
+    return static_cast<int>(exit);
+}
+
+}  // namespace qm::cli
