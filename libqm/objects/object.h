@@ -67,6 +67,7 @@ struct Object {
 
     /// The value as DISPLAY shows it, except that blank is "" and a flag such as TRIGGER is YES or NO.
     [[nodiscard]] std::string_view text(std::string_view attribute) const;
+    /// -1 where the value is a word, such as NOLIMIT.
     [[nodiscard]] std::int64_t number(std::string_view attribute) const;
     /// The items of a list such as NAMES.
     [[nodiscard]] std::vector<std::string> items(std::string_view attribute) const;

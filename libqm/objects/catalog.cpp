@@ -1,0 +1,105 @@
+#include "libqm/objects/catalog.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/error.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/control.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/messages/queue.h"
+#include "libqm/objects/types.h"
+
+namespace qm {
+namespace {
+
+/// These words are stored.
+std::string_view record_kind_of(ObjectClass object_class) {
+    switch (object_class) {
+        case ObjectClass::manager: return "qmgr";
+        case ObjectClass::queue: return "queue";
+        case ObjectClass::channel: return "channel";
+        case ObjectClass::client_channel: return "clntconn";
+        case ObjectClass::listener: return "listener";
+        case ObjectClass::namelist: return "namelist";
+        case ObjectClass::process: return "process";
+        case ObjectClass::topic: return "topic";
+        case ObjectClass::subscription: return "sub";
+        case ObjectClass::service: return "service";
+        case ObjectClass::authinfo: return "authinfo";
+        case ObjectClass::comminfo: return "comminfo";
+    }
+    return {};
+}
+
+Object decode_object(ObjectClass object_class, std::string_view bytes) {
+    auto object = storage::decode<Object>(bytes);
+    if (static_cast<std::size_t>(object.type) >= object_types().size() ||
+        class_of(object.type) != object_class)
+        storage::codec::malformed();
+    return object;
+}
+
+std::string cure_for_unknown(Transaction& tx, ObjectClass object_class, std::string_view name) {
+    std::vector<std::string> names;
+    for (auto& record : tx.store().records(record_kind_of(object_class)))
+        names.push_back(std::move(record.name));
+    if (const auto meant = nearest(name, names)) {
+        const bool only_case = to_upper(*meant) == to_upper(name);
+        return fmt::format(
+            "Did you mean {}?{}", *meant,
+            only_case ? " Names are case-sensitive, and MQSC folds unquoted names to upper case." : "");
+    }
+    if (object_class != ObjectClass::queue || !is_valid_name(name)) return {};
+    return "To create it: " +
+           mqsc_line(tx.manager_name(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(name)));
+}
+
+}  // namespace
+
+Object manager_object(Transaction& tx) {
+    auto object = find_object(tx, ObjectClass::manager, tx.manager_name());
+    if (!object) storage::codec::malformed();
+    return std::move(*object);
+}
+
+std::optional<Object> find_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
+    const auto bytes = tx.store().record(record_kind_of(object_class), name);
+    if (!bytes) return std::nullopt;
+    return decode_object(object_class, *bytes);
+}
+
+Object require_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
+    if (auto object = find_object(tx, object_class, name)) return std::move(*object);
+    throw Error(
+        object_class == ObjectClass::channel ? Reason::unknown_channel_name : Reason::unknown_object_name,
+        fmt::format("{} {} does not exist on {}", noun(object_class), printable(name), tx.manager_name()),
+        cure_for_unknown(tx, object_class, name));
+}
+
+std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std::string_view prefix) {
+    std::vector<Object> objects;
+    for (const auto& record : tx.store().records(record_kind_of(object_class), prefix))
+        objects.push_back(decode_object(object_class, record.value));
+    return objects;
+}
+
+void save_object(Transaction& tx, Object object) {
+    const ObjectClass object_class = class_of(object.type);
+    check_object_name(object_class, object.name);
+    if (object.created == Time{}) {
+        object.created = tx.now();
+        if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
+    }
+    object.altered = tx.now();
+    tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
+}
+
+void delete_object(Transaction& tx, const Object& object) {
+    const ObjectClass object_class = class_of(object.type);
+    if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
+    if (object_class == ObjectClass::channel) forget_channel(tx, object);
+    tx.store().erase_record(record_kind_of(object_class), object.name);
+}
+
+}  // namespace qm
