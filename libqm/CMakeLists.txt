@@ -6,5 +6,5 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS QMKI
 add_library(qm SHARED $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
 target_link_libraries(qm PRIVATE PkgConfig::LIBRARIES)
 
-add_library(qm_static STATIC $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
+add_library(qm_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
 target_link_libraries(qm_static PRIVATE qmkit_archives)

@@ -1,1 +1,25 @@
-# Unit and end-to-end tests.
+# unit/*.cpp make one doctest executable. Each e2e/*.sh is one test: it finds the commands on PATH, exits 77 to
+# be skipped, and may have a line "# labels: WORD..." for `ctest -L`.
+
+find_package(doctest REQUIRED)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE qmcli doctest::doctest)
+# The code under test is optimised. Optimising the assertions too would only slow the build.
+target_compile_options(unit_tests PRIVATE -O0)
+target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES LABELS unit TIMEOUT 300)
+
+file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)
+list(FILTER scripts EXCLUDE REGEX "lib\\.sh$")
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  file(STRINGS ${script} labels REGEX "^# labels:" LIMIT_COUNT 1)
+  string(REPLACE "# labels:" "" labels "${labels}")
+  separate_arguments(labels UNIX_COMMAND "e2e ${labels}")
+  add_test(NAME ${name} COMMAND bash ${script})
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 300
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

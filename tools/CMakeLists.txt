@@ -1,1 +1,38 @@
-# One executable per source file.
+# Each NAME.cpp here is a command, and a folder NAME/ holds any further sources of its own.
+
+file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.cpp)
+add_library(qmcli_objects OBJECT ${common_sources})
+target_precompile_headers(qmcli_objects REUSE_FROM qm_storage)
+
+add_library(qmcli SHARED $<TARGET_OBJECTS:qmcli_objects>)
+target_link_libraries(qmcli PUBLIC qm)
+
+add_library(qmcli_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:qmcli_objects>)
+target_link_libraries(qmcli_static PUBLIC qm_static)
+# SQLite can load extensions, which a static program cannot. qmkit loads none, so its dlopen may be any function.
+target_link_options(qmcli_static INTERFACE -static -no-pie LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+
+# Loading shared libraries takes these longer than their commit does. They must use neither NSS nor iconv.
+set(static_commands qmput qmget amqsput amqsget)
+
+file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS command_sources)
+  cmake_path(GET source STEM command)
+  file(GLOB_RECURSE own_sources CONFIGURE_DEPENDS ${command}/*.cpp)
+  # An object library is position-independent in the way that the precompiled header is; an executable is not.
+  add_library(${command}_objects OBJECT ${source} ${own_sources})
+  target_precompile_headers(${command}_objects REUSE_FROM qm_storage)
+  add_executable(${command} $<TARGET_OBJECTS:${command}_objects>)
+  if(QMKIT_STATIC AND command IN_LIST static_commands)
+    target_link_libraries(${command} PRIVATE qmcli_static)
+  else()
+    target_link_libraries(${command} PRIVATE qmcli)
+  endif()
+  list(APPEND commands ${command})
+endforeach()
+
+if(TARGET runmqsc)
+  target_link_libraries(runmqsc PRIVATE PkgConfig::EDIT)
+endif()
+
+set(QMKIT_COMMANDS ${commands} PARENT_SCOPE)

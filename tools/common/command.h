@@ -12,11 +12,27 @@
 namespace qm::cli {
 
 /// What the shell offers for a value.
-enum class Completion { nothing, file, folder, manager, queue, channel, topic, reason, reroute_template, task };
+enum class Completion {
+    nothing,
+    file,
+    folder,
+    manager,
+    queue,
+    channel,
+    topic,
+    reason,
+    reroute_template,
+    task
+};
+
+struct CommandDefinition;
+struct OptionDefinition;
 
 /// One option or argument. The methods return it, to be chained.
 class Option {
 public:
+    explicit Option(OptionDefinition& definition) : definition_(&definition) {}
+
     Option& required();
     Option& completes(Completion completion);
     /// Allows only these values, and offers them.
@@ -25,14 +41,22 @@ public:
     Option& excludes(Option& other);
     /// Accepts an empty value. Otherwise one is a usage error, so that an unset shell variable is noticed.
     Option& may_be_empty();
+    /// For a repeatable positional argument: it takes words like setmqaut's `+put -get`. Any word that is not
+    /// exactly an option's name is then an argument, so the command's options cannot have attached values.
+    Option& takes_signed_words();
     /// Whether the user gave it. Valid once the command line is parsed.
     [[nodiscard]] bool given() const;
+
+private:
+    OptionDefinition* definition_;
 };
 
 /// A command's options and manual, defined once. Parsing, --help, --version, the manual page and the shell
 /// completions all come from it. Strings are not copied, so pass literals.
 ///
-/// `names` is like "-n,--count"; a name without dashes, like "QUEUE", is a positional argument.
+/// `names` is like "-n,--count"; a name without dashes, like "QUEUE", is a positional argument. IBM's
+/// "-lf" is a name too. A one-letter option may have its value attached: -iQ1. A subcommand also takes the
+/// options of the commands above it.
 class Command {
 public:
     using Action = std::function<int()>;
@@ -53,8 +77,10 @@ public:
     Option& flag(const char* names, bool& value, const char* help);
     Option& option(const char* names, const char* placeholder, std::string& value, const char* help);
     /// May be repeated; a positional one takes all the remaining arguments.
-    Option& option(const char* names, const char* placeholder, std::vector<std::string>& values, const char* help);
-    /// May be repeated: `take` gets each value in turn, and throws Error if it is bad.
+    Option& option(const char* names, const char* placeholder, std::vector<std::string>& values,
+                   const char* help);
+    /// May be repeated, unless it is positional: `take` gets each value in turn, and throws Error if it is
+    /// bad.
     Option& option(const char* names, const char* placeholder, std::function<void(const std::string&)> take,
                    const char* help);
 
@@ -65,6 +91,12 @@ public:
     /// Parses, runs the chosen action and flushes standard output. Reports any exception on standard error,
     /// with its reason and cure, and returns its exit status.
     int run(int argc, char** argv);
+
+    /// For tools/common alone.
+    [[nodiscard]] CommandDefinition& definition() const { return *definition_; }
+
+private:
+    std::unique_ptr<CommandDefinition> definition_;
 };
 
 constexpr int status(Exit exit) {

@@ -10,7 +10,12 @@
 
 namespace qm::cli {
 
-/// Buffers bytes for standard output. Like `flush`, it throws Error (I/O error) on a closed pipe or a full disk.
+/// Makes a closed pipe an error rather than a signal, and keeps any file from taking the number of a closed
+/// standard stream. `Command::run` does this first.
+void prepare_streams(std::string_view command_name);
+
+/// Buffers bytes for standard output. Like `flush`, it throws Error (I/O error) on a closed pipe or a full
+/// disk.
 void write(std::string_view bytes);
 void flush();
 /// Flushes, and syncs standard output if it is a file.

@@ -1,0 +1,66 @@
+#include "libqm/base/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace qm {
+namespace {
+
+/// A character of a name that MQSC leaves as it is.
+bool survives_folding(char c) {
+    return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' || c == '/' || c == '_' || c == '%';
+}
+
+bool is_name_character(char c) {
+    return survives_folding(c) || (c >= 'a' && c <= 'z');
+}
+
+/// `text` in single quotes, with `quote` in place of each one that it holds.
+std::string single_quoted(std::string_view text, std::string_view quote) {
+    std::string quoted = "'";
+    for (const char& c : text) quoted += c == '\'' ? quote : std::string_view(&c, 1);
+    return quoted + '\'';
+}
+
+}  // namespace
+
+bool is_valid_name(std::string_view name, std::size_t longest) {
+    return !name.empty() && name.size() <= longest && std::ranges::all_of(name, is_name_character);
+}
+
+std::string to_file_name(std::string_view name) {
+    std::string file_name(name);
+    std::ranges::replace(file_name, '/', '&');
+    if (file_name.starts_with('.')) file_name.front() = '!';
+    return file_name;
+}
+
+std::string from_file_name(std::string_view file_name) {
+    std::string name(file_name);
+    std::ranges::replace(name, '&', '/');
+    if (name.starts_with('!')) name.front() = '.';
+    return name;
+}
+
+std::string mqsc_quoted(std::string_view name) {
+    if (!name.empty() && std::ranges::all_of(name, survives_folding)) return std::string(name);
+    return single_quoted(name, "''");
+}
+
+std::string mqsc_line(std::string_view manager, std::string_view command) {
+    // Double quotes read better around MQSC's own single ones, where the shell would expand nothing in them.
+    const bool inert = command.find_first_of("\"$`\\!") == std::string_view::npos;
+    return fmt::format("echo {} | runmqsc {}", inert ? fmt::format("\"{}\"", command) : shell_quoted(command),
+                       shell_quoted(manager));
+}
+
+std::string shell_quoted(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return is_name_character(c) || c == '-' || c == '@' || c == ':' || c == ',' || c == '+';
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+    return single_quoted(word, "'\\''");
+}
+
+}  // namespace qm

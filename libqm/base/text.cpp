@@ -1,0 +1,181 @@
+#include "libqm/base/text.h"
+
+#include <fmt/format.h>
+#include <sodium/utils.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <vector>
+
+#include "libqm/base/error.h"
+
+namespace qm {
+namespace {
+
+const unsigned char* unsigned_bytes(std::string_view text) {
+    return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+unsigned char* writable_bytes(std::string& text) {
+    return reinterpret_cast<unsigned char*>(text.data());
+}
+
+/// Control characters, and those that break or reorder the line around them.
+bool disturbs_terminal(std::uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string escape_for(std::uint32_t code) {
+    switch (code) {
+        case '\n': return "\\n";
+        case '\r': return "\\r";
+        case '\t': return "\\t";
+        default: return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+    }
+}
+
+void append_printable(std::string& shown, std::string_view valid_utf8) {
+    const char* plain = valid_utf8.begin();
+    for (const char* next = plain; next != valid_utf8.end();) {
+        const char* start = next;
+        const auto code = utf8::unchecked::next(next);
+        if (!disturbs_terminal(code)) continue;
+        shown.append(plain, start).append(escape_for(code));
+        plain = next;
+    }
+    shown.append(plain, valid_utf8.end());
+}
+
+/// The fewest insertions, deletions, changes and swaps of neighbours that turn one word into the other.
+std::size_t slips_between(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older.swap(old);
+        old.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string to_hex(std::string_view bytes) {
+    std::string text(bytes.size() * 2, '\0');
+    sodium_bin2hex(text.data(), text.size() + 1, unsigned_bytes(bytes), bytes.size());
+    return text;
+}
+
+std::string to_hex(const MessageId& id) {
+    return to_hex({reinterpret_cast<const char*>(id.bytes.data()), id.bytes.size()});
+}
+
+std::optional<std::string> from_hex(std::string_view text) {
+    std::string bytes(text.size() / 2, '\0');
+    if (sodium_hex2bin(writable_bytes(bytes), bytes.size(), text.data(), text.size(), nullptr, nullptr,
+                       nullptr) != 0)
+        return std::nullopt;
+    return bytes;
+}
+
+MessageId parse_id(std::string_view text) {
+    constexpr auto digits = MessageId::size * 2;
+    std::string padded(text);
+    padded.resize(digits, '0');
+    const auto bytes = from_hex(padded);
+    if (text.empty() || text.size() > digits || !bytes)
+        throw Error(Exit::usage, fmt::format("'{}' is not an id", text), "Give 1 to 48 hex digits.");
+    MessageId id;
+    std::ranges::copy(*bytes, id.bytes.begin());
+    return id;
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL) - 1, '\0');
+    sodium_bin2base64(text.data(), text.size() + 1, unsigned_bytes(bytes), bytes.size(),
+                      sodium_base64_VARIANT_ORIGINAL);
+    return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+    std::string bytes(text.size() / 4 * 3, '\0');
+    std::size_t length = 0;
+    if (sodium_base642bin(writable_bytes(bytes), bytes.size(), text.data(), text.size(), "\r\n", &length,
+                          nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
+        return std::nullopt;
+    bytes.resize(length);
+    return bytes;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end()) return std::nullopt;
+    return value;
+}
+
+Address parse_address(std::string_view text) {
+    const auto at = text.find('@');
+    if (text.empty() || at == 0 || text.ends_with('@'))
+        throw Error(Exit::usage, fmt::format("'{}' is not a queue's address", text),
+                    "Write QUEUE or QUEUE@QMGR.");
+    if (at == std::string_view::npos) return {std::string(text), {}};
+    return {std::string(text.substr(0, at)), std::string(text.substr(at + 1))};
+}
+
+std::string to_string(const Address& address) {
+    return address.manager.empty() ? address.queue : address.queue + '@' + address.manager;
+}
+
+std::string to_upper(std::string_view text) {
+    std::string upper(text);
+    for (char& c : upper)
+        if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+    return upper;
+}
+
+bool is_utf8(std::string_view bytes) {
+    return utf8::is_valid(bytes.begin(), bytes.end());
+}
+
+std::string printable(std::string_view bytes) {
+    std::string shown;
+    shown.reserve(bytes.size());
+    while (true) {
+        const char* invalid = utf8::find_invalid(bytes.begin(), bytes.end());
+        append_printable(shown, {bytes.begin(), invalid});
+        if (invalid == bytes.end()) return shown;
+        shown.append("\\x").append(to_hex({invalid, 1}));
+        bytes = {invalid + 1, bytes.end()};
+    }
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates) {
+    const auto upper = to_upper(word);
+    // One slip in a short word, and at most three in a long one. A change of case is none.
+    auto too_many = std::clamp<std::size_t>(word.size() / 4, 1, 3) + 1;
+    std::optional<std::string> best;
+    for (const auto& candidate : candidates) {
+        const auto [shorter, longer] = std::minmax({candidate.size(), word.size()});
+        if (candidate == word || longer - shorter >= too_many) continue;
+        const auto slips = slips_between(upper, to_upper(candidate));
+        if (slips >= too_many || slips >= longer) continue;
+        too_many = slips;
+        best = candidate;
+    }
+    return best;
+}
+
+}  // namespace qm

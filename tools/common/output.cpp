@@ -1,0 +1,121 @@
+#include "tools/common/output.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "libqm/base/text.h"
+
+namespace qm::cli {
+namespace {
+
+std::string_view speaker = "qmkit";
+std::array<char, std::size_t{64} * 1024> output_buffer;
+std::size_t output_buffered = 0;
+
+/// Writes `bytes`, and leaves in it what could not be written, with the cause in errno.
+bool write_fully(int descriptor, std::string_view& bytes) {
+    while (!bytes.empty()) {
+        const auto written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno == EAGAIN) {
+            pollfd room{descriptor, POLLOUT, 0};
+            ::poll(&room, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+[[noreturn]] void throw_output_error(int number) {
+    throw Error(Exit::io_error, fmt::format("cannot write to standard output: {}", std::strerror(number)),
+                number == EPIPE ? "The command that was reading it ended first."
+                                : "Send the output somewhere that is writable and has room.");
+}
+
+/// What cannot be written stays buffered.
+bool try_flush() {
+    std::string_view rest(output_buffer.data(), output_buffered);
+    const bool flushed = write_fully(STDOUT_FILENO, rest);
+    std::memmove(output_buffer.data(), rest.data(), rest.size());
+    output_buffered = rest.size();
+    return flushed;
+}
+
+}  // namespace
+
+void prepare_streams(std::string_view command_name) {
+    speaker = command_name;
+
+    // A handler that does nothing, because a child would inherit SIG_IGN.
+    struct sigaction shrug {};
+    shrug.sa_handler = [](int) {};
+    shrug.sa_flags = SA_RESTART;
+    for (const int number : {SIGPIPE, SIGXFSZ}) ::sigaction(number, &shrug, nullptr);
+
+    // The stand-in is opened the wrong way round, so that using the stream still fails.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) >= 0) continue;
+        if (::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+            throw Error(Exit::io_error, "a standard stream is closed, and /dev/null cannot take its place");
+    }
+}
+
+void write(std::string_view bytes) {
+    if (bytes.size() > output_buffer.size() - output_buffered) {
+        flush();
+        if (bytes.size() >= output_buffer.size()) {
+            if (!write_fully(STDOUT_FILENO, bytes)) throw_output_error(errno);
+            return;
+        }
+    }
+    output_buffered += bytes.copy(output_buffer.data() + output_buffered, bytes.size());
+}
+
+void flush() {
+    if (try_flush()) return;
+    output_buffered = 0;
+    throw_output_error(errno);
+}
+
+void flush_durably() {
+    flush();
+    struct stat status {};
+    if (::fstat(STDOUT_FILENO, &status) != 0) throw_output_error(errno);
+    if (S_ISREG(status.st_mode) && ::fdatasync(STDOUT_FILENO) != 0) throw_output_error(errno);
+}
+
+void say(std::string_view line) {
+    // Keeps the two streams in order where they share a destination. The next `flush` reports a failure.
+    try_flush();
+    std::string text;
+    for (std::size_t start = 0; start <= line.size();) {
+        const auto part = line.substr(start, line.find('\n', start) - start);
+        text.append(printable(part)).push_back('\n');
+        start += part.size() + 1;
+    }
+    std::string_view rest = text;
+    write_fully(STDERR_FILENO, rest);
+}
+
+void note(std::string_view line) {
+    say(fmt::format("{}: {}", speaker, line));
+}
+
+void warn(std::string_view line) {
+    say(fmt::format("{}: warning: {}", speaker, line));
+}
+
+void report(const Error& error) {
+    note(error.cure().empty() ? error.summary() : fmt::format("{}\n  {}", error.summary(), error.cure()));
+}
+
+}  // namespace qm::cli
