@@ -1,0 +1,38 @@
+#include "tools/common/forwarding.h"
+
+#include <algorithm>
+
+#include "libqm/base/text.h"
+#include "tools/common/output.h"
+
+namespace qm::cli {
+
+void warn_about(const ForwardReport& report) {
+    for (const auto& warning : report.warnings()) warn(warning);
+}
+
+void Forwarding::add_to(Command& command) {
+    Option& skip =
+        command.flag("--no-forward", skipped_, "Leave messages on transmission queues: run no channel");
+    command
+        .option(
+            "--confirm", "TIME", [this](const std::string& text) { patience_ = parse_duration(text); },
+            "Succeed only if the next manager accepts the messages within this time, such as 30s")
+        .excludes(skip);
+}
+
+void Forwarding::run(Manager& manager) const {
+    if (!patience_) return run_meanwhile(manager);
+    warn_about(forward_and_confirm(manager, *patience_));
+}
+
+void Forwarding::run_meanwhile(Manager& manager) const {
+    if (skipped_ || patience_ || !manager.has_outgoing()) return;
+    // A long job forwards many times, and one stall is news only once.
+    std::vector<std::string> warnings = forward(manager).warnings();
+    for (const auto& warning : warnings)
+        if (std::ranges::find(last_warnings_, warning) == last_warnings_.end()) warn(warning);
+    last_warnings_ = std::move(warnings);
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,62 @@
+#include "tools/common/interrupt.h"
+
+#include <csignal>
+#include <ctime>
+
+#include "libqm/base/error.h"
+
+namespace qm::cli {
+namespace {
+
+volatile std::sig_atomic_t caught_signal = 0;
+timer_t grace_timer;
+itimerspec grace_period;
+std::int64_t first_caught_ms = 0;
+
+void end_by_signal(int number) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+}
+
+void note_interrupt(int number) {
+    timespec now{};
+    ::clock_gettime(CLOCK_MONOTONIC, &now);
+    const std::int64_t now_ms = std::int64_t{now.tv_sec} * 1000 + now.tv_nsec / 1'000'000;
+    if (caught_signal != 0) {
+        // timeout(1) signals a command and then its whole group, which is one request and not two.
+        if (now_ms - first_caught_ms > 250) end_by_signal(caught_signal);
+        return;
+    }
+    caught_signal = number;
+    first_caught_ms = now_ms;
+    if (grace_period.it_value.tv_sec > 0) ::timer_settime(grace_timer, 0, &grace_period, nullptr);
+}
+
+}  // namespace
+
+void catch_interrupts(std::chrono::seconds grace) {
+    sigevent expiry{};
+    expiry.sigev_notify = SIGEV_SIGNAL;
+    expiry.sigev_signo = SIGTERM;
+    if (grace.count() > 0 && ::timer_create(CLOCK_MONOTONIC, &expiry, &grace_timer) == 0)
+        grace_period.it_value.tv_sec = grace.count();
+
+    struct sigaction action {};
+    action.sa_handler = note_interrupt;
+    ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
+}
+
+bool interrupted() {
+    return caught_signal != 0;
+}
+
+void throw_if_interrupted() {
+    if (interrupted()) throw Error(Exit::partly_done, "interrupted");
+}
+
+void end_if_interrupted() {
+    if (interrupted()) end_by_signal(caught_signal);
+}
+
+}  // namespace qm::cli

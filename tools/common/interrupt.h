@@ -1,0 +1,17 @@
+#pragma once
+
+#include <chrono>
+
+namespace qm::cli {
+
+/// From now on, SIGINT and SIGTERM set `interrupted()` and break off a blocking call, so that the command can
+/// stop between two steps. A second signal ends the process, and so does `grace` running out, unless it is 0.
+void catch_interrupts(std::chrono::seconds grace = {});
+bool interrupted();
+/// Throws Error (partly done) if `interrupted()`.
+void throw_if_interrupted();
+/// If `interrupted()`, ends the process by that signal, so that a calling shell stops its loop too.
+/// Flush the output first.
+void end_if_interrupted();
+
+}  // namespace qm::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "storage/model/descriptor.h"
+
+// The values of options that several commands have. Each function throws Error (usage), naming `option`.
+
+namespace qm::cli {
+
+std::int64_t parse_number(std::string_view option, std::string_view text, std::int64_t least,
+                          std::int64_t most = INT64_MAX);
+/// NAME=VALUE, in UTF-8.
+Property parse_property(std::string_view option, std::string_view text);
+
+}  // namespace qm::cli
