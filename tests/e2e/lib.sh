@@ -31,10 +31,10 @@ lacks() { [[ $3 != *"$2"* ]] || fail "$1: unexpected [$2] in [$3]"; }
 
 # exits STATUS COMMAND...: leaves what the command wrote, to either stream, in $output.
 exits() {
-  local got=0
-  "${@:2}" >"$scratch/output.$BASHPID" 2>&1 || got=$?
-  output=$(tr -d '\0' <"$scratch/output.$BASHPID")
-  rm "$scratch/output.$BASHPID"
+  local got=0 file=$scratch/output.$BASHPID
+  "${@:2}" >"$file" 2>&1 || got=$?
+  output=$(tr -d '\0' <"$file")
+  rm "$file"
   [ "$1" = "$got" ] || fail "exit status of ${*:2}: expected [$1], got [$got] and [$output]"
 }
 # says STATUS PART COMMAND...: the command exits with STATUS, and writes PART to either stream.

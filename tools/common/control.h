@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+
+#include "libqm/base/error.h"
+#include "libqm/manager/home.h"
+#include "tools/common/command.h"
+
+// What crtmqm, strmqm, endmqm, dltmqm and dspmq share: IBM's exit statuses and message ids.
+
+namespace qm::cli {
+
+enum class ControlExit {
+    done = 0,
+    running = 5,
+    exists = 8,
+    unknown = 16,
+    bad_arguments = 36,
+    bad_parameter = 39,
+    not_available = 40,
+    no_space = 69,
+    unexpected = 71,
+    bad_name = 72,
+    not_authorised = 119,
+};
+
+/// A command that acts on the life cycle of a manager.
+class ControlCommand : public Command {
+public:
+    /// `usage` is the status for a bad command line.
+    ControlCommand(const char* name, const char* summary, ControlExit usage = ControlExit::bad_parameter);
+
+    /// Adds -z.
+    void add_quiet_flag();
+    /// Accept options of IBM's that have no meaning without a server, and say so in the help.
+    void ignore_flag(const char* names, const char* help);
+    Option& ignore_option(const char* names, const char* placeholder, const char* help);
+
+    /// Writes a line to standard error, unless -z was given.
+    void tell(std::string_view line) const;
+    /// Tells "qmkit queue manager 'NAME' EVENT."
+    void tell_of(std::string_view manager, std::string_view event) const;
+
+    /// Sets the action, and documents its `statuses` beside those that every control command has.
+    /// What `work` throws is reported in IBM's terms.
+    void control(std::initializer_list<ControlExit> statuses, std::function<ControlExit(const Home&)> work);
+
+private:
+    ControlExit usage_;
+    bool quiet_ = false;
+    bool ignored_ = false;
+};
+
+/// Writes IBM's message for `status` to standard error, and returns it.
+ControlExit announce(ControlExit status);
+/// As `announce`, followed by the cause and its cure.
+ControlExit announce(ControlExit status, const Error& cause);
+/// Returns `name`. Throws Error (2152) if no manager could have it.
+const std::string& checked_manager_name(const std::string& name);
+
+}  // namespace qm::cli
