@@ -109,6 +109,9 @@ struct Descriptor {
 
     /// The dead-letter headers that this message carried before its present one, oldest first.
     std::vector<DeadLetter> earlier_failures;
+    /// The MQMD and headers as a dump held them, if the members above would not give the same bytes back.
+    /// The members have the last word: see libqm/formats/ibm_message.h.
+    std::string ibm_form;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
 
@@ -142,6 +145,7 @@ struct Descriptor {
         field(26, &Descriptor::message_flags);
         field(27, &Descriptor::original_length);
         field(28, &Descriptor::earlier_failures);
+        field(29, &Descriptor::ibm_form);
     }
 };
 

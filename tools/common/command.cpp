@@ -73,6 +73,17 @@ Option& Option::takes_signed_words() {
     return *this;
 }
 
+Option& Option::takes_several() {
+    definition_->takes_several = true;
+    return *this;
+}
+
+void exclusive(std::initializer_list<Option*> options) {
+    for (const auto* later = options.begin(); later != options.end(); ++later)
+        for (const auto* earlier = options.begin(); earlier != later; ++earlier)
+            (*later)->excludes(**earlier);
+}
+
 bool Option::given() const {
     return definition_->given;
 }

@@ -44,6 +44,9 @@ public:
     /// For a repeatable positional argument: it takes words like setmqaut's `+put -get`. Any word that is not
     /// exactly an option's name is then an argument, so the command's options cannot have attached values.
     Option& takes_signed_words();
+    /// For a repeatable option: where it follows an argument, it takes every word up to the next option, so
+    /// that `QUEUE --file *.xml` works.
+    Option& takes_several();
     /// Whether the user gave it. Valid once the command line is parsed.
     [[nodiscard]] bool given() const;
 
@@ -98,6 +101,9 @@ public:
 private:
     std::unique_ptr<CommandDefinition> definition_;
 };
+
+/// At most one of these options may be given.
+void exclusive(std::initializer_list<Option*> options);
 
 constexpr int status(Exit exit) {
     return static_cast<int>(exit);

@@ -25,6 +25,7 @@ struct OptionDefinition {
     bool required = false;
     bool may_be_empty = false;
     bool takes_signed_words = false;
+    bool takes_several = false;
     Completion completion = Completion::nothing;
     std::vector<std::string> choices;
     std::vector<const OptionDefinition*> excluded;

@@ -47,6 +47,12 @@ void catch_interrupts(std::chrono::seconds grace) {
     ::sigaction(SIGTERM, &action, nullptr);
 }
 
+void release_interrupts() {
+    std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGTERM, SIG_DFL);
+    end_if_interrupted();
+}
+
 bool interrupted() {
     return caught_signal != 0;
 }

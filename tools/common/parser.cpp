@@ -131,6 +131,7 @@ void check_combination(const CommandDefinition& command) {
 }  // namespace
 
 CommandLine::CommandLine(CommandDefinition& root, std::span<const std::string> arguments) : command(&root) {
+    bool after_argument = false;
     for (auto next = arguments.begin(); next != arguments.end();) {
         const auto& word = *next++;
         if (word == "--") {
@@ -144,6 +145,9 @@ CommandLine::CommandLine(CommandDefinition& root, std::span<const std::string> a
                 lacks_value = word;
             else
                 words.push_back(*next++);
+            while (option->takes_several && after_argument && next != arguments.end() &&
+                   !looks_like_option(*next))
+                words.insert(words.end(), {cli11_spelling(word), *next++});
         } else if (word == "--help" || word == "-h" || word == "-?") {
             request = Request::help;
         } else if (word == "--version") {
@@ -156,6 +160,7 @@ CommandLine::CommandLine(CommandDefinition& root, std::span<const std::string> a
             // CLI11 would take the next word for the value.
             words.insert(words.end(), {word.substr(0, word.size() - 1), ""});
         } else {
+            after_argument |= !looks_like_option(word);
             words.push_back(word);
         }
     }

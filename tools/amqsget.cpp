@@ -1,0 +1,66 @@
+#include "libqm/messages/get.h"
+#include "tools/common/interrupt.h"
+#include "tools/common/output.h"
+#include "tools/common/sample.h"
+#include "tools/common/terminal.h"
+
+using namespace qm;
+using namespace qm::cli;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr std::int64_t open_for_input = 1 | 2 | 4;
+/// MQOO_INPUT_AS_Q_DEF, MQOO_INPUT_SHARED and MQOO_FAIL_IF_QUIESCING.
+constexpr std::int64_t understood_options = 1 | 2 | 8192;
+constexpr auto not_open_for_input = static_cast<Reason>(2037);
+
+void print_message(const Message& message) {
+    write("message <");
+    write_content(message.body);
+    write(">\n");
+}
+
+void open_and_get(Sample& sample, Manager& manager, const std::string& open_options) {
+    const auto options =
+        sample.mqi_options("open  options", open_options, open_for_input, understood_options);
+    Getter getter{manager, sample.object(), {.wait = sample_wait(15s), .cancelled = interrupted}};
+
+    sample.now_calling(Sample::Call::get);
+    if ((options & open_for_input) == 0)
+        throw Error(not_open_for_input, "the open options lack MQOO_INPUT", "The usual options are 8193.");
+    catch_interrupts(5s);
+    flush();
+    while (!interrupted()) {
+        const Chunk& chunk = getter.claim();
+        if (chunk.empty()) break;
+        chunk.for_each(print_message);
+        flush_durably();
+        getter.settle();
+    }
+    if (!interrupted()) println("no more messages");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Command command{"amqsget", "remove and print the messages on a queue, as IBM's sample does"};
+    command
+        .describe(
+            "Takes the arguments and prints the lines of IBM MQ's amqsget. It ends once no message has come "
+            "for "
+            "15 seconds, or for QM_GET_WAIT seconds. No body is cut short, and a failure exits non-zero.")
+        .example("Drain a queue without waiting", "QM_GET_WAIT=0 amqsget ORDERS QM1");
+    Sample sample{command, {.title = "AMQSGET0"}};
+    std::string open_options;
+    std::string close_options;
+    command.option("OPEN_OPTIONS", "N", open_options, "MQOPEN options. Default: 8193");
+    command.option("CLOSE_OPTIONS", "N", close_options, "MQCLOSE options. They have no effect");
+    command.action([&] {
+        return sample.run([&](Manager& manager) {
+            open_and_get(sample, manager, open_options);
+            sample.mqi_options("close options", close_options, 0, 0);
+        });
+    });
+    return command.run(argc, argv);
+}

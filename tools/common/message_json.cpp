@@ -1,0 +1,76 @@
+#include "tools/common/message_json.h"
+
+#include "libqm/base/reason.h"
+#include "libqm/base/text.h"
+#include "tools/common/message_fields.h"
+
+namespace qm::cli {
+namespace {
+
+struct FieldWriter {
+    JsonLine& json;
+
+    void operator()(std::string_view key, const auto& value, bool shown) const {
+        if (shown) add(key, value);
+    }
+    void add(std::string_view key, std::integral auto value) const { json.number(key, value); }
+    void add(std::string_view key, Time value) const { json.time(key, value); }
+    void add(std::string_view key, const std::string& value) const { json.bytes(key, value); }
+    void add(std::string_view key, const MessageId& value) const { json.text(key, to_hex(value)); }
+    void add(std::string_view key, InHex<const std::string> value) const {
+        json.text(key, to_hex(value.bytes));
+    }
+};
+
+void add_dead_letter(JsonLine& json, std::string_view key, const DeadLetter& header) {
+    json.begin_object(key);
+    dead_letter_fields(header, FieldWriter{json});
+    const ReasonInfo* info = find_reason(static_cast<Reason>(header.reason));
+    json.text("reason_name", info != nullptr ? info->name : "").end_object();
+}
+
+}  // namespace
+
+void MessageJsonWriter::print(const Chunk& chunk, const Extra& extra) {
+    const Descriptor* described = nullptr;
+    chunk.for_each([&](const Message& message) {
+        if (described != &message.descriptor && (described == nullptr || *described != message.descriptor))
+            describe(message.descriptor);
+        described = &message.descriptor;
+        print_described(message, extra);
+    });
+}
+
+void MessageJsonWriter::print(const Message& message, const Extra& extra) {
+    describe(message.descriptor);
+    print_described(message, extra);
+}
+
+void MessageJsonWriter::describe(const Descriptor& descriptor) {
+    JsonLine& json = described_;
+    json.clear();
+    descriptor_fields(descriptor, FieldWriter{json});
+    json.begin_object("properties");
+    for (const auto& [name, value] : descriptor.properties) json.text(name, value);
+    json.end_object();
+    if (descriptor.dead_letter) add_dead_letter(json, "dead_letter", *descriptor.dead_letter);
+    if (descriptor.transmission) {
+        transmission_fields(*descriptor.transmission, FieldWriter{json.begin_object("transmission")});
+        json.end_object();
+    }
+    if (descriptor.dead_letter || !descriptor.earlier_failures.empty())
+        json.number("retries", descriptor.earlier_failures.size());
+    if (!descriptor.earlier_failures.empty()) {
+        json.begin_array("earlier_failures");
+        for (const auto& header : descriptor.earlier_failures) add_dead_letter(json, {}, header);
+        json.end_array();
+    }
+}
+
+void MessageJsonWriter::print_described(const Message& message, const Extra& extra) {
+    line_.text("id", to_hex(message.id)).splice(described_.members());
+    if (extra) extra(line_, message);
+    line_.bytes("body", message.body).print();
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "libqm/messages/message.h"
+#include "tools/common/message_json.h"
+
+namespace qm::cli {
+
+/// Prints messages on standard output, in the forms that qmget and qmbrowse share.
+class MessagePrinter {
+public:
+    enum class Form {
+        lines,  ///< Each body and a newline.
+        nul,    ///< Each body and a NUL.
+        raw,    ///< The bodies alone, unescaped even on a terminal.
+        json,
+    };
+
+    explicit MessagePrinter(Form form) : form_(form) {}
+
+    void print(const Chunk& chunk);
+
+private:
+    Form form_;
+    MessageJsonWriter json_;
+};
+
+/// Prints each message's id on a line.
+void print_ids(const Chunk& chunk);
+
+}  // namespace qm::cli

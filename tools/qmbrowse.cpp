@@ -1,0 +1,97 @@
+#include "libqm/messages/browse.h"
+#include "tools/common/manager_option.h"
+#include "tools/common/message_printer.h"
+#include "tools/common/output.h"
+#include "tools/common/selection_options.h"
+#include "tools/qmbrowse/views.h"
+
+using namespace qm;
+using namespace qm::cli;
+
+namespace {
+
+class Browse {
+public:
+    explicit Browse(Command& command);
+    int run();
+
+private:
+    void show(const Chunk& chunk);
+
+    std::string queue_;
+    bool bodies_ = false, nul_ = false, raw_ = false, json_ = false, ids_ = false, count_ = false,
+         hex_ = false;
+    ManagerOption manager_;
+    SelectionOptions selection_;
+    std::optional<MessagePrinter> printer_;
+    MessageTable table_;
+};
+
+Browse::Browse(Command& command) {
+    command.option("QUEUE", "QUEUE", queue_, "The queue").required().completes(Completion::queue);
+    manager_.add_with_argument_to(command);
+
+    command.group("Output (default: a table)");
+    exclusive({&command.flag("--bodies", bodies_, "Each body and a newline"),
+               &command.flag("-0,--null", nul_, "Each body and a NUL"),
+               &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
+               &command.flag("--json", json_, "Each whole message as a line of JSON"),
+               &command.flag("--ids", ids_, "Each id"),
+               &command.flag("--count", count_, "The number of messages"),
+               &command.flag("--hex", hex_, "Each body in hex and as text")});
+
+    selection_.add_to(command, SelectionOptions::Use::browsing);
+}
+
+int Browse::run() {
+    Selection selection = selection_.selection();
+    Manager manager = manager_.open();
+    if (count_ && !selection.ids) {
+        println("{}", count_messages(manager, queue_, std::move(selection)));
+        return status(Exit::done);
+    }
+
+    using enum MessagePrinter::Form;
+    if (bodies_) printer_.emplace(lines);
+    if (nul_) printer_.emplace(nul);
+    if (raw_) printer_.emplace(raw);
+    if (json_) printer_.emplace(json);
+
+    IdChecklist checklist{selection};
+    Browser browser{manager, queue_, std::move(selection),
+                    ids_ || count_ ? Bodies::not_wanted : Bodies::wanted};
+    std::uint64_t count = 0;
+    for (;;) {
+        const Chunk chunk = browser.next();
+        if (chunk.empty()) break;
+        checklist.tick(chunk);
+        count += chunk.size();
+        if (!count_) show(chunk);
+    }
+    if (count_) println("{}", count);
+    table_.print();
+    flush();
+    if (count == 0 && !count_ && is_terminal(Stream::output)) note("no messages");
+    checklist.require_all(queue_);
+    return status(Exit::done);
+}
+
+void Browse::show(const Chunk& chunk) {
+    if (printer_) return printer_->print(chunk);
+    if (ids_) return print_ids(chunk);
+    if (hex_) return chunk.for_each(print_hex);
+    table_.add(chunk);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Command command{"qmbrowse", "show the messages on a queue, and remove none"};
+    command.describe("Shows the messages that are on a queue now, in the order in which they would be got.")
+        .example("Look at the first ten", "qmbrowse ORDERS QM1 -n 10")
+        .example("Count those that have waited an hour", "qmbrowse ORDERS QM1 --older-than 1h --count")
+        .example("Get the ones that match",
+                 "qmbrowse ORDERS QM1 --match '^urgent' --ids | qmget ORDERS QM1 --id -");
+    Browse browse{command};
+    return command.action([&] { return browse.run(); }).run(argc, argv);
+}

@@ -1,0 +1,75 @@
+#include "tools/qmbrowse/views.h"
+
+#include <algorithm>
+
+#include "libqm/base/text.h"
+#include "tools/common/hex_rows.h"
+#include "tools/common/output.h"
+
+namespace qm::cli {
+namespace {
+
+std::string preview(std::string_view body) {
+    constexpr std::size_t longest = 60;
+    if (body.size() <= longest) return std::string(body);
+    std::size_t end = longest;
+    while (end > longest - 3 && (static_cast<unsigned char>(body[end]) & 0xC0U) == 0x80U) --end;
+    return fmt::format("{}...", body.substr(0, end));
+}
+
+std::string destination_text(const Descriptor& descriptor) {
+    if (descriptor.dead_letter) return to_string(descriptor.dead_letter->destination);
+    return descriptor.transmission ? to_string(descriptor.transmission->destination) : "";
+}
+
+std::string reason_text(const Descriptor& descriptor) {
+    return descriptor.dead_letter ? to_string(static_cast<Reason>(descriptor.dead_letter->reason)) : "";
+}
+
+std::string properties_text(const Descriptor& descriptor) {
+    std::string text;
+    for (const auto& [name, value] : descriptor.properties)
+        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+    return preview(text);
+}
+
+}  // namespace
+
+MessageTable::MessageTable()
+    : table_({{"ID"},
+              {"PRI", Table::Align::right},
+              {"AGE", Table::Align::right},
+              {"BYTES", Table::Align::right},
+              {.heading = "REASON", .optional = true},
+              {.heading = "DESTINATION", .optional = true},
+              {.heading = "PROPERTIES", .optional = true},
+              {"BODY"}}) {}
+
+void MessageTable::add(const Chunk& chunk) {
+    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+    chunk.for_each([&](const Message& message) {
+        const Descriptor& descriptor = message.descriptor;
+        table_.add({{to_hex(message.id), Colour::dim},
+                    fmt::to_string(descriptor.priority),
+                    to_string(std::max(now - descriptor.put_time, Duration{0})),
+                    fmt::to_string(message.body.size()),
+                    {reason_text(descriptor), Colour::red},
+                    {destination_text(descriptor), Colour::cyan},
+                    properties_text(descriptor),
+                    preview(message.body)});
+    });
+}
+
+void print_hex(const Message& message) {
+    println("{}  {}  format {}  ccsid {}", painted(to_hex(message.id), Colour::bold),
+            counted(message.body.size(), "byte"),
+            message.descriptor.format.empty() ? "MQNONE" : printable(message.descriptor.format),
+            message.descriptor.ccsid);
+    for (std::size_t offset = 0; offset < message.body.size(); offset += hex_row_bytes) {
+        const std::string_view row = message.body.substr(offset, hex_row_bytes);
+        println("{:08x}: {:<39}  {}", offset, hex_groups(row), plain_characters(row));
+    }
+    write("\n");
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,160 @@
+#include "libqm/base/text.h"
+#include "tools/common/forwarding.h"
+#include "tools/common/interrupt.h"
+#include "tools/common/line_feed.h"
+#include "tools/common/manager_option.h"
+#include "tools/common/message_printer.h"
+#include "tools/common/output.h"
+#include "tools/common/terminal.h"
+#include "tools/qmput/descriptor_options.h"
+
+using namespace qm;
+using namespace qm::cli;
+using namespace std::chrono_literals;
+
+namespace {
+
+class Put {
+public:
+    explicit Put(Command& command);
+    int run();
+
+private:
+    [[nodiscard]] PutOptions put_options() const;
+    void put_input(Manager& manager, Putter& putter);
+    void put_files(Putter& putter) const;
+    [[nodiscard]] std::string progress_made(const Putter& putter) const;
+
+    std::string queue_, dedupe_key_;
+    std::vector<std::string> bodies_, files_;
+    bool nul_ = false, json_ = false, atomic_ = false, print_ids_ = false;
+    ManagerOption manager_;
+    DescriptorOptions descriptor_;
+    Forwarding forwarding_;
+    std::optional<LineFeed> feed_;
+};
+
+Put::Put(Command& command) {
+    command.option("QUEUE", "QUEUE[@QMGR]", queue_, "The queue; QUEUE@QMGR if it is on another manager")
+        .required()
+        .completes(Completion::queue);
+    manager_.add_with_argument_to(command);
+
+    command.group("Input (default: one message for each line of standard input)");
+    exclusive(
+        {&command.option("--body", "TEXT", bodies_, "One message with this body. Repeatable").may_be_empty(),
+         &command.option("--file", "FILE...", files_, "One message for each file; - is all of standard input")
+              .takes_several()
+              .completes(Completion::file),
+         &command.flag("-0,--null", nul_, "A NUL ends each message"),
+         &command.flag("--json", json_, "Each line is a message in JSON, as qmbrowse --json prints it")});
+
+    descriptor_.add_to(command);
+
+    command.group("Delivery");
+    command.flag("--atomic", atomic_, "Store all the messages or none");
+    command.option("--dedupe-key", "KEY", dedupe_key_,
+                   "For 7 days, a rerun with this key puts nothing. Implies --atomic");
+    command.flag("--print-ids", print_ids_, "Print each message's id once it is stored");
+    forwarding_.add_to(command);
+}
+
+int Put::run() {
+    const Address address = parse_address(queue_);
+    PutOptions options = put_options();
+    Manager manager = manager_.open();
+    Putter putter{manager, address, std::move(options)};
+    try {
+        put_input(manager, putter);
+        putter.finish();
+    } catch (const std::exception&) {
+        const Error error = current_error();
+        report(error);
+        note(progress_made(putter));
+        forwarding_.run_meanwhile(manager);
+        end_if_interrupted();
+        return status(error.exit());
+    }
+    if (putter.was_duplicate()) {
+        note(fmt::format("these messages were put before with the key {}; nothing was stored", dedupe_key_));
+    } else if (is_terminal(Stream::error)) {
+        note(fmt::format("put {} on {}", counted(putter.stored(), "message"), queue_));
+    }
+    release_interrupts();
+    forwarding_.run(manager);
+    return status(Exit::done);
+}
+
+PutOptions Put::put_options() const {
+    PutOptions options{.atomic = atomic_,
+                       .dedupe_key = dedupe_key_,
+                       .application = "qmput",
+                       .lifetime = descriptor_.lifetime()};
+    if (print_ids_)
+        options.on_stored = [](const Chunk& chunk) {
+            print_ids(chunk);
+            flush();
+        };
+    return options;
+}
+
+void Put::put_input(Manager& manager, Putter& putter) {
+    putter.describe(descriptor_.descriptor(), descriptor_.id());
+    for (const auto& body : bodies_) putter.add(body);
+    if (!bodies_.empty()) return;
+    catch_interrupts(5s);
+    if (!files_.empty()) return put_files(putter);
+
+    feed_.emplace(putter, LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline},
+                  [&] { forwarding_.run_meanwhile(manager); });
+    if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
+    MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};
+    feed_->put_json(reader);
+}
+
+void Put::put_files(Putter& putter) const {
+    const std::size_t limit = putter.size_limit();
+    for (const auto& path : files_) {
+        std::string body;
+        std::uint64_t length = 0;
+        try {
+            Input input{path};
+            if (input.size() <= limit) body = input.read_all(limit);
+            length = input.size() > limit ? *input.size() : body.size();
+        } catch (const Error&) {
+            putter.flush();
+            throw;
+        }
+        if (length > limit) putter.refuse_oversized(length);
+        putter.adopt(std::move(body));
+    }
+}
+
+std::string Put::progress_made(const Putter& putter) const {
+    const std::uint64_t stored = putter.stored();
+    std::string text = fmt::format("stored {}", counted(stored, "message"));
+    if (atomic_ || !dedupe_key_.empty()) return text;
+    if (feed_)
+        return fmt::format("{}; go on from {} {}", text, nul_ ? "record" : "line",
+                           feed_->first_unstored_line());
+    if (stored < files_.size()) return fmt::format("{}; go on from file {}", text, files_[stored]);
+    return text;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Command command{"qmput", "put messages on a queue"};
+    command
+        .describe(
+            "Puts one message for each line of standard input. LF or CRLF ends a line, and empty lines are "
+            "skipped. Exit status 0 means that every message is synced to disk.\n\n"
+            "Messages are committed in batches, and whenever the input pauses. After a failure, qmput says "
+            "how "
+            "many were stored and from which line to go on.")
+        .example("Put one message", "qmput ORDERS QM1 --body hello")
+        .example("Send files to another manager, all or none", "qmput ORDERS@QM2 QM1 --atomic --file *.xml")
+        .example("Copy messages whole", "qmbrowse ORDERS QM1 --json | qmput ORDERS QM2 --json");
+    Put put{command};
+    return command.action([&] { return put.run(); }).run(argc, argv);
+}

@@ -1,0 +1,61 @@
+#include "tools/qmput/descriptor_options.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/error.h"
+#include "libqm/base/text.h"
+#include "tools/common/values.h"
+
+namespace qm::cli {
+namespace {
+
+using Text = const std::string&;
+
+std::string parse_format(Text text) {
+    if (text.size() > 8)
+        throw Error(Exit::usage, fmt::format("--format takes up to 8 characters, not '{}'", text));
+    return text == "MQNONE" ? "" : text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+Duration parse_expiry(Text text) {
+    const Duration lifetime = parse_duration(text);
+    if (lifetime <= Duration{0}) throw Error(Exit::usage, "--expiry must be more than 0");
+    return lifetime;
+}
+
+void set_property(std::vector<Property>& properties, Property property) {
+    std::erase_if(properties, [&](const Property& earlier) { return earlier.name == property.name; });
+    properties.push_back(std::move(property));
+}
+
+}  // namespace
+
+void DescriptorOptions::add_to(Command& command) {
+    const auto add = [&](const char* names, const char* placeholder, const char* help,
+                         std::function<void(Text)> take) -> Option& {
+        return command.option(names, placeholder, std::move(take), help);
+    };
+    command.group("Descriptor (with --json, for what a line leaves out)");
+    add("--priority", "0-9", "Default: the queue's DEFPRTY", [this](Text text) {
+        descriptor_.priority = static_cast<std::int32_t>(parse_number("--priority", text, 0, 9));
+    });
+    add("--expiry", "TIME", "Discard each message this long after it is put, such as 30s or 2h",
+        [this](Text text) { lifetime_ = parse_expiry(text); });
+    add("--correl-id", "HEX", "The correlation id, up to 48 hex digits",
+        [this](Text text) { descriptor_.correl_id = parse_id(text); });
+    add("--msg-id", "HEX", "The id of every message, in place of new ones",
+        [this](Text text) { id_ = parse_id(text); });
+    add("--reply-to", "QUEUE[@QMGR]", "Where replies should go", [this](Text text) {
+        descriptor_.reply_to = parse_address(text);
+    }).completes(Completion::queue);
+    add("--property", "NAME=VALUE", "A message property. Repeatable",
+        [this](Text text) { set_property(descriptor_.properties, parse_property("--property", text)); });
+    add("--format", "NAME", "The body's format; MQNONE for plain bytes. Default: MQSTR",
+        [this](Text text) { descriptor_.format = parse_format(text); });
+    add("--ccsid", "N", "The character set that the body is already in. Default: 1208, UTF-8",
+        [this](Text text) {
+            descriptor_.ccsid = static_cast<std::int32_t>(parse_number("--ccsid", text, 1, 65535));
+        });
+}
+
+}  // namespace qm::cli
