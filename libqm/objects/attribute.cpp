@@ -23,15 +23,10 @@ using Fault = BadValue::Fault;
         fault, fmt::format("{} cannot be {}: it takes {}", attribute.name, shown, allowed_values(attribute)));
 }
 
-bool is_one_of_its_words(const Attribute& attribute, std::string_view value) {
-    const auto words = split(attribute.words, ' ');
-    return std::ranges::find(words, value) != words.end();
-}
-
 std::string canonical_number(const Attribute& attribute, std::string_view value) {
     const auto number = parse_integer(value);
     if (!number) {
-        if (is_one_of_its_words(attribute, value)) return std::string{value};
+        if (has_word(attribute.words, value)) return std::string{value};
         const bool digits = !value.empty() && value.find_first_not_of("0123456789") == std::string_view::npos;
         refuse_value(digits ? Fault::range : Fault::form, attribute, value);
     }
@@ -63,7 +58,7 @@ std::string canonical_item(const Attribute& attribute, std::string_view value) {
             return to_upper(value).append(2 * longest - value.size(), '0');
         case Kind::number: return canonical_number(attribute, value);
         case Kind::choice:
-        case Kind::flag: require(is_one_of_its_words(attribute, value), Fault::form); break;
+        case Kind::flag: require(has_word(attribute.words, value), Fault::form); break;
     }
     return std::string{value};
 }
@@ -138,6 +133,19 @@ std::vector<std::string> split(std::string_view text, char separator) {
         start = end + 1;
     }
     return pieces;
+}
+
+std::vector<std::string_view> words_of(std::string_view list) {
+    std::vector<std::string_view> words;
+    while (!list.empty()) {
+        words.push_back(list.substr(0, list.find(' ')));
+        list.remove_prefix(std::min(list.size(), words.back().size() + 1));
+    }
+    return words;
+}
+
+bool has_word(std::string_view list, std::string_view word) {
+    return std::ranges::count(words_of(list), word) != 0;
 }
 
 bool has_control_characters(std::string_view text) {

@@ -98,6 +98,9 @@ std::string allowed_values(const Attribute& attribute);
 
 /// The pieces between separators. Empty text has none.
 std::vector<std::string> split(std::string_view text, char separator);
+/// The words of a list such as `Attribute::words`.
+std::vector<std::string_view> words_of(std::string_view list);
+bool has_word(std::string_view list, std::string_view word);
 /// Tabs do not count.
 bool has_control_characters(std::string_view text);
 

@@ -8,10 +8,14 @@
 #include "libqm/channels/control.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/messages/queue.h"
+#include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
 
 namespace qm {
 namespace {
+
+/// An index from topic strings to the names of their topics.
+constexpr std::string_view topic_string_kind = "topicstr";
 
 /// These words are stored.
 std::string_view record_kind_of(ObjectClass object_class) {
@@ -40,21 +44,6 @@ Object decode_object(ObjectClass object_class, std::string_view bytes) {
     return object;
 }
 
-std::string cure_for_unknown(Transaction& tx, ObjectClass object_class, std::string_view name) {
-    std::vector<std::string> names;
-    for (auto& record : tx.store().records(record_kind_of(object_class)))
-        names.push_back(std::move(record.name));
-    if (const auto meant = nearest(name, names)) {
-        const bool only_case = to_upper(*meant) == to_upper(name);
-        return fmt::format(
-            "Did you mean {}?{}", *meant,
-            only_case ? " Names are case-sensitive, and MQSC folds unquoted names to upper case." : "");
-    }
-    if (object_class != ObjectClass::queue || !is_valid_name(name)) return {};
-    return "To create it: " +
-           mqsc_line(tx.manager_name(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(name)));
-}
-
 }  // namespace
 
 Object manager_object(Transaction& tx) {
@@ -71,10 +60,29 @@ std::optional<Object> find_object(Transaction& tx, ObjectClass object_class, std
 
 Object require_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
     if (auto object = find_object(tx, object_class, name)) return std::move(*object);
-    throw Error(
-        object_class == ObjectClass::channel ? Reason::unknown_channel_name : Reason::unknown_object_name,
-        fmt::format("{} {} does not exist on {}", noun(object_class), printable(name), tx.manager_name()),
-        cure_for_unknown(tx, object_class, name));
+    std::string cure = near_miss(tx, object_class, name);
+    if (cure.empty() && object_class == ObjectClass::queue && is_valid_name(name))
+        cure = "To create it: " +
+               mqsc_line(tx.manager_name(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(name)));
+    throw unknown_object(tx, object_class, name, std::move(cure));
+}
+
+Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view name, std::string cure) {
+    return {object_class == ObjectClass::channel ? Reason::unknown_channel_name : Reason::unknown_object_name,
+            fmt::format("{} {} does not exist on {}", noun(object_class), printable(name), tx.manager_name()),
+            std::move(cure)};
+}
+
+std::string near_miss(Transaction& tx, ObjectClass object_class, std::string_view name) {
+    std::vector<std::string> names;
+    for (auto& record : tx.store().records(record_kind_of(object_class)))
+        names.push_back(std::move(record.name));
+    const auto meant = nearest(name, names);
+    if (!meant) return {};
+    const bool only_case = to_upper(*meant) == to_upper(name);
+    return fmt::format(
+        "Did you mean {}?{}", *meant,
+        only_case ? " Names are case-sensitive, and MQSC folds unquoted names to upper case." : "");
 }
 
 std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std::string_view prefix) {
@@ -82,6 +90,15 @@ std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std:
     for (const auto& record : tx.store().records(record_kind_of(object_class), prefix))
         objects.push_back(decode_object(object_class, record.value));
     return objects;
+}
+
+Object pattern_of(Transaction& tx, ObjectType type) {
+    auto pattern = find_object(tx, class_of(type), type_info(type).pattern);
+    return pattern && pattern->type == type ? std::move(*pattern) : Object{.type = type};
+}
+
+std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topic_string) {
+    return tx.store().record(topic_string_kind, topic_string);
 }
 
 void save_object(Transaction& tx, Object object) {
@@ -92,6 +109,8 @@ void save_object(Transaction& tx, Object object) {
         if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
     }
     object.altered = tx.now();
+    if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
+        tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
 }
 
@@ -99,6 +118,10 @@ void delete_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
     if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
     if (object_class == ObjectClass::channel) forget_channel(tx, object);
+    if (object_class == ObjectClass::topic)
+        tx.store().erase_record(topic_string_kind, object.text("TOPICSTR"));
+    if (object_class == ObjectClass::listener || object_class == ObjectClass::service)
+        forget_running(tx, object);
     tx.store().erase_record(record_kind_of(object_class), object.name);
 }
 

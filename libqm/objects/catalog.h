@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "libqm/base/error.h"
 #include "libqm/objects/object.h"
 
 // A manager's definitions. Every change to one goes through `save_object` or `delete_object`.
@@ -16,8 +17,16 @@ Object manager_object(Transaction& tx);
 std::optional<Object> find_object(Transaction& tx, ObjectClass object_class, std::string_view name);
 /// Throws Error (2085; 2540 for a channel), with "did you mean" for a near miss.
 Object require_object(Transaction& tx, ObjectClass object_class, std::string_view name);
+/// The two halves of that Error. `near_miss` reads every name of the class, and may return nothing.
+Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view name, std::string cure);
+std::string near_miss(Transaction& tx, ObjectClass object_class, std::string_view name);
 /// The objects whose names start with `prefix`, in name order.
 std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std::string_view prefix = {});
+
+/// What a new object of the type starts from: its SYSTEM object, or else the attribute table's defaults.
+Object pattern_of(Transaction& tx, ObjectType type);
+/// The name of the topic that has exactly this topic string, which is not empty.
+std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topic_string);
 
 /// Creates or replaces a definition, and stamps its times.
 void save_object(Transaction& tx, Object object);

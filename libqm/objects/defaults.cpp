@@ -9,6 +9,7 @@
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/stamps.h"
 #include "libqm/objects/types.h"
+#include "libqm/rights/channel_rules.h"
 
 namespace qm {
 namespace {
@@ -101,6 +102,7 @@ std::size_t create_default_objects(Transaction& tx) {
     save_object(tx, std::move(manager));
     const auto objects = default_objects();
     for (const Object& object : objects) save_object(tx, object);
+    for (const ChannelRule& rule : default_channel_rules()) save_channel_rule(tx, rule);
     return objects.size();
 }
 

@@ -22,19 +22,20 @@ constexpr auto type_table = std::to_array<TypeInfo>({
     {Type::alias_queue, Class::queue, "QALIAS", "", "QALIAS", "SYSTEM.DEFAULT.ALIAS.QUEUE"},
     {Type::remote_queue, Class::queue, "QREMOTE", "", "QREMOTE", "SYSTEM.DEFAULT.REMOTE.QUEUE"},
     {Type::model_queue, Class::queue, "QMODEL", "", "QMODEL", "SYSTEM.DEFAULT.MODEL.QUEUE"},
-    {Type::sender, Class::channel, "CHANNEL", "CHLTYPE", "SDR", "SYSTEM.DEF.SENDER"},
-    {Type::server, Class::channel, "CHANNEL", "CHLTYPE", "SVR", "SYSTEM.DEF.SERVER"},
+    {Type::sender, Class::channel, "CHANNEL", "CHLTYPE", "SDR", "SYSTEM.DEF.SENDER", "CONNAME XMITQ"},
+    {Type::server, Class::channel, "CHANNEL", "CHLTYPE", "SVR", "SYSTEM.DEF.SERVER", "XMITQ"},
     {Type::receiver, Class::channel, "CHANNEL", "CHLTYPE", "RCVR", "SYSTEM.DEF.RECEIVER"},
-    {Type::requester, Class::channel, "CHANNEL", "CHLTYPE", "RQSTR", "SYSTEM.DEF.REQUESTER"},
-    {Type::cluster_sender, Class::channel, "CHANNEL", "CHLTYPE", "CLUSSDR", "SYSTEM.DEF.CLUSSDR"},
+    {Type::requester, Class::channel, "CHANNEL", "CHLTYPE", "RQSTR", "SYSTEM.DEF.REQUESTER", "CONNAME"},
+    {Type::cluster_sender, Class::channel, "CHANNEL", "CHLTYPE", "CLUSSDR", "SYSTEM.DEF.CLUSSDR", "CONNAME"},
     {Type::cluster_receiver, Class::channel, "CHANNEL", "CHLTYPE", "CLUSRCVR", "SYSTEM.DEF.CLUSRCVR"},
     {Type::server_connection, Class::channel, "CHANNEL", "CHLTYPE", "SVRCONN", "SYSTEM.DEF.SVRCONN"},
-    {Type::client_connection, Class::client_channel, "CHANNEL", "CHLTYPE", "CLNTCONN", "SYSTEM.DEF.CLNTCONN"},
+    {Type::client_connection, Class::client_channel, "CHANNEL", "CHLTYPE", "CLNTCONN", "SYSTEM.DEF.CLNTCONN",
+     "CONNAME"},
     {Type::amqp_channel, Class::channel, "CHANNEL", "CHLTYPE", "AMQP", "SYSTEM.DEF.AMQP"},
-    {Type::listener, Class::listener, "LISTENER", "", "LISTENER", "SYSTEM.DEFAULT.LISTENER.TCP"},
+    {Type::listener, Class::listener, "LISTENER", "", "LISTENER", "SYSTEM.DEFAULT.LISTENER.TCP", "TRPTYPE"},
     {Type::namelist, Class::namelist, "NAMELIST", "", "NAMELIST", "SYSTEM.DEFAULT.NAMELIST"},
     {Type::process, Class::process, "PROCESS", "", "PROCESS", "SYSTEM.DEFAULT.PROCESS"},
-    {Type::topic, Class::topic, "TOPIC", "", "TOPIC", "SYSTEM.DEFAULT.TOPIC"},
+    {Type::topic, Class::topic, "TOPIC", "", "TOPIC", "SYSTEM.DEFAULT.TOPIC", "TOPICSTR"},
     {Type::subscription, Class::subscription, "SUB", "", "SUB", "SYSTEM.DEFAULT.SUB"},
     {Type::service, Class::service, "SERVICE", "", "SERVICE", "SYSTEM.DEFAULT.SERVICE"},
     {Type::authinfo_idpwos, Class::authinfo, "AUTHINFO", "AUTHTYPE", "IDPWOS",
@@ -61,6 +62,13 @@ const TypeInfo& type_info(ObjectType type) {
 
 ObjectClass class_of(ObjectType type) {
     return type_info(type).object_class;
+}
+
+bool is_inert(ObjectType type) {
+    const Class object_class = class_of(type);
+    return type == Type::server_connection || type == Type::amqp_channel ||
+           object_class == Class::client_channel || object_class == Class::service ||
+           object_class == Class::authinfo || object_class == Class::comminfo;
 }
 
 std::string_view noun(ObjectClass object_class) {

@@ -19,11 +19,15 @@ struct TypeInfo {
     std::string_view word;
     /// The SYSTEM object from which DEFINE takes the attributes that it is not given.
     std::string_view pattern;
+    /// The attributes that a DEFINE without LIKE must give, separated by blanks.
+    std::string_view required;
 };
 
 /// Every type, in the order of `ObjectType`.
 std::span<const TypeInfo> object_types();
 const TypeInfo& type_info(ObjectType type);
+/// Whether objects of the type are only stored and shown, as they mean nothing without a network or a server.
+bool is_inert(ObjectType type);
 /// "queue", "channel": for messages.
 std::string_view noun(ObjectClass object_class);
 /// Throws Error (2152) unless an object of the class may have this name.

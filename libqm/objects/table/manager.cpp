@@ -63,7 +63,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     number("MAXUMSGS", "10000", 1).inert(),
     choice("MONACLS", inherited_level).inert(),
     choice("MONCHL", "OFF NONE LOW MEDIUM HIGH").inert(),
-    choice("MONQ", "OFF NONE LOW MEDIUM HIGH").inert(),
+    choice("MONQ", "OFF NONE LOW MEDIUM HIGH"),
     choice("OTELPCTL", "MANUAL AUTO").inert(),
     choice("OTELTRAC", "OFF ON NONE").inert(),
     object_name("PARENT").inert(),

@@ -50,7 +50,7 @@ constexpr auto queue_rows = std::to_array<Attribute>({
     number("MAXDEPTH", "5000").of(holding),
     number("MAXMSGL", "4194304", 0, largest_message).of(holding),
     number("MAXFSIZE", "DEFAULT", 20, 267386880, "DEFAULT").of(holding).inert(),
-    choice("MONQ", inherited_level).of(holding).inert(),
+    choice("MONQ", inherited_level).of(holding),
     choice("MSGDLVSQ", "PRIORITY FIFO").of(holding),
     flag("TRIGGER", false).of(holding),
     choice("NPMCLASS", "NORMAL HIGH").of(holding).inert(),

@@ -1,0 +1,53 @@
+#include "libqm/mqsc/commands.h"
+
+#include <array>
+
+namespace qm::mqsc {
+namespace {
+
+constexpr std::string_view definable =
+    "QLOCAL QALIAS QREMOTE QMODEL CHANNEL LISTENER NAMELIST PROCESS TOPIC SUB SERVICE AUTHINFO COMMINFO";
+
+constexpr auto command_table = std::to_array<Command>({
+    {"DEFINE", definable, define_command},
+    {"ALTER", definable, alter_command},
+    {"ALTER", "QMGR", alter_command},
+    {"DELETE", definable, delete_command},
+    {"DISPLAY", definable, display_objects},
+    {"DISPLAY", "QMGR QUEUE", display_objects},
+
+    {"CLEAR", "QLOCAL", clear_queue_command},
+    {"DISPLAY", "QSTATUS", display_queue_status},
+
+    {"START", "CHANNEL", start_channel_command},
+    {"STOP", "CHANNEL", stop_channel_command},
+    {"RESET", "CHANNEL", reset_channel_command},
+    {"RESOLVE", "CHANNEL", resolve_channel_command},
+    {"PING", "CHANNEL", ping_channel_command},
+    {"DISPLAY", "CHSTATUS", display_channel_status},
+
+    {"START", "LISTENER SERVICE", start_service_command},
+    {"STOP", "LISTENER SERVICE", stop_service_command},
+    {"DISPLAY", "LSSTATUS", display_listener_status},
+    {"DISPLAY", "SVSTATUS", display_service_status},
+
+    {"PING", "QMGR", ping_manager},
+    {"DISPLAY", "QMSTATUS", display_manager_status},
+    {"DISPLAY", "CONN", display_connections},
+    {"REFRESH", "SECURITY", refresh_security},
+    {"START", "CHINIT", start_channel_initiator},
+
+    {"SET", "AUTHREC", set_authority},
+    {"DELETE", "AUTHREC", delete_authority},
+    {"DISPLAY", "AUTHREC", display_authorities},
+    {"SET", "CHLAUTH", set_channel_rule},
+    {"DISPLAY", "CHLAUTH", display_channel_rules},
+});
+
+}  // namespace
+
+std::span<const Command> commands() {
+    return command_table;
+}
+
+}  // namespace qm::mqsc

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+
+#include "libqm/mqsc/arguments.h"
+#include "libqm/mqsc/context.h"
+
+// The command table. A new command is a handler in commands/, declared here, and a line in commands.cpp.
+
+namespace qm::mqsc {
+
+/// Takes a command's parameters, and returns what to do. It must not touch a manager: it also runs for -v
+/// and for completion. The action is dropped if the arguments held a mistake.
+using Handler = Action(Arguments&);
+
+struct Command {
+    std::string_view verb;
+    /// Separated by blanks.
+    std::string_view objects;
+    Handler* handler;
+};
+
+std::span<const Command> commands();
+
+// commands/definitions.cpp
+Handler define_command, alter_command, delete_command;
+// commands/display_objects.cpp
+Handler display_objects;
+// commands/queues.cpp
+Handler clear_queue_command, display_queue_status;
+// commands/channels.cpp
+Handler start_channel_command, stop_channel_command, reset_channel_command, resolve_channel_command,
+    ping_channel_command, display_channel_status;
+// commands/services.cpp
+Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
+// commands/manager.cpp
+Handler ping_manager, display_manager_status, refresh_security, start_channel_initiator, display_connections;
+// commands/authorities.cpp
+Handler set_authority, delete_authority, display_authorities;
+// commands/channel_rules.cpp
+Handler set_channel_rule, display_channel_rules;
+
+}  // namespace qm::mqsc

@@ -1,0 +1,179 @@
+// The operator's verbs for a channel, and its status.
+
+#include <fmt/format.h>
+
+#include "libqm/channels/control.h"
+#include "libqm/channels/status.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/display.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/table/rows.h"
+#include "libqm/objects/types.h"
+
+namespace qm::mqsc {
+namespace {
+
+constexpr Amq channel_started{"AMQ8018I", "Start qmkit channel accepted."};
+constexpr Amq channel_stopped{"AMQ8019I", "Stop qmkit channel accepted."};
+constexpr Amq channel_pinged{"AMQ8020I", "Ping qmkit channel complete."};
+constexpr Amq channel_reset{"AMQ8023I", "qmkit channel reset."};
+constexpr Amq channel_resolved{"AMQ8025I", "qmkit channel resolved."};
+constexpr Amq unknown_channel{"AMQ8227E", "Channel {} not found."};
+constexpr Amq channel_status_heading{"AMQ8417I", "Display Channel Status details."};
+constexpr Amq no_channel_status{"AMQ8420I", "Channel Status not found."};
+constexpr Amq channel_in_use{"AMQ9514E", "Channel '{}' is in use."};
+constexpr Amq channel_not_active{"AMQ9533W", "Channel '{}' is not currently active."};
+
+/// IBM's message for what keeps a channel from running.
+Amq channel_trouble(Reason reason) {
+    switch (reason) {
+        case Reason::not_authorized: return amq::not_authorized;
+        case Reason::object_in_use: return channel_in_use;
+        case Reason::unknown_object_name:
+        case Reason::unknown_xmit_q: return {"AMQ9509E", "Program cannot open queue manager object."};
+        case Reason::xmit_q_type_error:
+        case Reason::xmit_q_usage_error: return {"AMQ9531E", "Transmission queue specification error."};
+        case Reason::host_not_available: return {"AMQ9202E", "Remote host not available, retry later."};
+        case Reason::q_mgr_not_available: return {"AMQ9524E", "Remote queue manager unavailable."};
+        case Reason::unknown_channel_name: return {"AMQ9520E", "Channel not defined remotely."};
+        case Reason::channel_not_available:
+            return {"AMQ9558E", "The remote channel '{}' is not currently available."};
+        default: return {"AMQ9999E", "Channel '{}' ended abnormally."};
+    }
+}
+
+/// An action that runs `work` if the named channel exists, and words its errors as a channel's.
+Action on_channel(Arguments& arguments, std::function<void(Context&, const std::string&)> work) {
+    return [name = arguments.name(ObjectClass::channel), work = std::move(work)](Context& context) {
+        context.require(ObjectClass::channel, name, unknown_channel);
+        try {
+            work(context, name);
+        } catch (const Error& error) {
+            throw Refusal(channel_trouble(error.reason()), name, error);
+        }
+    };
+}
+
+bool sends(ObjectType type) {
+    return type == ObjectType::sender || type == ObjectType::server || type == ObjectType::cluster_sender;
+}
+
+Row channel_status_row(const ChannelStatus& status) {
+    const bool sender = sends(status.type);
+    const bool running = status.state == ChannelState::running;
+    Row row;
+    row.text("CHANNEL", status.channel)
+        .text("CHLTYPE", type_info(status.type).word)
+        .number("BATCHES", status.packets);
+    row.number("BUFSRCVD", sender ? 0 : status.packets).number("BUFSSENT", sender ? status.packets : 0);
+    row.number("BYTSRCVD", sender ? 0 : status.bytes).number("BYTSSENT", sender ? status.bytes : 0);
+    row.stamp("CHSTADA", "CHSTATI", status.started).text("CONNAME", status.connection);
+    row.number("CURMSGS", status.unacknowledged).flag("CURRENT", true);
+    row.number("CURSEQNO", status.messages + status.unacknowledged)
+        .text("INDOUBT", status.unacknowledged > 0 ? "YES" : "NO");
+    row.stamp("LSTMSGDA", "LSTMSGTI", status.last_message).number("LSTSEQNO", status.messages);
+    row.text("MCASTAT", running ? "RUNNING" : "NOT RUNNING")
+        .number("MSGS", status.messages)
+        .text("RQMNAME", status.peer);
+    row.text("STATUS", to_string(status.state)).text("STOPREQ", "NO");
+    row.text("SUBSTATE", !running ? "" : sender ? "MQGET" : "RECEIVE");
+    if (sender) row.text("XMITQ", status.transmission_queue).number("XQMSGSA", status.backlog);
+    return row;
+}
+
+void show_channel_status(Context& context, const Display& display) {
+    context.catch_up();
+    std::vector<Row> rows;
+    std::vector<std::string> troubles;
+    for (const ChannelStatus& status : channel_statuses(context.tx())) {
+        if (status.state == ChannelState::inactive || !display.pattern().matches(status.channel)) continue;
+        rows.push_back(channel_status_row(status));
+        if (status.trouble && !display.pattern().is_generic())
+            troubles.push_back(fmt::format("{} is {}: {}\n  {}", status.channel, to_string(status.state),
+                                           status.trouble->summary(), status.trouble->cure()));
+    }
+    display.show(context, std::move(rows));
+    for (auto& trouble : troubles) context.note(std::move(trouble));
+}
+
+}  // namespace
+
+Action start_channel_command(Arguments& arguments) {
+    return on_channel(
+        arguments, [ignore_state = arguments.ignores_state()](Context& context, const std::string& name) {
+            const ChannelMode before = channel_mode(context.tx(), name);
+            const bool started = start_channel(context.tx(), name);
+            context.expect_traffic();
+            if (!started)
+                return context.already(ignore_state, channel_started, Refusal(channel_in_use, name));
+            if (channel_mode(context.tx(), name) == before) return context.unchanged(channel_started);
+            context.changed(channel_started);
+        });
+}
+
+Action stop_channel_command(Arguments& arguments) {
+    // A batch is sent in one step, so every mode stops between two batches.
+    arguments.choice("MODE", "QUIESCE FORCE TERMINATE");
+    const auto mode = arguments.choice("STATUS", "STOPPED INACTIVE") == "INACTIVE" ? ChannelMode::inactive
+                                                                                   : ChannelMode::stopped;
+    return on_channel(arguments, [mode, ignore_state = arguments.ignores_state()](Context& context,
+                                                                                  const std::string& name) {
+        // In a script that starts a channel and then stops it, the channel must get its turn.
+        context.catch_up_with_traffic();
+        if (stop_channel(context.tx(), name, mode)) return context.changed(channel_stopped);
+        context.already(ignore_state, channel_stopped, Refusal(channel_not_active, name));
+    });
+}
+
+Action reset_channel_command(Arguments& arguments) {
+    arguments.value(table::number("SEQNUM", "1", 1).inert());
+    return on_channel(arguments, [](Context& context, const std::string& name) {
+        context.note(reset_channel(context.tx(), name));
+        context.expect_traffic();
+        context.changed(channel_reset);
+    });
+}
+
+Action resolve_channel_command(Arguments& arguments) {
+    const auto resolution =
+        arguments.choice("ACTION", "COMMIT BACKOUT") == "COMMIT" ? Resolution::commit : Resolution::backout;
+    arguments.require("ACTION");
+    return on_channel(arguments, [resolution](Context& context, const std::string& name) {
+        context.note(resolve_channel(context.tx(), name, resolution));
+        context.expect_traffic();
+        context.changed(channel_resolved);
+    });
+}
+
+Action ping_channel_command(Arguments& arguments) {
+    arguments.value(table::number("DATALEN", "16", 16, 32768).inert());
+    return on_channel(arguments, [](Context& context, const std::string& name) {
+        if (context.settings().dry_run) return context.note("a dry run does not ping");
+        context.note(ping_channel(context.manager(), name));
+        context.reply(channel_pinged);
+    });
+}
+
+Action display_channel_status(Arguments& arguments) {
+    Pattern pattern{arguments.name()};
+    // A channel's state is always on disk, so what is saved is what is current.
+    arguments.flag("SAVED");
+    Display display{
+        arguments,
+        std::move(pattern),
+        {.heading = channel_status_heading,
+         .none = no_channel_status,
+         .always = "CHANNEL CHLTYPE CONNAME CURRENT RQMNAME STATUS SUBSTATE XMITQ",
+         .others = "BATCHES BATCHSZ BUFSRCVD BUFSSENT BYTSRCVD BYTSSENT CHSTADA CHSTATI COMPHDR COMPMSG "
+                   "COMPRATE COMPTIME CURLUWID CURMSGS CURSEQNO CURSHCNV EXITTIME HBINT INDOUBT JOBNAME "
+                   "KAINT LOCLADDR LONGRTS LSTLUWID LSTMSGDA LSTMSGTI LSTSEQNO MAXSHCNV MCASTAT MCAUSER "
+                   "MONCHL MONITOR MSGS NETTIME NPMSPEED RAPPLTAG RPRODUCT RVERSION SECPROT SHORTRTS "
+                   "SSLCERTI SSLCIPH SSLKEYDA SSLKEYTI SSLPEER SSLRKEYS STOPREQ XBATCHSZ XQMSGSA XQTIME",
+         .selectors = "CONNAME XMITQ",
+         .all_for_one = false}};
+    if (display.wants("MONITOR")) display.want("XQMSGSA");
+    return [display](Context& context) { show_channel_status(context, display); };
+}
+
+}  // namespace qm::mqsc

@@ -1,0 +1,133 @@
+// DISPLAY for definitions.
+
+#include <algorithm>
+
+#include "libqm/manager/transaction.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/commands/kinds.h"
+#include "libqm/mqsc/display.h"
+#include "libqm/objects/catalog.h"
+
+namespace qm::mqsc {
+namespace {
+
+using TypeInfos = std::vector<const TypeInfo*>;
+
+/// The field that shows which of its class's types an object is.
+std::string_view type_field(const TypeInfo& info) {
+    return info.object_class == ObjectClass::queue ? "TYPE" : info.selector;
+}
+
+Columns columns_of(const TypeInfos& infos) {
+    const TypeInfo& first = *infos.front();
+    const Wording wording = wording_of(first.object_class);
+    Columns columns{.heading = wording.displayed, .always = wording.name_field};
+    switch (first.object_class) {
+        case ObjectClass::queue:
+            columns.always = "QUEUE TYPE";
+            columns.selectors = "CLUSTER CLUSNL TARGTYPE";
+            break;
+        case ObjectClass::channel: columns.always = "CHANNEL CHLTYPE"; break;
+        case ObjectClass::authinfo: columns.always = "AUTHINFO AUTHTYPE"; break;
+        case ObjectClass::subscription: columns.always = "SUB SUBID"; break;
+        case ObjectClass::topic:
+            columns.always = "TOPIC TYPE";
+            columns.selectors = "CLUSTER";
+            break;
+        default: break;
+    }
+    for (const Attribute& attribute : attributes_of(first.object_class))
+        if (std::ranges::any_of(infos,
+                                [&](const TypeInfo* info) { return attribute.belongs_to(info->type); }))
+            columns.attributes.push_back(&attribute);
+    return columns;
+}
+
+/// Takes the parameters that narrow a DISPLAY to one type, and drops the others.
+void narrow_types(Arguments& arguments, TypeInfos& infos) {
+    const TypeInfo& first = *infos.front();
+    if (first.object_class != ObjectClass::queue && infos.size() == 1) return;
+    auto word = arguments.choice(type_field(first), type_words(first.object_class));
+    if (!word && first.selector == "CHLTYPE") word = arguments.choice("TYPE", type_words(first.object_class));
+    if (word && word != "ALL")
+        std::erase_if(infos, [&](const TypeInfo* info) { return info->word != *word; });
+}
+
+/// Takes the parameters that only one class has, and that choose nothing here.
+void take_particulars(Arguments& arguments, ObjectClass object_class) {
+    if (object_class == ObjectClass::topic) arguments.choice("TYPE", "ALL LOCAL");
+    if (object_class == ObjectClass::listener) arguments.choice("TRPTYPE", "ALL TCP");
+    if (object_class == ObjectClass::subscription) {
+        arguments.choice("DISTYPE", "RESOLVED DEFINED");
+        arguments.flag("SUMMARY");
+        arguments.choice("SUBTYPE", "ALL USER ADMIN");
+        arguments.choice("DURABLE", "ALL YES");
+    }
+}
+
+/// DISPLAY QMGR's words for groups of attributes.
+void take_manager_groups(Arguments& arguments, std::vector<std::string_view>& fields) {
+    constexpr std::pair<std::string_view, std::string_view> groups[] = {
+        {"CHINIT",
+         "CHAD CHADEV CHADEXIT CHLAUTH CHLEV DEFXMITQ IPADDRV MONCHL REVDNS SCHINIT SSLCRLNL SSLEV SSLFIPS "
+         "SSLKEYR SSLRKEYC STATCHL"},
+        {"CLUSTER",
+         "CLWLDATA CLWLEXIT CLWLLEN CLWLMRUC CLWLUSEQ DEFCLXQ MONACLS QMID REPOS REPOSNL STATACLS"},
+        {"EVENT",
+         "AUTHOREV CHADEV CHLEV CMDEV CONFIGEV INHIBTEV LOCALEV LOGGEREV PERFMEV REMOTEEV SSLEV STRSTPEV"},
+        {"PUBSUB", "PARENT PSCLUS PSMODE PSNPMSG PSNPRES PSRTYCNT PSSYNCPT TREELIFE"},
+        {"SYSTEM",
+         "CCSID CMDLEVEL COMMANDQ CONNAUTH DEADQ DESCR MAXHANDS MAXMSGL MAXPRTY MAXUMSGS PLATFORM SYNCPT "
+         "TRIGINT VERSION"},
+    };
+    for (const auto& [group, members] : groups)
+        if (arguments.flag(group)) std::ranges::copy(words_of(members), std::back_inserter(fields));
+}
+
+std::vector<Object> objects_to_show(Transaction& tx, ObjectClass object_class, const Pattern& pattern) {
+    if (object_class == ObjectClass::manager) return {manager_object(tx)};
+    auto objects = objects_matching(tx, object_class, pattern);
+    if (object_class == ObjectClass::channel)
+        std::ranges::move(objects_matching(tx, ObjectClass::client_channel, pattern),
+                          std::back_inserter(objects));
+    return objects;
+}
+
+void show_objects(Context& context, ObjectClass object_class, const TypeInfos& infos,
+                  const Display& display) {
+    if (object_class == ObjectClass::queue && display.wants("CURDEPTH")) context.catch_up_with_traffic();
+    Transaction& tx = context.tx();
+    const Pattern& pattern = display.pattern();
+    const auto objects = objects_to_show(tx, object_class, pattern);
+    if (objects.empty() && !pattern.is_generic()) throw context.not_found(object_class, pattern.text());
+    std::vector<Row> rows;
+    for (const Object& object : objects) {
+        const TypeInfo& info = type_info(object.type);
+        if (std::ranges::count(infos, &info) == 0) continue;
+        Row& row = rows.emplace_back().text(wording_of(object_class).name_field, object.name);
+        if (!type_field(info).empty()) row.text(type_field(info), info.word);
+        add_attributes(row, tx, object, display);
+        if (object.type == ObjectType::subscription) std::swap(row.fields[0], row.fields[1]);
+    }
+    display.show(context, std::move(rows));
+}
+
+}  // namespace
+
+Action display_objects(Arguments& arguments) {
+    TypeInfos infos = types_called(arguments.object());
+    const ObjectClass object_class = infos.front()->object_class;
+    Columns columns = columns_of(infos);
+    narrow_types(arguments, infos);
+    take_particulars(arguments, object_class);
+
+    std::vector<std::string_view> grouped;
+    if (object_class == ObjectClass::manager) take_manager_groups(arguments, grouped);
+    columns.all_for_one = grouped.empty();
+    Display display{arguments, Pattern{object_class == ObjectClass::manager ? "" : arguments.name()},
+                    columns};
+    for (const auto field : grouped) display.want(field);
+    return [=](Context& context) { show_objects(context, object_class, infos, display); };
+}
+
+}  // namespace qm::mqsc

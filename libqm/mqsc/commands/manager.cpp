@@ -1,0 +1,67 @@
+// Commands about the manager as a whole.
+
+#include "libqm/manager/transaction.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/display.h"
+
+namespace qm::mqsc {
+
+Action ping_manager(Arguments& /*arguments*/) {
+    return [](Context& context) {
+        context.reply({"AMQ8415I", "Ping qmkit Queue Manager command complete."});
+    };
+}
+
+Action display_manager_status(Arguments& arguments) {
+    arguments.choice("TYPE", "QMGR");
+    const Display display{
+        arguments,
+        Pattern{""},
+        {.heading = {"AMQ8705I", "Display Queue Manager Status Details."},
+         .always = "QMNAME STATUS",
+         .others = "ARCHLOG CHINIT CMDSERV CONNS CURRLOG DATPATH HOSTNAME INSTDESC INSTNAME INSTPATH "
+                   "LDAPCONN LOG LOGPATH MEDIALOG RECLOG STANDBY STARTDA STARTTI",
+         .all_for_one = false}};
+    return [display](Context& context) {
+        Transaction& tx = context.tx();
+        Row row;
+        row.text("QMNAME", tx.manager_name())
+            .text("STATUS", "RUNNING")
+            .number("CONNS", 1)
+            .text("CMDSERV", "STOPPED")
+            .text("CHINIT", "RUNNING");
+        row.text("DATPATH", tx.manager().home().manager_folder(tx.manager_name()).native());
+        row.text("LDAPCONN", "INACTIVE").text("STANDBY", "NOPERMIT");
+        row.stamp("STARTDA", "STARTTI", std::max(tx.identity().started, tx.identity().created));
+        display.show(context, {row});
+    };
+}
+
+Action display_connections(Arguments& arguments) {
+    arguments.choice("TYPE", "CONN HANDLE ALL *");
+    const Display display{
+        arguments,
+        Pattern{arguments.name()},
+        {.none = {"AMQ8461E", "Connection identifier not found."},
+         .always = "CONN",
+         .others =
+             "APPLDESC APPLTAG APPLTYPE ASTATE CHANNEL CLIENTID CONNAME CONNOPTS CONNTAG EXTCONN EXTURID "
+             "HSTATE OBJNAME OBJTYPE OPENOPTS PID QMURID TID UOWLOG UOWSTATE UOWSTDA UOWSTTI URTYPE USERID"}};
+    // No program stays connected.
+    return [display](Context& context) { display.show(context, {}); };
+}
+
+Action refresh_security(Arguments& arguments) {
+    arguments.optional_name();
+    arguments.choice("TYPE", "AUTHSERV CONNAUTH SSL");
+    // Every command reads the records afresh, so there is no cache to drop.
+    return [](Context& context) { context.unchanged({"AMQ8560I", "qmkit security cache refreshed."}); };
+}
+
+Action start_channel_initiator(Arguments& arguments) {
+    arguments.text("INITQ");
+    // Every command that moves messages does an initiator's work.
+    return [](Context& context) { context.unchanged({"AMQ8024I", "qmkit channel initiator started."}); };
+}
+
+}  // namespace qm::mqsc

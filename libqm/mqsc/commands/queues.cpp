@@ -1,0 +1,113 @@
+// Commands about the messages on a queue.
+
+#include <fmt/format.h>
+
+#include "libqm/manager/transaction.h"
+#include "libqm/messages/queue.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/display.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/types.h"
+
+namespace qm::mqsc {
+namespace {
+
+constexpr Amq queue_cleared{"AMQ8022I", "qmkit queue cleared."};
+constexpr Amq queue_status_heading{"AMQ8450I", "Display queue status details."};
+constexpr Amq no_queue_status{"AMQ8565E", "Queue Status not found."};
+
+Object require_local_queue(Context& context, const std::string& name) {
+    Object queue = context.require(ObjectClass::queue, name);
+    if (queue.type != ObjectType::local_queue)
+        throw Refusal(amq::different_type, name,
+                      fmt::format("{} is a {}, and holds no messages", name, type_info(queue.type).word));
+    return queue;
+}
+
+Change depth_change(std::uint64_t before, std::uint64_t after) {
+    const auto depths = Row{}.number("CURDEPTH", before).number("CURDEPTH", after).fields;
+    return {depths[0], depths[1]};
+}
+
+/// The whole seconds since the oldest message was put.
+std::int64_t oldest_age(Transaction& tx, const std::string& queue) {
+    Time oldest = tx.now();
+    for (const auto& state : tx.store().lanes(queue)) {
+        if (state.lane.kind != Lane::Kind::ready && state.lane.kind != Lane::Kind::sent) continue;
+        storage::Cursor cursor{state.lane};
+        while (const auto batch = tx.store().next(cursor))
+            oldest = std::min(oldest, batch->descriptor.put_time);
+    }
+    return std::chrono::floor<std::chrono::seconds>(tx.now() - oldest).count();
+}
+
+Row queue_status_row(Transaction& tx, const Object& queue, std::string_view manager_level,
+                     const Display& display) {
+    std::string_view level = queue.is("MONQ", "QMGR") ? manager_level : queue.text("MONQ");
+    if (manager_level == "NONE") level = "OFF";
+    Row row;
+    row.text("QUEUE", queue.name).text("TYPE", "QUEUE").number("CURDEPTH", queue_depth(tx, queue.name));
+    if (display.wants("IPPROCS")) row.number("IPPROCS", queue_in_use(tx, queue.name) ? 1 : 0);
+    row.stamp("LGETDATE", "LGETTIME", {})
+        .stamp("LPUTDATE", "LPUTTIME", {})
+        .text("MEDIALOG", "")
+        .text("MONQ", level);
+    const bool measured = level != "OFF" && display.wants("MSGAGE");
+    row.fields.push_back(
+        {"MSGAGE", measured ? std::to_string(oldest_age(tx, queue.name)) : "", Field::Form::number});
+    return row.number("OPPROCS", 0).text("QTIME", " , ").text("UNCOM", "NO");
+}
+
+void show_queue_status(Context& context, const Display& display) {
+    context.catch_up();
+    Transaction& tx = context.tx();
+    const Object manager = manager_object(tx);
+    std::vector<Row> rows;
+    for (const Object& queue : objects_matching(tx, ObjectClass::queue, display.pattern()))
+        if (queue.type == ObjectType::local_queue)
+            rows.push_back(queue_status_row(tx, queue, manager.text("MONQ"), display));
+    if (rows.empty()) throw context.not_found(ObjectClass::queue, display.pattern().text());
+    display.show(context, std::move(rows));
+}
+
+}  // namespace
+
+Action clear_queue_command(Arguments& arguments) {
+    return [name = arguments.name(ObjectClass::queue)](Context& context) {
+        context.catch_up_with_traffic();
+        require_local_queue(context, name);
+        const std::uint64_t cleared = clear_queue(context.tx(), name);
+        if (cleared == 0) return context.unchanged(queue_cleared);
+        context.changed(queue_cleared, {depth_change(cleared, 0)});
+    };
+}
+
+Action display_queue_status(Arguments& arguments) {
+    Pattern pattern{arguments.name()};
+    if (arguments.choice("TYPE", "QUEUE HANDLE") == "HANDLE") {
+        arguments.choice("OPENTYPE", "ALL INPUT OUTPUT");
+        const Display handles{arguments,
+                              std::move(pattern),
+                              {.none = no_queue_status,
+                               .always = "QUEUE TYPE",
+                               .others = "APPLDESC APPLTAG APPLTYPE ASTATE BROWSE CHANNEL CONNAME HSTATE "
+                                         "INPUT INQUIRE OUTPUT PID QMURID SET TID URID URTYPE USERID"}};
+        // A command holds a queue only while it works on it, so there is never a handle to show.
+        return [handles](Context& context) { handles.show(context, {}); };
+    }
+    Display display{arguments,
+                    std::move(pattern),
+                    {.heading = queue_status_heading,
+                     .none = no_queue_status,
+                     .always = "QUEUE TYPE",
+                     .usual = "CURDEPTH",
+                     .others = "CURFSIZE CURMAXFS IPPROCS LGETDATE LGETTIME LPUTDATE LPUTTIME MEDIALOG MONQ "
+                               "MSGAGE OPPROCS QTIME UNCOM"}};
+    if (arguments.flag("MONITOR"))
+        for (const auto field : words_of("LGETDATE LGETTIME LPUTDATE LPUTTIME MONQ MSGAGE QTIME"))
+            display.want(field);
+    display.want("CURDEPTH");
+    return [display](Context& context) { show_queue_status(context, display); };
+}
+
+}  // namespace qm::mqsc

@@ -1,0 +1,98 @@
+#include "libqm/mqsc/context.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "libqm/manager/transaction.h"
+#include "libqm/objects/catalog.h"
+
+namespace qm::mqsc {
+
+Context::Context(Manager& manager, Settings settings) : manager_(manager), settings_(settings) {}
+Context::~Context() = default;
+
+Transaction& Context::tx() {
+    if (!tx_) tx_ = std::make_unique<Transaction>(manager_);
+    return *tx_;
+}
+
+Manager& Context::manager() {
+    if (settings_.dry_run) throw std::logic_error("a dry run cannot commit");
+    commit();
+    return manager_;
+}
+
+void Context::catch_up() {
+    if (settings_.dry_run || !(needs_forwarding_ || may_have_traffic_)) return;
+    commit();
+    forward_changes();
+    absorb(take_in(manager_));
+    may_have_traffic_ = false;
+}
+
+void Context::catch_up_with_traffic() {
+    if (may_have_traffic_) catch_up();
+}
+
+void Context::expect_traffic() {
+    needs_forwarding_ = may_have_traffic_ = started_traffic_ = true;
+}
+
+void Context::reply(Amq message, Row row) {
+    results_.back().replies.emplace_back(message, "", std::move(row));
+}
+
+void Context::changed(Amq message, std::vector<Change> changes) {
+    reply(message);
+    results_.back().changed = true;
+    results_.back().changes = std::move(changes);
+    needs_forwarding_ = true;
+}
+
+void Context::unchanged(Amq message) {
+    reply(message);
+    results_.back().changed = false;
+}
+
+void Context::already(bool ignore_state, Amq success, const Refusal& refusal) {
+    if (!ignore_state && !settings_.idempotent) throw refusal;
+    unchanged(success);
+}
+
+void Context::note(std::string text) {
+    if (!text.empty()) results_.back().notes.push_back(std::move(text));
+}
+
+Object Context::require(ObjectClass object_class, std::string_view name, Amq missing) {
+    auto object = find_object(tx(), object_class, name);
+    if (!object) throw not_found(object_class, name, missing);
+    return std::move(*object);
+}
+
+Refusal Context::not_found(ObjectClass object_class, std::string_view name, Amq missing) {
+    if (hints_left_ == 0) return Refusal(missing, name);
+    --hints_left_;
+    const std::string hint = near_miss(tx(), object_class, name);
+    return hint.empty() ? Refusal(missing, name)
+                        : Refusal(missing, name, unknown_object(tx(), object_class, name, hint));
+}
+
+void Context::commit() {
+    if (const auto open = std::move(tx_)) open->commit();
+    committed_ = results_.empty() ? 0 : results_.size() - 1;
+}
+
+void Context::forward_changes() {
+    if (!std::exchange(needs_forwarding_, false)) return;
+    ForwardReport report = forward_after_change(manager_);
+    trouble_.stalls = std::move(report.stalls);
+    absorb(std::move(report));
+}
+
+void Context::absorb(ForwardReport report) {
+    std::ranges::move(report.dead_lettered, std::back_inserter(trouble_.dead_lettered));
+    std::ranges::move(report.set_aside, std::back_inserter(trouble_.set_aside));
+}
+
+}  // namespace qm::mqsc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libqm/manager/manager.h"
+
+// A manager's configuration as a script. Run on a new manager, it makes the same configuration. It holds no
+// times, depths or ids, and its order is fixed, so two dumps differ only where the configurations do.
+
+namespace qm::mqsc {
+
+struct DumpOptions {
+    enum class Layout { line_per_attribute, one_line, two_lines, setmqaut };
+
+    /// Otherwise only those that a new manager would not supply.
+    bool all_attributes = false;
+    /// One of `authority_object_types`, or SUB. Empty means all.
+    std::string object_type;
+    /// A name, perhaps ending in an asterisk.
+    std::string name = "*";
+    bool objects = true;
+    bool subscriptions = true;
+    bool channel_rules = true;
+    bool authorities = true;
+    Layout layout = Layout::line_per_attribute;
+};
+
+/// The script, from one consistent view of the manager.
+std::string dump_configuration(Manager& manager, const DumpOptions& options);
+
+}  // namespace qm::mqsc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "libqm/mqsc/context.h"
+
+namespace qm::mqsc {
+
+/// A command as an action, or else its error and the message for that.
+struct Parsed {
+    Action action;
+    /// The settings in it that have no effect here.
+    std::vector<std::string> inert;
+    std::optional<SyntaxError> error;
+    Amq message;
+};
+
+Parsed parse(const Statement& statement);
+/// The words that may come next in a command that starts with `text`.
+std::vector<std::string> next_words(std::string_view text);
+
+}  // namespace qm::mqsc

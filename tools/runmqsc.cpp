@@ -1,0 +1,48 @@
+#include "tools/common/command.h"
+#include "tools/runmqsc/reference.h"
+#include "tools/runmqsc/run.h"
+
+int main(int argc, char** argv) {
+    using namespace qm::cli;
+    MqscOptions options;
+    Command command{"runmqsc", "run MQSC commands on a queue manager"};
+    command
+        .describe(
+            "Reads MQSC commands from standard input or a file, and runs each in turn. A command that fails "
+            "does not stop the script. "
+            "Standard output has IBM MQ's layout and message ids. Standard error adds the line, cause and "
+            "cure of a failure, and names the settings that are stored but have no effect.\n\n"
+            "A result is printed only once its change is on disk. On a terminal there is line editing, "
+            "history, and completion with Tab.")
+        .example("Define a queue", "echo 'DEFINE QLOCAL(ORDERS) MAXDEPTH(100000)' | runmqsc QM1")
+        .example("See what a script would change", "runmqsc --idempotent --dry-run -f setup.mqsc QM1")
+        .example(
+            "List the queues that hold messages",
+            "echo 'DISPLAY QLOCAL(*) WHERE(CURDEPTH GT 0)' | runmqsc --json QM1 | jq -r .attributes.QUEUE")
+        .exits(0, "every command succeeded")
+        .exits(mqsc_command_failed, "a command failed or had a syntax error")
+        .exits(mqsc_not_run, "the script could not be run, or not to its end")
+        .usage_status(mqsc_not_run);
+    command.option("QMGR", "QMGR", options.manager, "the queue manager, if not the default one")
+        .completes(Completion::manager);
+    command.option("-f", "FILE", options.file, "read the commands from this file")
+        .completes(Completion::file);
+    command.flag("-e", options.no_echo, "do not copy the commands to the output");
+    auto& verify = command.flag("-v", options.settings.verify_only, "check the syntax, and run nothing");
+    command.flag("-c", options.as_client,
+                 "accepted for scripts that connect as a client: the manager is still the local one");
+    command.flag("--json", options.json, "print one JSON object for each result, and nothing else");
+    command.flag("--idempotent", options.settings.idempotent,
+                 "let a command succeed if its work is done already, and say changed or unchanged for each");
+    command.flag("--dry-run", options.settings.dry_run, "show what would change, and change nothing")
+        .excludes(verify);
+    bool attributes = false;
+    command.flag("--attributes", attributes,
+                 "print the table of every attribute, in Markdown, and run nothing");
+    command.action([&] {
+        if (!attributes) return run_mqsc(options);
+        print_attribute_reference();
+        return 0;
+    });
+    return command.run(argc, argv);
+}

@@ -1,0 +1,80 @@
+#include "tools/runmqsc/prompt.h"
+
+#include <algorithm>
+#include <clocale>
+#include <cstdio>
+
+#include "libqm/base/text.h"
+#include "libqm/mqsc/parser.h"
+#include "tools/common/output.h"
+
+namespace qm::cli {
+namespace {
+
+constexpr int history_length = 1000;
+
+/// IBM's runmqsc shows no prompt, and scripts that drive it through a terminal expect none.
+const char* no_prompt(EditLine* /*editor*/) {
+    return "";
+}
+
+}  // namespace
+
+Prompt::Prompt(mqsc::ScriptReader& script)
+    : script_(script), history_(history_init(), history_end), editor_(nullptr, el_end) {
+    std::setlocale(LC_CTYPE, "");
+    editor_.reset(el_init("runmqsc", stdin, stdout, stderr));
+    if (!history_ || !editor_) throw std::bad_alloc();
+    HistEvent event;
+    history(history_.get(), &event, H_SETSIZE, history_length);
+    EditLine* editor = editor_.get();
+    el_set(editor, EL_CLIENTDATA, this);
+    el_set(editor, EL_PROMPT, no_prompt);
+    el_set(editor, EL_EDITOR, "emacs");
+    el_set(editor, EL_SIGNAL, 1);
+    el_set(editor, EL_HIST, history, history_.get());
+    el_set(editor, EL_ADDFN, "mqsc-complete", "Complete an MQSC keyword", complete);
+    el_set(editor, EL_BIND, "^I", "mqsc-complete", nullptr);
+    el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
+    el_source(editor, nullptr);
+}
+
+bool Prompt::read_line() {
+    int length = 0;
+    const char* typed = el_gets(editor_.get(), &length);
+    if (typed == nullptr) return false;
+    std::string_view line = typed;
+    if (line.ends_with('\n')) line.remove_suffix(1);
+    const std::size_t before = script_.ready().size();
+    script_.feed(line);
+    // The statement's text is the whole command on one line, with any password hidden.
+    if (script_.ready().size() > before && !script_.ready().back().text.empty()) {
+        HistEvent event;
+        history(history_.get(), &event, H_ENTER, script_.ready().back().text.c_str());
+    }
+    return true;
+}
+
+unsigned char Prompt::complete(EditLine* editor, int /*key*/) {
+    Prompt* self = nullptr;
+    el_get(editor, EL_CLIENTDATA, &self);
+    const LineInfo* line = el_line(editor);
+    const std::string text = std::string{self->script_.unfinished()}.append(line->buffer, line->cursor);
+    const std::size_t start = text.find_last_of(" \t,()") + 1;
+    const std::string typed = to_upper(text.substr(start));
+
+    auto words = mqsc::next_words(text.substr(0, start));
+    std::erase_if(words, [&](const std::string& word) { return !word.starts_with(typed); });
+    if (words.empty()) return CC_ERROR;
+    // They are sorted, so the first and the last differ soonest.
+    std::string shared{words.front().begin(), std::ranges::mismatch(words.front(), words.back()).in1};
+    if (words.size() == 1 && !shared.ends_with('(')) shared += ' ';
+    if (shared.size() > typed.size()) {
+        el_insertstr(editor, shared.substr(typed.size()).c_str());
+        return CC_REFRESH;
+    }
+    std::fputs(fmt::format("\n{}\n", fmt::join(words, "  ")).c_str(), stdout);
+    return CC_REDISPLAY;
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,143 @@
+#include "tools/runmqsc/run.h"
+
+#include "libqm/base/text.h"
+#include "libqm/base/version.h"
+#include "libqm/mqsc/layout.h"
+#include "libqm/mqsc/session.h"
+#include "tools/common/input.h"
+#include "tools/common/output.h"
+#include "tools/common/terminal.h"
+#include "tools/runmqsc/json.h"
+#include "tools/runmqsc/prompt.h"
+
+namespace qm::cli {
+namespace {
+
+/// Statements gather up to this many, unless the input pauses first.
+constexpr std::size_t most_waiting = 1000;
+
+class ScriptRun {
+public:
+    explicit ScriptRun(const MqscOptions& options) : options_(options) {}
+
+    int run() {
+        int status = mqsc_not_run;
+        try {
+            if (connect()) status = run_script();
+        } catch (const std::exception&) {
+            report(current_error());
+        }
+        const mqsc::Totals totals = session_ ? session_->totals() : mqsc::Totals{};
+        if (session_) report_afterwards();
+        print(mqsc::totals_text(totals, options_.settings));
+        return status == 0 && totals.failed + totals.syntax_errors > 0 ? mqsc_command_failed : status;
+    }
+
+private:
+    void print(std::string_view text) const {
+        if (!options_.json) write(text);
+    }
+
+    bool connect() {
+        print(fmt::format("qmkit {}\n", version()));
+        std::string name = options_.manager;
+        try {
+            const Home home = Home::from_environment();
+            name = home.choose_manager(name);
+            print(fmt::format("Starting MQSC for queue manager {}.\n\n\n", printable(name)));
+            session_.emplace(manager_.emplace(home, name), options_.settings);
+            return true;
+        } catch (const Error& error) {
+            const bool unknown = error.reason() == Reason::q_mgr_name_error && !name.empty();
+            const auto message = error.reason() == Reason::not_authorized ? mqsc::amq::not_authorized
+                                 : unknown                                ? mqsc::amq::no_manager
+                                                                          : mqsc::amq::not_available;
+            print(mqsc::reply_text(mqsc::Reply{message}) + "\n");
+            report(error);
+            return false;
+        }
+    }
+
+    int run_script() {
+        if (options_.file == "-" && is_terminal(Stream::input) && is_terminal(Stream::output)) {
+            converse();
+        } else {
+            read_script();
+        }
+        script_.finish();
+        run_waiting();
+        session_->rest();
+        return 0;
+    }
+
+    void converse() {
+        Prompt prompt{script_};
+        for (flush(); !script_.ended() && prompt.read_line();) pause();
+    }
+
+    void read_script() {
+        LineReader lines{Input{options_.file}};
+        lines.limit(mqsc::longest_command);
+        lines.on_pause([&] { pause(); });
+        while (!script_.ended()) {
+            const auto line = lines.next();
+            if (!line) return;
+            script_.feed(*line);
+            if (script_.ready().size() >= most_waiting && !options_.settings.dry_run) run_waiting();
+        }
+    }
+
+    /// A dry run is one transaction, so it waits for the whole script.
+    void pause() {
+        if (options_.settings.dry_run) return;
+        run_waiting();
+        session_->rest();
+        flush();
+    }
+
+    void run_waiting() {
+        while (!script_.ready().empty()) {
+            for (const mqsc::Result& result : session_->run(script_.ready())) show(result);
+            if (session_->failure()) throw Error{*session_->failure()};
+        }
+    }
+
+    void show(const mqsc::Result& result) const {
+        if (options_.json) {
+            print_json(result);
+        } else {
+            if (!options_.no_echo) write(mqsc::echo_text(result.statement));
+            write(mqsc::result_text(result, options_.settings));
+        }
+        const std::string_view file = options_.file == "-" ? std::string_view{"stdin"} : options_.file;
+        const std::size_t line = result.statement.first_line;
+        if (const auto& error = result.syntax) {
+            note(fmt::format(
+                "{}:{}:{}: {}{}", file, error->place.line, error->place.column, error->what,
+                error->suggestion.empty() ? "" : fmt::format("; did you mean {}?", error->suggestion)));
+        }
+        if (const auto& cause = result.cause)
+            report({cause->exit(), fmt::format("{}:{}: {}", file, line, cause->summary()), cause->cure()});
+        for (const auto& text : result.notes) note(fmt::format("{}:{}: {}", file, line, text));
+    }
+
+    void report_afterwards() const {
+        for (const auto& warning : session_->warnings()) warn(warning);
+        if (!session_->inert().empty())
+            note(fmt::format("stored, but of no effect in qmkit: {}", fmt::join(session_->inert(), ", ")));
+        if (options_.settings.dry_run) note("this was a dry run: nothing was changed");
+    }
+
+    const MqscOptions& options_;
+    std::optional<Manager> manager_;
+    std::optional<mqsc::Session> session_;
+    mqsc::ScriptReader script_;
+};
+
+}  // namespace
+
+int run_mqsc(const MqscOptions& options) {
+    return ScriptRun{options}.run();
+}
+
+}  // namespace qm::cli

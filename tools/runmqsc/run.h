@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "libqm/mqsc/settings.h"
+
+namespace qm::cli {
+
+inline constexpr int mqsc_command_failed = 10;
+inline constexpr int mqsc_not_run = 20;
+
+struct MqscOptions {
+    std::string manager;
+    std::string file = "-";
+    bool no_echo = false;
+    bool as_client = false;
+    bool json = false;
+    mqsc::Settings settings;
+};
+
+/// Reads the script, runs it and prints the results. Returns the exit status.
+int run_mqsc(const MqscOptions& options);
+
+}  // namespace qm::cli
