@@ -36,7 +36,6 @@ template <class T>
 concept ByteArray = std::is_same_v<T, std::array<std::uint8_t, sizeof(T)>>;
 
 [[noreturn]] void malformed();
-void require_wire_type(const protozero::pbf_reader& in, protozero::pbf_wire_type type);
 std::int64_t read_number(protozero::pbf_reader& in);
 std::string_view read_bytes(protozero::pbf_reader& in);
 

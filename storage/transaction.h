@@ -28,7 +28,7 @@ public:
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction();
 
-    /// Returns once every change is synced to disk.
+    /// Returns once every change is synced to disk, and ends the transaction.
     void commit();
 
     std::optional<std::string> record(std::string_view kind, std::string_view name);
@@ -42,7 +42,9 @@ public:
     /// The first of `count` numbers that this store never gives out again.
     std::uint64_t reserve_numbers(std::uint64_t count);
 
-    /// A queue's lanes that have ever held a message, by kind and then by tag.
+    /// Makes an empty lane known, for the `queue_depths` view. Appending to one does so too.
+    void create(const Lane& lane);
+    /// A queue's known lanes, by kind and then by tag.
     std::vector<LaneState> lanes(std::string_view queue);
     LaneState state(const Lane& lane);
     /// The messages in a queue's sent and ready lanes.
@@ -52,6 +54,8 @@ public:
     std::optional<Batch> next(Cursor& cursor);
     /// Brings the bodies of a batch into memory.
     void load(Batch& batch);
+    /// The bytes that `next` and `load` have read. It bounds a step's memory, and its hold on the store.
+    [[nodiscard]] std::uint64_t bytes_read() const;
 
     /// Adds the messages at the end of the lane, or of their priority in it. Stored bodies are shared, not
     /// copied. The batch must be new, or have been read in this transaction, or be claimed.

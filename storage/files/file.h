@@ -81,8 +81,6 @@ std::optional<FileStatus> file_status(const Path& path);
 std::optional<std::string> read_file(const Path& path);
 /// Replaces the file's content durably, through a `Draft`.
 void write_file(const Path& path, std::string_view content);
-/// Creates the file if it is missing, and sets its modification time. Syncs nothing.
-void touch(const Path& path, Time time);
 /// Returns whether it was there.
 bool remove_file(const Path& path);
 void remove_tree(const Path& path);

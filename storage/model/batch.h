@@ -8,7 +8,8 @@
 
 namespace qm::storage {
 
-using LaneId = std::int64_t;
+struct Lane;
+
 using BlockId = std::int64_t;
 /// A message's place in its lane. Lower positions are delivered first, and none is used twice.
 using Position = std::int64_t;
@@ -44,6 +45,9 @@ public:
     /// An estimate of the bytes in all the bodies.
     [[nodiscard]] std::size_t weight() const { return size() * slice_.typical; }
 
+    /// The lane that the batch was read from.
+    [[nodiscard]] const Lane& lane() const { return *lane_; }
+
     /// Whether the bodies are in memory: see `Transaction::load`. They then outlive the transaction.
     [[nodiscard]] bool loaded() const { return bodies_ != nullptr; }
     /// Needs `loaded()`.
@@ -65,7 +69,7 @@ private:
     friend class Transaction;
 
     Slice slice_;
-    LaneId lane_ = 0;  // 0 until the batch has been stored and read back
+    std::shared_ptr<const Lane> lane_;  // null until the batch has been stored and read back
     std::shared_ptr<const Block> bodies_;
 };
 

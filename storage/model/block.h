@@ -20,6 +20,9 @@ struct Block {
         const std::size_t start = index == 0 ? 0 : ends[index - 1];
         return {data.data() + start, ends[index] - start};
     }
+    [[nodiscard]] std::string_view ends_as_bytes() const {
+        return {reinterpret_cast<const char*>(ends.data()), ends.size() * sizeof(std::uint32_t)};
+    }
     /// Whether `ends` rises and finishes where `data` does, so that `body` is safe.
     [[nodiscard]] bool well_formed() const;
 };

@@ -29,6 +29,7 @@ private:
     void close_batch(Descriptor descriptor);
 
     Descriptor descriptor_;
+    std::size_t descriptor_weight_ = sizeof(Batch);
     MessageId next_id_;
     std::shared_ptr<Block> block_;
     std::uint32_t open_count_ = 0;  // bodies at the end of block_ that are in no batch yet

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "storage/claim.h"
+#include "storage/sql/lane_table.h"
+
+namespace qm::storage {
+
+/// Claimed messages: slot `n` stands at `position + n` in the lane.
+struct ClaimedSlice {
+    LaneId lane = 0;
+    Position position = 0;
+    Bitmap slots;
+
+    static void fields(auto& field) {
+        field(1, &ClaimedSlice::lane);
+        field(2, &ClaimedSlice::position);
+        field(3, &ClaimedSlice::slots);
+    }
+};
+
+/// What live consumers have claimed, during a transaction.
+///
+/// A consumer locks a numbered byte of the store's lock file and lists its messages in the file of that
+/// number. No claim outlives its process, so nothing is synced, and a list whose byte is not locked is
+/// ignored.
+class ClaimBoard {
+public:
+    explicit ClaimBoard(const File& lock_file) : lock_file_(lock_file) {}
+
+    /// Sets disk space aside for the first consumer's list, so that a full disk can be drained.
+    void reserve() const;
+    Claim post(std::vector<ClaimedSlice> slices);
+    /// Removes the claimed ones from `slots`, whose slot 0 stands at `position`.
+    void exclude_claimed(LaneId lane, Position position, Bitmap& slots);
+    bool any_in(LaneId lane);
+
+    /// Marks the atomic put with this number as alive.
+    [[nodiscard]] RangeLock hold_staging(std::int64_t number) const;
+    [[nodiscard]] bool staging_is_held(std::int64_t number) const;
+
+private:
+    /// By lane and by the position after the last message.
+    using Claims = std::multimap<std::pair<LaneId, Position>, ClaimedSlice>;
+
+    [[nodiscard]] Path list_path(std::int64_t number) const;
+    const Claims& live();
+    void read_lists(ByteRange bytes);
+
+    const File& lock_file_;
+    std::optional<Claims> live_;
+    Slot widest_ = 0;
+};
+
+}  // namespace qm::storage

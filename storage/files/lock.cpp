@@ -1,0 +1,123 @@
+#include "storage/files/lock.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+
+#include "storage/failure.h"
+
+namespace qm::storage {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+// A turn is two locks: a gate, and the turn itself. Whoever is next in line holds the gate while it waits.
+// Each lock's length is its holder's process id, which the kernel does not otherwise report for these locks.
+constexpr std::int64_t lock_room = std::int64_t{1} << 32;
+
+flock describe_lock(short type, ByteRange range) {
+    return {.l_type = type, .l_whence = SEEK_SET, .l_start = range.start, .l_len = range.length, .l_pid = 0};
+}
+
+/// False if another holds the range, or a signal ended the wait for it.
+bool set_lock(const File& file, int command, ByteRange range) {
+    flock request = describe_lock(F_WRLCK, range);
+    if (::fcntl(file.descriptor(), command, &request) == 0) return true;
+    if (errno == EAGAIN || errno == EACCES || errno == EINTR) return false;
+    throw Failure::from_errno(errno, "lock", file.path());
+}
+
+void unlock(const File& file, ByteRange range) {
+    flock request = describe_lock(F_UNLCK, range);
+    ::fcntl(file.descriptor(), F_OFD_SETLK, &request);
+}
+
+/// Interrupts this thread's system calls ten times a second, since a lock wait has no time limit of its own.
+class Ticker {
+public:
+    Ticker() {
+        const int signal = SIGRTMAX - 1;
+        struct sigaction action {};
+        action.sa_handler = [](int) {};
+        ::sigaction(signal, &action, nullptr);
+        sigset_t signals;
+        ::sigemptyset(&signals);
+        ::sigaddset(&signals, signal);
+        ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+
+        sigevent event{};
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event.sigev_signo = signal;
+        event._sigev_un._tid = ::gettid();
+        if (::timer_create(CLOCK_MONOTONIC, &event, &timer_) != 0)
+            throw Failure::from_errno(errno, "start", "a timer");
+        const timespec tick{0, 100'000'000};
+        const itimerspec schedule{tick, tick};
+        ::timer_settime(timer_, 0, &schedule, nullptr);
+    }
+    Ticker(const Ticker&) = delete;
+    Ticker& operator=(const Ticker&) = delete;
+    ~Ticker() { ::timer_delete(timer_); }
+
+private:
+    timer_t timer_{};
+};
+
+bool wait_for_lock(const File& file, ByteRange range, Steady::time_point deadline) {
+    if (set_lock(file, F_OFD_SETLK, range)) return true;
+    const Ticker ticker;
+    while (Steady::now() < deadline)
+        if (set_lock(file, F_OFD_SETLKW, range)) return true;
+    return false;
+}
+
+std::string holder_of(const File& file, std::int64_t start) {
+    auto lock = find_lock(file, {start + lock_room, lock_room});
+    if (!lock) lock = find_lock(file, {start, lock_room});
+    if (!lock) return "other commands";
+    std::array<char, 32> name{};
+    const auto comm = File::open(fmt::format("/proc/{}/comm", lock->length), File::Access::read);
+    const std::size_t length = comm ? comm->read_at(0, name) : 0;
+    if (length == 0) return fmt::format("process {}", lock->length);
+    return fmt::format("{} (process {})", std::string_view{name.data(), length - 1}, lock->length);
+}
+
+}  // namespace
+
+std::optional<RangeLock> RangeLock::try_byte(const Path& path, std::int64_t offset) {
+    RangeLock lock;
+    lock.file_ = File::open_or_create(path);
+    if (!set_lock(lock.file_, F_OFD_SETLK, {offset, 1})) return std::nullopt;
+    return lock;
+}
+
+std::optional<ByteRange> find_lock(const File& file, ByteRange range) {
+    flock request = describe_lock(F_WRLCK, range);
+    if (::fcntl(file.descriptor(), F_OFD_GETLK, &request) != 0)
+        throw Failure::from_errno(errno, "examine the locks on", file.path());
+    if (request.l_type == F_UNLCK) return std::nullopt;
+    return ByteRange{request.l_start, request.l_len};
+}
+
+Turn::Turn(const File& file, int number, Duration patience) : file_(file), start_(2 * lock_room * number) {
+    const auto deadline = Steady::now() + patience;
+    const std::int64_t process = ::getpid();
+    const bool won = wait_for_lock(file, {start_, process}, deadline) &&
+                     wait_for_lock(file, {start_ + lock_room, process}, deadline);
+    unlock(file, {start_, lock_room});
+    if (won) return;
+    throw Failure{Failure::Kind::busy,
+                  fmt::format("{} is still held by {} after {} s", file.path().parent_path().native(),
+                              holder_of(file, start_), std::chrono::duration<double>{patience}.count())};
+}
+
+Turn::~Turn() {
+    unlock(file_, {start_ + lock_room, lock_room});
+}
+
+}  // namespace qm::storage

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "storage/files/file.h"
+
+namespace qm::storage {
+
+/// Sleeps until something is written. Start watching before looking, so that no change is missed.
+/// The kernel does not report what another host writes to a network file system, so keep the waits short.
+class Watcher {
+public:
+    Watcher();
+
+    /// Wakes when the file is written. A missing path is ignored.
+    void watch_file(const Path& path);
+    /// Wakes when a whole file arrives in the folder. A missing path is ignored.
+    void watch_folder(const Path& path);
+    /// Returns after a change, a signal or `longest`, and sometimes sooner.
+    void wait(Duration longest);
+
+private:
+    File events_;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "storage/model/batch.h"
+#include "storage/sql/counter.h"
+
+namespace qm::storage {
+
+/// The stored blocks, during a transaction.
+///
+/// A block lives while a slice refers to it. Changes to that count are netted until `flush`, so moving a
+/// slice writes nothing here; and the count is kept apart from the block, so changing it rewrites no body.
+class BlockTable {
+public:
+    BlockTable(Database& database, Counter& counter) : database_(database), counter_(counter) {}
+
+    /// Stores the block, unless this transaction has done so. It is dropped again unless `refer` is called.
+    BlockId save(const std::shared_ptr<const Block>& block);
+    /// Throws Failure if the block is missing or fails its checksum.
+    std::shared_ptr<const Block> load(BlockId id);
+    void refer(BlockId id) { ++changes_[id]; }
+    void release(BlockId id) { --changes_[id]; }
+    void flush();
+
+    [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
+
+private:
+    Database& database_;
+    Counter& counter_;
+    std::map<std::weak_ptr<const Block>, BlockId, std::owner_less<>> saved_;
+    std::map<BlockId, std::int64_t> changes_;
+    BlockId last_id_ = 0;
+    std::shared_ptr<const Block> last_;
+    std::uint64_t bytes_read_ = 0;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "storage/lane.h"
+#include "storage/sql/counter.h"
+
+namespace qm::storage {
+
+using LaneId = std::int64_t;
+
+/// A position is a rank and an arrival number. Rank 0 holds what was prepended, and 1 to 10 are the
+/// priorities 9 to 0.
+inline constexpr int arrival_bits = 56;
+constexpr Position make_position(std::int64_t rank, std::int64_t arrival) {
+    return rank << arrival_bits | arrival;
+}
+constexpr std::int64_t rank_of(Position position) {
+    return position >> arrival_bits;
+}
+
+struct LaneRow {
+    std::shared_ptr<const Lane> lane;
+    /// 0 while the lane is not in the store.
+    LaneId id = 0;
+    std::int64_t depth = 0;
+    std::int64_t horizon = 0;
+    /// How many positions prepending has used, downwards from the end of rank 0.
+    std::int64_t front = 0;
+    Time earliest_expiry;
+    bool changed = false;
+
+    [[nodiscard]] LaneState state() const {
+        return {*lane, static_cast<std::uint64_t>(depth), horizon, earliest_expiry};
+    }
+};
+
+/// The lanes' depths and counters, during a transaction. Changes are written by `flush`.
+class LaneTable {
+public:
+    LaneTable(Database& database, Counter& counter) : database_(database), counter_(counter) {}
+
+    const LaneRow& find(const Lane& lane) { return row(lane); }
+    /// The row, to be changed. It puts the lane in the store.
+    LaneRow& change(const Lane& lane);
+    std::vector<const LaneRow*> of_queue(std::string_view queue);
+    void erase(const Lane& lane);
+    void flush();
+
+private:
+    LaneRow& row(const Lane& lane);
+    /// Reads all of a queue's lanes, once.
+    std::map<Lane, LaneRow>& rows_of(std::string_view queue);
+
+    Database& database_;
+    Counter& counter_;
+    std::map<std::string, std::map<Lane, LaneRow>, std::less<>> queues_;
+};
+
+}  // namespace qm::storage

@@ -1,0 +1,66 @@
+#include "storage/sql/schema.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include "storage/sql/vfs.h"
+#include "storage/store.h"
+
+namespace qm::storage {
+namespace {
+
+constexpr int application_id = 0x514d4b54;  // "QMKT"
+
+// Every command parses the schema as it starts, so it is kept small: all state but messages is a record.
+// docs/store.md describes the tables.
+constexpr const char* tables = R"(
+CREATE TABLE record(kind,name,value,PRIMARY KEY(kind,name)) WITHOUT ROWID;
+CREATE TABLE lane(queue,kind,tag,id,depth,horizon,front,expiry,PRIMARY KEY(queue,kind,tag)) WITHOUT ROWID;
+CREATE TABLE segment(id INTEGER PRIMARY KEY,lane,last,id_key,correl_key,checksum,slices,
+  UNIQUE(lane,last),UNIQUE(lane,id_key,last));
+CREATE INDEX by_correl ON segment(lane,correl_key,last) WHERE correl_key IS NOT NULL;
+CREATE TABLE block(id INTEGER PRIMARY KEY,checksum,ends,data);
+CREATE TABLE share(block INTEGER PRIMARY KEY,extra);
+CREATE VIEW queue_depths AS SELECT queue,sum(depth) AS depth FROM lane WHERE kind<2 GROUP BY queue;
+)";
+
+// A rollback journal, not WAL: bulk data is written once, and SQLite before 3.51.3 can corrupt a WAL
+// database that several processes write. The cache holds a whole bulk commit, as spilling costs syncs.
+// Debian turns secure_delete on, which would rewrite every freed page.
+constexpr const char* settings =
+    "PRAGMA journal_mode=PERSIST;PRAGMA synchronous=FULL;PRAGMA secure_delete=OFF;PRAGMA cache_size=-6144;"
+    "PRAGMA journal_size_limit=8388608";
+static_assert(journal_reserve <= 8388608);
+
+/// How long to wait for a program, such as sqlite3, that does not take turns as qmkit's commands do.
+constexpr int outsider_patience_ms = 30'000;
+
+std::int64_t pragma_value(Database& database, const char* pragma) {
+    Query query = database.query(pragma);
+    return query.step() ? query.integer(0) : 0;
+}
+
+}  // namespace
+
+void create_schema(Database& database) {
+    database.execute(fmt::format("PRAGMA page_size=4096;{};BEGIN;PRAGMA application_id={};"
+                                 "PRAGMA user_version={};{}COMMIT",
+                                 settings, application_id, Store::format_version, tables)
+                         .c_str());
+}
+
+void configure(Database& database) {
+    sqlite3_busy_timeout(database.handle(), outsider_patience_ms);
+    database.execute(settings);
+}
+
+void check_format(Database& database) {
+    if (pragma_value(database, "PRAGMA application_id") != application_id)
+        database.damaged("it is not a qmkit store");
+    if (const auto version = pragma_value(database, "PRAGMA user_version"); version > Store::format_version)
+        throw Failure{Failure::Kind::newer_format,
+                      fmt::format("the store {} has format version {}, and this qmkit reads up to version {}",
+                                  database.path().native(), version, Store::format_version)};
+}
+
+}  // namespace qm::storage

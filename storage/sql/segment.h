@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/sql/lane_table.h"
+
+namespace qm::storage {
+
+/// A slice, and the encoded descriptor that its messages share.
+struct Entry : Slice {
+    std::string descriptor;
+
+    /// Moves slot 0 up to the first message.
+    void trim();
+
+    static void fields(auto& field) {
+        field(1, &Entry::position);
+        field(2, &Entry::block);
+        field(3, &Entry::offset);
+        field(4, &Entry::slots);
+        field(5, &Entry::first_id);
+        field(6, &Entry::longest);
+        field(7, &Entry::typical);
+        field(8, &Entry::descriptor);
+    }
+};
+
+/// One row of a lane: neighbouring slices. Messages that each have their own descriptor make a slice each,
+/// and sharing a row keeps them from costing a row each.
+///
+/// Removing messages only clears bits, so a row never grows by it, and a full disk can be drained.
+struct Segment {
+    /// An index key that says "read this row, whatever you are looking for".
+    static constexpr std::int64_t mixed = 0;
+
+    std::vector<Entry> entries;
+    LaneId lane = 0;
+    /// 0 until it is stored.
+    std::int64_t row = 0;
+    /// The positions that the row covers. They do not shrink as it empties.
+    Position first = 0;
+    Position last = 0;
+    /// Of the one correlation id in the row, if it has any; else `mixed`.
+    std::optional<std::int64_t> correl_key;
+
+    void note_correl_id(const MessageId& correl_id);
+    /// The key under which the row is found by message id.
+    [[nodiscard]] std::int64_t id_key() const;
+    /// The first entry that reaches `position`.
+    std::vector<Entry>::iterator seek(Position position);
+
+    static void fields(auto& field) { field(1, &Segment::entries); }
+};
+
+/// Tells when a row has as much as it should take.
+class SegmentBudget {
+public:
+    /// Counts the entry in, unless the row is too full for it. The first always fits.
+    bool admit(const Entry& entry);
+
+private:
+    std::size_t messages_ = 0;
+    std::size_t bytes_ = 0;
+};
+
+/// The keys of the rows that may hold the id.
+std::vector<std::int64_t> keys_for_id(const MessageId& id);
+std::vector<std::int64_t> keys_for_correl_id(const MessageId& correl_id);
+
+}  // namespace qm::storage

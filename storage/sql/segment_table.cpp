@@ -1,0 +1,120 @@
+#include "storage/sql/segment_table.h"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "storage/codec.h"
+
+namespace qm::storage {
+namespace {
+
+std::int64_t segment_checksum(std::string_view bytes) {
+    return static_cast<std::int64_t>(XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+}  // namespace
+
+Segment* SegmentTable::find(LaneId lane, const Cursor& cursor) {
+    if (current_ && current_->lane == lane && current_->first <= cursor.position &&
+        cursor.position <= current_->last)
+        return &*current_;
+    write_back();
+    flush_new(lane);
+    const auto from = next_candidate(lane, cursor);
+    if (!from) return nullptr;
+
+    Query query = database_.query(
+        "SELECT id,last,correl_key,checksum,slices FROM segment WHERE lane=? AND last>=? ORDER BY last LIMIT "
+        "1",
+        lane, *from);
+    if (!query.step()) return nullptr;
+    const std::string_view bytes = query.bytes(4);
+    if (bytes.empty() || segment_checksum(bytes) != query.integer(3))
+        database_.damaged(fmt::format("the messages in segment {} fail their checksum", query.integer(0)));
+    bytes_read_ += bytes.size();
+    current_ = decode<Segment>(bytes);
+    if (current_->entries.empty()) codec::malformed();
+    current_->lane = lane;
+    current_->row = query.integer(0);
+    current_->first = current_->entries.front().position;
+    current_->last = query.integer(1);
+    current_->correl_key = query.optional_integer(2);
+    entries_when_read_ = current_->entries.size();
+    return &*current_;
+}
+
+/// A position in or before the first row that the cursor's hints do not rule out.
+std::optional<Position> SegmentTable::next_candidate(LaneId lane, const Cursor& cursor) {
+    const bool by_correl_id = cursor.correl_id && !cursor.correl_id->empty();
+    if (!cursor.id && !by_correl_id) return cursor.position;
+    const char* sql = cursor.id ? "SELECT min(last) FROM segment WHERE lane=? AND id_key=? AND last>=?"
+                                : "SELECT min(last) FROM segment WHERE lane=? AND correl_key=? AND last>=?";
+    std::optional<Position> nearest;
+    for (const std::int64_t key :
+         cursor.id ? keys_for_id(*cursor.id) : keys_for_correl_id(*cursor.correl_id)) {
+        Query query = database_.query(sql, lane, key, cursor.position);
+        query.step();
+        if (const auto last = query.optional_integer(0); last && (!nearest || *last < *nearest))
+            nearest = last;
+    }
+    return nearest;
+}
+
+void SegmentTable::add(LaneId lane, Entry entry, const MessageId& correl_id) {
+    Filling& filling = filling_[{lane, rank_of(entry.position)}];
+    if (!filling.budget.admit(entry)) {
+        insert(filling.segment);
+        filling = {};
+        filling.budget.admit(entry);
+    }
+    filling.segment.lane = lane;
+    filling.segment.note_correl_id(correl_id);
+    filling.segment.entries.push_back(std::move(entry));
+}
+
+void SegmentTable::flush_new(LaneId lane) {
+    for (auto row = filling_.lower_bound({lane, 0}); row != filling_.end() && row->first.first == lane;
+         row = filling_.erase(row))
+        insert(row->second.segment);
+}
+
+void SegmentTable::flush() {
+    write_back();
+    while (!filling_.empty()) flush_new(filling_.begin()->first.first);
+}
+
+void SegmentTable::write_back() {
+    if (std::exchange(current_changed_, false)) {
+        const bool grew = current_->entries.size() > entries_when_read_;
+        std::erase_if(current_->entries, [](const Entry& entry) { return entry.slots.empty(); });
+        if (grew || current_->entries.empty()) {
+            database_.run("DELETE FROM segment WHERE id=?", current_->row);
+            split_current();
+        } else {
+            const std::string bytes = encode(*current_);
+            database_.run("UPDATE segment SET correl_key=?,checksum=?,slices=? WHERE id=?",
+                          current_->correl_key, segment_checksum(bytes), Blob{bytes}, current_->row);
+        }
+    }
+    current_.reset();
+}
+
+/// Stores the current row's entries anew, in as many rows as they now need.
+void SegmentTable::split_current() {
+    for (auto entry = current_->entries.begin(); entry != current_->entries.end();) {
+        Segment part{.lane = current_->lane, .correl_key = current_->correl_key};
+        for (SegmentBudget budget; entry != current_->entries.end() && budget.admit(*entry); ++entry)
+            part.entries.push_back(std::move(*entry));
+        insert(part);
+    }
+}
+
+void SegmentTable::insert(Segment& segment) {
+    const Entry& last = segment.entries.back();
+    const std::string bytes = encode(segment);
+    database_.run("INSERT INTO segment VALUES(NULL,?,?,?,?,?,?)", segment.lane,
+                  last.position + last.slots.span() - 1, segment.id_key(), segment.correl_key,
+                  segment_checksum(bytes), Blob{bytes});
+}
+
+}  // namespace qm::storage

@@ -1,0 +1,54 @@
+#include "storage/store.h"
+
+#include "storage/claim_board.h"
+#include "storage/sql/schema.h"
+
+namespace qm::storage {
+namespace {
+
+constexpr const char* database_name = "store.db";
+constexpr std::chrono::seconds transaction_patience{30};
+
+enum TurnNumber { transacting, forwarding };
+
+}  // namespace
+
+void Store::create(const Path& folder) {
+    // SQLite would apply the umask to a file of its own making.
+    File::open_or_create(folder / database_name);
+    Store store{folder};
+    ClaimBoard{store.lock_file_}.reserve();
+    Database database{store.database_path()};
+    create_schema(database);
+}
+
+bool Store::exists(const Path& folder) {
+    return file_status(folder / database_name).has_value();
+}
+
+Store::Store(Path folder) : folder_(std::move(folder)), lock_file_(File::open_or_create(folder_ / "lock")) {}
+
+Store::~Store() = default;
+
+Path Store::database_path() const {
+    return folder_ / database_name;
+}
+
+Turn Store::forwarding_turn(Duration patience) const {
+    return {lock_file_, forwarding, patience};
+}
+
+Turn Store::transaction_turn() const {
+    return {lock_file_, transacting, transaction_patience};
+}
+
+Database& Store::database() {
+    if (!database_) {
+        auto opened = std::make_unique<Database>(database_path());
+        configure(*opened);
+        database_ = std::move(opened);
+    }
+    return *database_;
+}
+
+}  // namespace qm::storage

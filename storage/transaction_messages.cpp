@@ -1,0 +1,204 @@
+// How a transaction reads, adds, changes and removes messages.
+
+#include <algorithm>
+
+#include "storage/codec.h"
+#include "storage/transaction_state.h"
+
+namespace qm::storage {
+namespace {
+
+constexpr std::int32_t highest_priority = 9;
+
+/// How many positions the batch takes in a lane.
+std::int64_t width_of(const Batch& batch) {
+    return batch.empty() ? 0 : batch.slots().span() - batch.slots().find(0);
+}
+
+void note_expiry(LaneRow& lane, Time expires) {
+    if (expires != Time{} && (lane.earliest_expiry == Time{} || expires < lane.earliest_expiry))
+        lane.earliest_expiry = expires;
+}
+
+/// Divides an entry into runs, so that the slots in `changed` have `descriptor` and the order is kept.
+std::vector<Entry> divide(const Entry& whole, const Bitmap& changed, const std::string& descriptor) {
+    std::vector<Entry> runs;
+    std::optional<bool> in_changed_run;
+    for (const Slot slot : whole.slots) {
+        if (std::exchange(in_changed_run, changed.has(slot)) != changed.has(slot)) {
+            runs.push_back(whole);
+            runs.back().slots = {};
+            if (changed.has(slot)) runs.back().descriptor = descriptor;
+        }
+        runs.back().slots.add(slot);
+    }
+    for (Entry& run : runs) run.trim();
+    return runs;
+}
+
+}  // namespace
+
+void Transaction::State::for_each_part(const Batch& batch, const auto& change) {
+    const LaneId lane = lanes.find(batch.lane()).id;
+    Cursor cursor;
+    for (Slot slot = batch.slots().find(0); slot != Bitmap::none;) {
+        cursor.position = batch.position(slot);
+        Segment* segment = segments.find(lane, cursor);
+        if (segment == nullptr) return;
+        Position done = segment->last + 1;
+        if (const auto entry = segment->seek(cursor.position); entry != segment->entries.end()) {
+            done = entry->position + entry->slots.span();
+            Bitmap part = batch.slots().shifted(std::clamp<Position>(
+                batch.position(0) - entry->position, -Position{Bitmap::none}, Block::most_messages));
+            part &= entry->slots;
+            if (!part.empty()) {
+                change(*segment, entry, part);
+                segments.mark_changed();
+            }
+        }
+        if (done - batch.position(0) >= batch.slots().span()) return;
+        slot = batch.slots().find(static_cast<Slot>(done - batch.position(0)));
+    }
+}
+
+void Transaction::State::place(LaneRow& lane, const Batch& batch, Position position) {
+    Entry entry{batch.slice_, encode(batch.descriptor)};
+    entry.trim();
+    entry.position = position;
+    if (entry.block == 0) entry.block = blocks.save(batch.bodies_);
+    blocks.refer(entry.block);
+    lane.depth += static_cast<std::int64_t>(batch.size());
+    note_expiry(lane, batch.descriptor.expires);
+    segments.add(lane.id, std::move(entry), batch.descriptor.correl_id);
+}
+
+void Transaction::State::take_out(LaneRow& lane, Entry& entry, const Bitmap& slots) {
+    lane.depth -= static_cast<std::int64_t>(slots.count());
+    entry.slots -= slots;
+    if (entry.slots.empty()) blocks.release(entry.block);
+}
+
+std::optional<Batch> Transaction::next(Cursor& cursor) {
+    const LaneRow& lane = state_->lanes.find(cursor.lane);
+    if (lane.depth == 0) return std::nullopt;
+    while (Segment* segment = state_->segments.find(lane.id, cursor)) {
+        const auto entry = segment->seek(cursor.position);
+        if (entry == segment->entries.end()) {
+            cursor.position = segment->last + 1;
+            continue;
+        }
+        const std::int64_t rank = rank_of(entry->position);
+        if (rank > 0 && entry->position - make_position(rank, 0) >= cursor.horizon) {
+            cursor.position = make_position(rank + 1, 0);
+            continue;
+        }
+        const Slot span = entry->slots.span();
+        const auto passed = static_cast<Slot>(std::max<Position>(cursor.position - entry->position, 0));
+        cursor.position = entry->position + std::max<Slot>(span, 1);
+        if (cursor.id && cursor.id->steps_after(entry->first_id).value_or(span) >= span) continue;
+
+        Bitmap slots = entry->slots;
+        slots -= Bitmap::range(0, passed);
+        if (cursor.unclaimed_only) state_->claims.exclude_claimed(lane.id, entry->position, slots);
+        if (slots.empty()) continue;
+
+        std::optional<Batch> batch{std::in_place};
+        batch->descriptor = decode<Descriptor>(entry->descriptor);
+        batch->slice_ = *entry;
+        batch->slice_.slots = std::move(slots);
+        batch->lane_ = lane.lane;
+        return batch;
+    }
+    return std::nullopt;
+}
+
+void Transaction::load(Batch& batch) {
+    if (batch.loaded()) return;
+    auto block = state_->blocks.load(batch.slice_.block);
+    if (std::size_t{batch.slice_.offset} + batch.slots().span() > block->ends.size())
+        state_->database.damaged("a message lies outside its block");
+    batch.bodies_ = std::move(block);
+}
+
+std::uint64_t Transaction::bytes_read() const {
+    return state_->blocks.bytes_read() + state_->segments.bytes_read();
+}
+
+void Transaction::append(const Lane& lane, const Batch& batch, Order order) {
+    if (batch.empty()) return;
+    LaneRow& row = state_->lanes.change(lane);
+    const std::int32_t priority =
+        order == Order::priority ? std::clamp(batch.descriptor.priority, 0, highest_priority) : 0;
+    state_->place(row, batch, make_position(1 + highest_priority - priority, row.horizon));
+    row.horizon += width_of(batch);
+}
+
+void Transaction::prepend(const Lane& lane, std::span<const Batch> batches) {
+    if (batches.empty()) return;
+    LaneRow& row = state_->lanes.change(lane);
+    state_->segments.flush_new(row.id);
+    for (const Batch& batch : batches) row.front += width_of(batch);
+    Position position = make_position(1, 0) - row.front;
+    for (const Batch& batch : batches) {
+        if (!batch.empty()) state_->place(row, batch, position);
+        position += width_of(batch);
+    }
+}
+
+void Transaction::remove(const Batch& batch) {
+    state_->for_each_part(batch, [&](Segment& /*segment*/, auto entry, const Bitmap& part) {
+        state_->take_out(state_->lanes.change(batch.lane()), *entry, part);
+    });
+}
+
+void Transaction::amend(const Batch& batch) {
+    const std::string descriptor = encode(batch.descriptor);
+    state_->for_each_part(batch, [&](Segment& segment, auto entry, const Bitmap& part) {
+        const std::vector<Entry> runs = divide(*entry, part, descriptor);
+        for (std::size_t added = 1; added < runs.size(); ++added) state_->blocks.refer(entry->block);
+        segment.entries.insert(segment.entries.erase(entry), runs.begin(), runs.end());
+        segment.note_correl_id(batch.descriptor.correl_id);
+        note_expiry(state_->lanes.change(batch.lane()), batch.descriptor.expires);
+    });
+}
+
+std::uint64_t Transaction::clear(const Lane& lane) {
+    const std::int64_t depth = state_->lanes.find(lane).depth;
+    if (depth == 0) return 0;
+    LaneRow& row = state_->lanes.change(lane);
+    for (Cursor cursor; Segment* segment = state_->segments.find(row.id, cursor);) {
+        for (Entry& entry : segment->entries)
+            if (!entry.slots.empty()) state_->take_out(row, entry, Bitmap{entry.slots});
+        state_->segments.mark_changed();
+        cursor.position = segment->last + 1;
+    }
+    return static_cast<std::uint64_t>(depth);
+}
+
+std::uint64_t Transaction::expire(const Lane& lane, Time now) {
+    if (const Time earliest = state_->lanes.find(lane).earliest_expiry; earliest == Time{} || earliest > now)
+        return 0;
+    LaneRow& row = state_->lanes.change(lane);
+    row.earliest_expiry = {};
+    const std::int64_t before = row.depth;
+    for (Cursor cursor{lane}; auto batch = next(cursor);) {
+        if (batch->descriptor.expired(now)) {
+            Bitmap unclaimed = batch->slots();
+            state_->claims.exclude_claimed(row.id, batch->position(0), unclaimed);
+            remove(batch->only(unclaimed));
+            batch->drop(unclaimed);
+        }
+        if (!batch->empty()) note_expiry(row, batch->descriptor.expires);
+    }
+    return static_cast<std::uint64_t>(before - row.depth);
+}
+
+Claim Transaction::claim(std::span<const Batch> batches) {
+    std::vector<ClaimedSlice> slices;
+    slices.reserve(batches.size());
+    for (const Batch& batch : batches)
+        slices.push_back({state_->lanes.find(batch.lane()).id, batch.position(0), batch.slots()});
+    return state_->claims.post(std::move(slices));
+}
+
+}  // namespace qm::storage
