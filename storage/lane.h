@@ -42,6 +42,8 @@ struct Cursor {
     Lane lane;
     /// Leaves out what arrived at or after this: see `LaneState::horizon`.
     std::int64_t horizon = INT64_MAX;
+    /// Leaves out what arrived before this. Neither bound applies to what was prepended.
+    std::int64_t floor = 0;
     /// Leaves out what a consumer has claimed.
     bool unclaimed_only = false;
     /// Hints that let an index pass over batches without this id. The reader must still check.

@@ -92,6 +92,10 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
             cursor.position = make_position(rank + 1, 0);
             continue;
         }
+        if (rank > 0 && std::max(cursor.position, entry->position) < make_position(rank, cursor.floor)) {
+            cursor.position = make_position(rank, cursor.floor);
+            continue;
+        }
         const Slot span = entry->slots.span();
         const auto passed = static_cast<Slot>(std::max<Position>(cursor.position - entry->position, 0));
         cursor.position = entry->position + std::max<Slot>(span, 1);

@@ -91,10 +91,7 @@ PutOptions Put::put_options() const {
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
     if (print_ids_)
-        options.on_stored = [](const Chunk& chunk) {
-            print_ids(chunk);
-            flush();
-        };
+        options.on_stored = [](const MessageId& id) { cli::println("{}", to_hex(id)); };
     return options;
 }
 

@@ -20,6 +20,8 @@ enum class ChannelMode {
 };
 
 ChannelMode channel_mode(Transaction& tx, std::string_view channel);
+/// When the mode was last set.
+Time channel_mode_time(Transaction& tx, std::string_view channel);
 void set_channel_mode(Transaction& tx, std::string_view channel, ChannelMode mode);
 
 /// START CHANNEL. Returns false if it was a sender and running already. Throws Error if a sender's
@@ -40,6 +42,10 @@ std::string resolve_channel(Transaction& tx, std::string_view channel, Resolutio
 /// PING CHANNEL: throws the Error that would stall the sender. It reads the peer, so no transaction may be
 /// open. Returns a note if the peer is on another host and could not be checked.
 std::string ping_channel(Manager& manager, std::string_view channel);
+
+/// For a restore: holds each sender that has messages, which may have been delivered since the backup, until
+/// RESET CHANNEL.
+void note_restore(Transaction& tx);
 
 /// For `delete_object`: throws Error (2042) if the channel has messages in flight, else forgets its mode.
 void forget_channel(Transaction& tx, const Object& channel);

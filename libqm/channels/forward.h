@@ -19,6 +19,7 @@ struct Stall {
     std::string channel;
     std::string transmission_queue;
     Error cause;
+    std::uint64_t waiting = 0;
 };
 
 /// Messages that a channel could not deliver, and put on a dead-letter queue.
@@ -37,6 +38,8 @@ struct ForwardReport {
     /// Why each spool file that was set aside could not be used.
     std::vector<std::string> set_aside;
 
+    /// Adds to `dead_lettered`, which has one entry for each manager and reason.
+    void count(const DeadLettered& more);
     /// The trouble above, one sentence each with its cure, for a command to show as warnings.
     [[nodiscard]] std::vector<std::string> warnings() const;
 };

@@ -11,6 +11,9 @@ namespace qm {
 
 using Key = std::array<std::uint8_t, 32>;
 
+/// A random start for message ids.
+MessageId new_incarnation();
+
 enum class ManagerStatus { running, ended_normally, ended_immediately, ended_preemptively };
 
 /// What a manager is, apart from its definitions.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
 #include "libqm/manager/home.h"
+#include "storage/model/time.h"
 
 namespace qm {
 
@@ -19,6 +21,8 @@ public:
 
     /// An empty name means `Home::choose_manager`'s choice. Throws Error (2058) for an unknown manager.
     Manager(Home home, std::string_view name, Need need = Need::running);
+    /// For a manager that is not yet in its place.
+    Manager(Home home, std::string name, std::unique_ptr<storage::Store> store);
     Manager(Manager&& other) noexcept;
     Manager& operator=(Manager&& other) noexcept;
     ~Manager();
@@ -29,16 +33,22 @@ public:
     /// For libqm alone.
     [[nodiscard]] storage::Store& store() const { return *store_; }
 
-    /// Whether a commit through this connection has left work for a channel: see `forward`.
-    [[nodiscard]] bool has_outgoing() const { return has_outgoing_; }
-    void set_has_outgoing(bool value) { has_outgoing_ = value; }
+    /// What commits through this connection have left for channels to do: see `forward`.
+    struct Outgoing {
+        /// By transmission queue and lane tag: the arrival number after the last message put there.
+        std::map<std::pair<std::string, std::string>, std::int64_t> horizons;
+        /// How many commits have left work, and when the first began.
+        std::uint64_t commits = 0;
+        Time since;
+    };
+    Outgoing& outgoing() { return outgoing_; }
 
 private:
     Home home_;
     std::string name_;
     Need need_;
     std::unique_ptr<storage::Store> store_;
-    bool has_outgoing_ = false;
+    Outgoing outgoing_;
 };
 
 }  // namespace qm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "libqm/manager/identity.h"
@@ -19,12 +20,15 @@ using storage::Lane;
 class Transaction {
 public:
     /// Throws Error (2059) if the manager must be running and is not.
-    explicit Transaction(Manager& manager);
+    explicit Transaction(Manager& manager) : Transaction(manager, manager.need()) {}
+    Transaction(Manager& manager, Manager::Need need);
     void commit();
 
     [[nodiscard]] Manager& manager() const { return manager_; }
     [[nodiscard]] const std::string& manager_name() const { return manager_.name(); }
     [[nodiscard]] const Identity& identity() const { return identity_; }
+    /// Throws Error (2059) if the manager has been ended.
+    void require_running() const;
     /// The time at which the transaction began.
     [[nodiscard]] Time now() const { return now_; }
     storage::Transaction& store() { return store_; }
@@ -33,6 +37,8 @@ public:
     MessageId new_ids(std::uint64_t count);
     /// Notes that the transaction leaves work for a channel, so that it is found even if this process dies.
     void note_outgoing() { outgoing_ = true; }
+    /// The same, for messages put in a lane of a transmission queue.
+    void note_outgoing(const Lane& lane);
 
     template <class T>
     std::optional<T> find(std::string_view name) {
@@ -63,6 +69,7 @@ private:
     Identity identity_;
     Time now_;
     bool outgoing_ = false;
+    std::set<Lane> outgoing_lanes_;
 };
 
 }  // namespace qm

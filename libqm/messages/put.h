@@ -15,10 +15,12 @@ struct PutOptions {
     std::string dedupe_key;
     /// Recorded in messages whose descriptor names no application.
     std::string application;
+    /// The name of the queue that a put to a model queue creates. A final * stands for 16 hex digits.
+    std::string dynamic_queue = "AMQ.*";
     /// Each message expires this long after it is put, unless its descriptor says when.
     std::optional<Duration> lifetime;
-    /// Called after each commit with the messages that it stored, without their bodies.
-    std::function<void(const Chunk&)> on_stored;
+    /// Called after each commit with the id of each message that it stored.
+    std::function<void(const MessageId&)> on_stored;
 };
 
 /// Puts messages on a queue. They gather in memory and are committed in batches, with no lock held in
@@ -44,6 +46,8 @@ public:
     /// Commits the rest. Without it, what has not been committed is dropped.
     void finish();
 
+    /// The queue that was created, if the address named a model queue.
+    [[nodiscard]] const std::string& dynamic_queue() const;
     /// How many messages are safely stored.
     [[nodiscard]] std::uint64_t stored() const;
     /// After `finish`: whether the dedupe key showed that these messages had been put before.

@@ -7,6 +7,14 @@
 namespace qm {
 
 class Transaction;
+namespace storage {
+struct Lane;
+}
+
+/// The lanes whose messages may be taken.
+std::vector<storage::Lane> free_lanes(Transaction& tx, std::string_view queue);
+/// Those, after the lanes of messages in flight: what a browse shows.
+std::vector<storage::Lane> visible_lanes(Transaction& tx, std::string_view queue);
 
 /// CURDEPTH: the messages on the queue, with those in flight, after discarding any that have expired.
 std::uint64_t queue_depth(Transaction& tx, std::string_view queue);

@@ -109,6 +109,7 @@ void save_object(Transaction& tx, Object object) {
         if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
     }
     object.altered = tx.now();
+    if (object.type == ObjectType::local_queue) tx.store().create(Lane{object.name});
     if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
         tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));

@@ -54,13 +54,10 @@ std::optional<File> create_file(const Path& path) {
     return file;
 }
 
-File create_draft(const Path& workshop) {
-    for (;;) {
-        std::array<std::uint8_t, 12> token{};
-        system().randomize(token);
-        if (auto file = create_file(workshop / fmt::format("{}{:02x}", draft_prefix, fmt::join(token, ""))))
-            return std::move(*file);
-    }
+Path new_draft_path(const Path& workshop) {
+    std::array<std::uint8_t, 12> token{};
+    system().randomize(token);
+    return workshop / fmt::format("{}{:02x}", draft_prefix, fmt::join(token, ""));
 }
 
 std::vector<std::string> all_names(const Path& path) {
@@ -138,7 +135,7 @@ void File::sync() const {
     check_call(::fsync(descriptor_), "sync", path_);
 }
 
-Draft::Draft(const Path& workshop) : file_(create_draft(workshop)) {}
+Draft::Draft(const Path& workshop) : file_(File::open_or_create(new_draft_path(workshop))) {}
 
 Draft::~Draft() {
     if (!published_) ::unlink(file_.path().c_str());
@@ -153,6 +150,21 @@ void Draft::publish(const Path& target) {
     file_.sync();
     if (!move_durably(file_.path(), target)) throw Failure::from_errno(errno, "create", target);
     published_ = true;
+}
+
+DraftFolder::DraftFolder(const Path& workshop) : path_(new_draft_path(workshop)) {
+    remove_drafts(workshop);
+    make_folder(path_, Permissions::owner_only);
+}
+
+DraftFolder::~DraftFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+bool DraftFolder::publish(const Path& target) const {
+    sync_folder(path_);
+    return move_durably(path_, target);
 }
 
 std::optional<FileStatus> file_status(const Path& path) {
@@ -218,11 +230,12 @@ std::vector<std::string> list_folder(const Path& path) {
     return names;
 }
 
-void remove_drafts(const Path& workshop, Time time) {
+void remove_drafts(const Path& workshop) {
+    const Time abandoned = system().now() - std::chrono::hours{24};
     for (const std::string& name : all_names(workshop)) {
         if (!name.starts_with(draft_prefix)) continue;
         const auto status = file_status(workshop / name);
-        if (status && status->modified < time) remove_tree(workshop / name);
+        if (status && status->modified < abandoned) remove_tree(workshop / name);
     }
 }
 

@@ -70,6 +70,23 @@ private:
     bool published_ = false;
 };
 
+/// A private folder that appears whole or not at all. It is removed, with its content, if it is never
+/// published.
+class DraftFolder {
+public:
+    explicit DraftFolder(const Path& workshop);
+    DraftFolder(const DraftFolder&) = delete;
+    DraftFolder& operator=(const DraftFolder&) = delete;
+    ~DraftFolder();
+
+    [[nodiscard]] const Path& path() const { return path_; }
+    /// Renames the folder to `target` durably. Returns false if that is a folder that holds something.
+    [[nodiscard]] bool publish(const Path& target) const;
+
+private:
+    Path path_;
+};
+
 struct FileStatus {
     std::uint64_t size = 0;
     Time modified;
@@ -93,8 +110,8 @@ enum class Permissions { owner_only, as_parent };
 void make_folder(const Path& path, Permissions permissions);
 /// The names in a folder, without dot-names, in no order. A missing folder is empty.
 std::vector<std::string> list_folder(const Path& path);
-/// Removes the drafts in `workshop` that were last written before `time`: their writers died.
-void remove_drafts(const Path& workshop, Time time);
+/// Removes the drafts in `workshop` that have not been written for a day: their writers died.
+void remove_drafts(const Path& workshop);
 void sync_folder(const Path& path);
 
 }  // namespace qm::storage

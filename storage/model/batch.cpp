@@ -8,4 +8,10 @@ Batch Batch::only(const Bitmap& wanted) const {
     return part;
 }
 
+Batch Batch::split_off(std::size_t count) {
+    Batch part = first(count);
+    drop(part.slots());
+    return part;
+}
+
 }  // namespace qm::storage

@@ -60,6 +60,8 @@ public:
     [[nodiscard]] Batch only(const Bitmap& wanted) const;
     /// A batch of the first `count` messages.
     [[nodiscard]] Batch first(std::size_t count) const { return only(slots().first(count)); }
+    /// The same, and drops them from this batch.
+    Batch split_off(std::size_t count);
 
     /// Gives the messages the ids from `id` on, slot by slot.
     void number_from(const MessageId& id) { slice_.first_id = id; }

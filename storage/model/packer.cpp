@@ -6,6 +6,8 @@
 namespace qm::storage {
 
 void Packer::describe(Descriptor descriptor, const MessageId& first_id) {
+    const MessageId continuing_id = next_id_.empty() ? next_id_ : next_id_ + open_count_;
+    if (first_id == continuing_id && descriptor == descriptor_) return;
     if (open_count_ > 0) close_batch(std::move(descriptor_));
     descriptor_ = std::move(descriptor);
     next_id_ = first_id;
@@ -22,6 +24,12 @@ void Packer::add(std::string_view body) {
     }
     block_->data.append(body);
     note_added(body.size());
+}
+
+void Packer::skip() {
+    add({});
+    open_gaps_.add(open_count_ - 1);
+    --count_;
 }
 
 void Packer::adopt(std::string body) {
@@ -57,11 +65,15 @@ void Packer::close_batch(Descriptor descriptor) {
     Batch& batch = batches_.emplace_back();
     batch.descriptor = std::move(descriptor);
     batch.bodies_ = block_;
+    Bitmap slots = Bitmap::range(0, open_count_);
+    slots -= std::exchange(open_gaps_, {});
+    const std::size_t members = slots.count();
     batch.slice_ = {.offset = static_cast<std::uint32_t>(block_->ends.size()) - open_count_,
-                    .slots = Bitmap::range(0, open_count_),
+                    .slots = std::move(slots),
                     .first_id = next_id_,
                     .longest = open_longest_,
-                    .typical = static_cast<std::uint32_t>(open_bytes_ / open_count_)};
+                    .typical = static_cast<std::uint32_t>(open_bytes_ / std::max<std::size_t>(members, 1))};
+    if (members == 0) batches_.pop_back();
     if (!next_id_.empty()) next_id_ = next_id_ + open_count_;
     weight_ += descriptor_weight_;
     open_count_ = 0;

@@ -13,7 +13,11 @@ public:
     /// Sets the descriptor of the messages that follow. They have consecutive ids from `first_id`;
     /// with an empty one, their batches are left for the caller to number.
     void describe(Descriptor descriptor, const MessageId& first_id = {});
+    /// Gives the next message this id, under the same descriptor.
+    void repeat_id(const MessageId& id) { describe(descriptor_, id); }
     void add(std::string_view body);
+    /// Leaves out the next id, so that messages picked from one batch can stay one batch.
+    void skip();
     /// As `add`, but a large body is taken over and not copied.
     void adopt(std::string body);
 
@@ -33,6 +37,7 @@ private:
     MessageId next_id_;
     std::shared_ptr<Block> block_;
     std::uint32_t open_count_ = 0;  // bodies at the end of block_ that are in no batch yet
+    Bitmap open_gaps_;
     std::uint32_t open_longest_ = 0;
     std::size_t open_bytes_ = 0;
     std::vector<Batch> batches_;

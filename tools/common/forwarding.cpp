@@ -27,7 +27,7 @@ void Forwarding::run(Manager& manager) const {
 }
 
 void Forwarding::run_meanwhile(Manager& manager) const {
-    if (skipped_ || patience_ || !manager.has_outgoing()) return;
+    if (skipped_ || patience_ || manager.outgoing().commits == 0) return;
     // A long job forwards many times, and one stall is news only once.
     std::vector<std::string> warnings = forward(manager).warnings();
     for (const auto& warning : warnings)

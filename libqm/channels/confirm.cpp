@@ -1,0 +1,76 @@
+// forward_and_confirm: waiting until the next managers have accepted what a connection put.
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/forward.h"
+#include "libqm/channels/link.h"
+#include "libqm/messages/arrivals.h"
+
+namespace qm {
+namespace {
+
+/// Follows a connection's messages from their transmission queues, through flight, until they are accepted.
+class Confirmation {
+public:
+    explicit Confirmation(Manager& manager) : manager_(manager), outgoing_(manager.outgoing()) {}
+
+    /// Throws the Error for a message that was dead-lettered.
+    bool complete() {
+        Transaction tx{manager_};
+        bool waiting = false;
+        for (const auto& [name, horizon] : outgoing_.horizons)
+            waiting = waiting || holds_any(tx, {name.first, Lane::Kind::ready, name.second}, horizon);
+        if (waiting) sent_horizons_.clear();
+        for (const Outbound& link : tx.list<Outbound>()) {
+            if (!outgoing_.horizons.contains({link.queue, link.lane_tag})) continue;
+            if (link.dead_letter && link.dead_letter_time >= outgoing_.since)
+                throw dead_lettered(*link.dead_letter);
+            if (waiting) continue;
+            // All of them have been sent by now, so whatever is sent later is somebody else's.
+            const Lane lane = link.sent_lane();
+            waiting = holds_any(
+                tx, lane, sent_horizons_.try_emplace(lane, tx.store().state(lane).horizon).first->second);
+        }
+        return !waiting;
+    }
+
+private:
+    static bool holds_any(Transaction& tx, const Lane& lane, std::int64_t horizon) {
+        storage::Cursor cursor{lane, horizon};
+        return tx.store().next(cursor).has_value();
+    }
+    static Error dead_lettered(const Trouble& trouble) {
+        return {trouble.reason, trouble.what, "It is safe there. qmdlq summary shows it, with the cure."};
+    }
+
+    Manager& manager_;
+    Manager::Outgoing outgoing_;
+    std::map<Lane, std::int64_t> sent_horizons_;
+};
+
+}  // namespace
+
+ForwardReport forward_and_confirm(Manager& manager, Duration patience) {
+    Confirmation confirmation{manager};
+    Arrivals arrivals{manager};
+    arrivals.begin(patience);
+    for (;;) {
+        ForwardReport report = forward(manager);
+        if (confirmation.complete()) return report;
+        if (arrivals.wait()) continue;
+        const Stall* stall = report.stalls.empty() ? nullptr : &report.stalls.front();
+        throw Error{
+            Exit::try_later,
+            fmt::format("the next manager has not accepted the messages after {}{}. They are safe on {}, and "
+                        "will still be sent: do not put them again",
+                        to_string(patience), stall != nullptr ? ", as " + stall->cause.summary() : "",
+                        manager.name()),
+            stall != nullptr
+                ? stall->cause.cure()
+                : fmt::format("Follow them with: qmchannel status -m {}", shell_quoted(manager.name()))};
+    }
+}
+
+}  // namespace qm

@@ -1,0 +1,113 @@
+#include "libqm/channels/ends.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/messages/message.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+#include "libqm/objects/types.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+/// MAXMSGL(0) leaves the limit to the queues.
+std::size_t channel_length_limit(const Object& channel) {
+    const auto limit = static_cast<std::size_t>(channel.number("MAXMSGL"));
+    return limit == 0 ? longest_body : limit;
+}
+
+/// The channel that a transmission queue's trigger names: "" for any, and nothing if it has no trigger.
+std::optional<std::string> triggered_channel(Transaction& tx, std::string_view queue_name) {
+    const auto queue = find_object(tx, ObjectClass::queue, queue_name);
+    if (!queue || queue->type != ObjectType::local_queue || queue->is("TRIGGER", "NO") ||
+        queue->is("TRIGTYPE", "NONE"))
+        return std::nullopt;
+    if (!queue->text("TRIGDATA").empty()) return std::string{queue->text("TRIGDATA")};
+    const auto process = find_object(tx, ObjectClass::process, queue->text("PROCESS"));
+    return std::string{process ? process->text("USERDATA") : ""};
+}
+
+}  // namespace
+
+bool is_sender(ObjectType type) {
+    return type == ObjectType::sender || type == ObjectType::server;
+}
+
+bool is_receiver(ObjectType type) {
+    return type == ObjectType::receiver || type == ObjectType::requester ||
+           type == ObjectType::cluster_receiver;
+}
+
+Sender describe_sender(Transaction& tx, const Object& channel) {
+    const ChannelMode mode = channel_mode(tx, channel.name);
+    return {.channel = channel.name,
+            .type = channel.type,
+            .lane = {std::string{channel.text("XMITQ")}},
+            .connection = std::string{channel.text("CONNAME")},
+            .running = mode == ChannelMode::started,
+            .stopped = mode == ChannelMode::stopped,
+            .uses_dead_letter_queue = channel.is("USEDLQ", "YES"),
+            .most_length = channel_length_limit(channel),
+            .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
+}
+
+std::vector<Sender> list_senders(Transaction& tx) {
+    std::vector<Sender> senders;
+    std::set<Lane> served;
+    for (const Object& channel : list_objects(tx, ObjectClass::channel)) {
+        if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
+        senders.push_back(describe_sender(tx, channel));
+        if (senders.back().running) served.insert(senders.back().lane);
+    }
+    for (Sender& sender : senders) {
+        if (sender.running || sender.stopped || served.contains(sender.lane)) continue;
+        if (tx.store().depth(sender.lane.queue) == 0) continue;
+        const auto triggered = triggered_channel(tx, sender.lane.queue);
+        sender.running = triggered && (triggered->empty() || *triggered == sender.channel);
+        if (sender.running) served.insert(sender.lane);
+    }
+    return senders;
+}
+
+std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender) {
+    if (auto fault = transmission_queue_fault(tx, sender.lane.queue)) return fault;
+    const Object queue = require_object(tx, ObjectClass::queue, sender.lane.queue);
+    if (queue.is("GET", "ENABLED")) return std::nullopt;
+    return Error{
+        Reason::get_inhibited,
+        fmt::format("gets from transmission queue {} on {} are inhibited", queue.name, tx.manager_name()),
+        alter_line(tx.manager_name(), queue, "GET(ENABLED)")};
+}
+
+Receiver open_receiver(Transaction& tx, std::string_view channel) {
+    tx.require_running();
+    const auto cure = [&](std::string_view verb, std::string_view rest) {
+        return mqsc_line(tx.manager_name(),
+                         fmt::format("{} CHANNEL({}){}", verb, mqsc_quoted(channel), rest));
+    };
+    const auto found = find_object(tx, ObjectClass::channel, channel);
+    if (!found || !is_receiver(found->type))
+        throw Error{Reason::unknown_channel_name,
+                    fmt::format("{} has no receiver channel {}", tx.manager_name(), channel),
+                    found ? "A channel of another type has that name there. Give the pair a new one."
+                          : cure("DEFINE", " CHLTYPE(RCVR)")};
+    if (channel_mode(tx, channel) == ChannelMode::stopped)
+        throw Error{Reason::channel_not_available,
+                    fmt::format("receiver channel {} on {} is stopped", channel, tx.manager_name()),
+                    cure("START", "")};
+    // The product of two nine-digit numbers of milliseconds would overflow.
+    constexpr std::int64_t a_century_in_ms = std::int64_t{100} * 365 * 86'400'000;
+    return {found->is("USEDLQ", "YES"), channel_length_limit(*found),
+            std::chrono::milliseconds{
+                std::min(found->number("MRRTY") * found->number("MRTMR"), a_century_in_ms)}};
+}
+
+Error too_long_for_channel(std::string_view channel, std::size_t limit) {
+    return {Reason::msg_too_big_for_channel,
+            fmt::format("a message is longer than the MAXMSGL({}) of channel {}", limit, channel),
+            "Raise MAXMSGL at both ends of the channel."};
+}
+
+}  // namespace qm

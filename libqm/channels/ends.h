@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "libqm/base/error.h"
+#include "libqm/channels/control.h"
+#include "libqm/manager/transaction.h"
+
+// The two ends of a channel, as their definitions and modes make them.
+
+namespace qm {
+
+struct Sender {
+    std::string channel;
+    ObjectType type = ObjectType::sender;
+    /// Where its messages wait.
+    Lane lane;
+    std::string connection;
+    /// The manager at the other end, if that is known without resolving `connection`.
+    std::string peer;
+    /// Whether it is started, or started by its transmission queue's trigger.
+    bool running = false;
+    bool stopped = false;
+    bool uses_dead_letter_queue = true;
+    std::size_t most_length = 0;
+    /// How long it waits for an answer, and after a refusal.
+    Duration retry_interval{0};
+};
+
+bool is_sender(ObjectType type);
+bool is_receiver(ObjectType type);
+
+Sender describe_sender(Transaction& tx, const Object& channel);
+/// Every sending channel but the SYSTEM patterns, in name order.
+std::vector<Sender> list_senders(Transaction& tx);
+/// Why the sender cannot read its transmission queue, if it cannot.
+std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender);
+
+struct Receiver {
+    bool uses_dead_letter_queue = true;
+    std::size_t most_length = 0;
+    /// How long it waits for a full or inhibited queue: MRRTY times MRTMR.
+    Duration patience{0};
+};
+
+/// Throws Error if the manager or the channel takes no messages now.
+Receiver open_receiver(Transaction& tx, std::string_view channel);
+
+/// The cause for a message that is longer than `limit`, the channel's MAXMSGL.
+Error too_long_for_channel(std::string_view channel, std::size_t limit);
+
+}  // namespace qm

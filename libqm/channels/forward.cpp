@@ -1,0 +1,87 @@
+#include "libqm/channels/forward.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/forwarder.h"
+#include "libqm/manager/backlog_note.h"
+
+namespace qm {
+namespace {
+
+/// A spool or a note that cannot be read must not fail the command that came to forward.
+ForwardReport forward_with(Manager& manager, const std::function<void(Forwarder&)>& plan) {
+    try {
+        Forwarder forwarder{Neighbours{manager}};
+        plan(forwarder);
+        return forwarder.run();
+    } catch (const std::exception&) {
+        return {.stalls = {{.manager = manager.name(), .cause = current_error()}}};
+    }
+}
+
+}  // namespace
+
+void ForwardReport::count(const DeadLettered& more) {
+    const auto same = std::ranges::find_if(dead_lettered, [&](const DeadLettered& known) {
+        return known.manager == more.manager && known.reason == more.reason;
+    });
+    if (same == dead_lettered.end()) return dead_lettered.push_back(more);
+    same->count += more.count;
+    same->destination = more.destination;
+}
+
+std::vector<std::string> ForwardReport::warnings() const {
+    std::vector<std::string> lines = set_aside;
+    for (const DeadLettered& dead : dead_lettered)
+        lines.push_back(
+            fmt::format("{} dead-lettered {}, the last for {} ({})\nTo see why: qmdlq summary -m {}",
+                        dead.manager, counted(dead.count, "message"), to_string(dead.destination),
+                        to_string(dead.reason), shell_quoted(dead.manager)));
+    for (const Stall& stall : stalls) {
+        std::string what = fmt::format("the channels of {} could not all be run", stall.manager);
+        if (!stall.transmission_queue.empty())
+            what = fmt::format("transmission queue {} on {} holds {}", stall.transmission_queue,
+                               stall.manager, counted(stall.waiting, "message"));
+        if (!stall.channel.empty())
+            what = fmt::format("channel {} on {} is stalled, with {} waiting", stall.channel, stall.manager,
+                               counted(stall.waiting, "message"));
+        lines.push_back(fmt::format("{}: {}\n{}", what, stall.cause.summary(), stall.cause.cure()));
+    }
+    return lines;
+}
+
+ForwardReport forward(Manager& manager) {
+    if (manager.outgoing().commits == 0) return {};
+    return forward_with(manager,
+                        [&](Forwarder& forwarder) { forwarder.schedule(manager.name(), {.busy = true}); });
+}
+
+ForwardReport take_in(Manager& manager) {
+    return forward_with(manager, [&](Forwarder& forwarder) {
+        const Home& home = manager.home();
+        if (!storage::list_folder(home.inbox(manager.name())).empty()) forwarder.schedule(manager.name(), {});
+        for (const std::string& other : managers_with_backlog(home))
+            if (other != manager.name() && may_have_backlog_for(home, other, manager.name()))
+                forwarder.schedule(other, {.peers = {manager.name()}});
+    });
+}
+
+ForwardReport forward_after_change(Manager& manager) {
+    return forward_with(manager, [&](Forwarder& forwarder) {
+        forwarder.schedule(manager.name(), {.thorough = true, .retry_now = true});
+        for (const std::string& other : managers_with_backlog(manager.home()))
+            forwarder.schedule(other, {.busy = true, .retry_now = true});
+    });
+}
+
+ForwardReport run_channels(const Home& home, const std::vector<std::string>& managers, Timers timers) {
+    storage::remove_drafts(home.spool_folder());
+    Forwarder forwarder{Neighbours{home}, timers};
+    for (const std::string& manager : managers)
+        forwarder.schedule(manager, {.thorough = true, .retry_now = timers == Timers::ignored});
+    return forwarder.run();
+}
+
+}  // namespace qm

@@ -1,0 +1,154 @@
+#include "libqm/channels/forwarder.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/channels/intake.h"
+#include "libqm/channels/sending.h"
+#include "libqm/manager/backlog_note.h"
+#include "storage/store.h"
+
+namespace qm {
+namespace {
+
+/// After this long, the messages are left to the process that has the turn, or to the next command.
+constexpr std::chrono::seconds forwarding_patience{10};
+/// A last bound, for traffic that other commands keep feeding in both directions.
+constexpr std::size_t most_visits = 100'000;
+
+Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane) {
+    const auto idle = std::ranges::find(senders, lane, &Sender::lane);
+    if (idle == senders.end())
+        return {Reason::channel_not_available, "no sender channel serves it",
+                mqsc_line(tx.manager_name(),
+                          fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
+                                      mqsc_quoted(lane.queue)))};
+    return {Reason::channel_not_available,
+            fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
+            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};
+}
+
+}  // namespace
+
+void Forwarder::schedule(const std::string& manager, const Errand& errand) {
+    if (!stops_.contains(manager) && !neighbours_.home().has(manager)) return;
+    Stop& stop = stops_[manager];
+    stop.errand.peers.insert(errand.peers.begin(), errand.peers.end());
+    stop.errand.busy = stop.errand.busy || errand.busy || errand.thorough;
+    stop.errand.thorough = stop.errand.thorough || errand.thorough;
+    stop.errand.retry_now = stop.errand.retry_now || errand.retry_now;
+    if (!std::exchange(stop.queued, true)) queue_.push_back(manager);
+}
+
+ForwardReport Forwarder::run() {
+    for (std::size_t visits = 0; !queue_.empty() && visits < most_visits; ++visits) {
+        const std::string name = std::move(queue_.front());
+        queue_.pop_front();
+        Stop& stop = stops_[name];
+        stop.queued = false;
+        try {
+            visit(neighbours_.open(name), stop);
+        } catch (const std::exception&) {
+            stop.stalls = {{.manager = name, .cause = current_error()}};
+        }
+    }
+    for (const auto& [name, stop] : stops_)
+        report_.stalls.insert(report_.stalls.end(), stop.stalls.begin(), stop.stalls.end());
+    return std::move(report_);
+}
+
+void Forwarder::visit(Manager& manager, Stop& stop) {
+    const storage::Turn turn = manager.store().forwarding_turn(forwarding_patience);
+    {
+        const Transaction tx{manager, Manager::Need::any_state};
+        if (tx.identity().status != ManagerStatus::running) return;
+        if (!stop.keys) stop.keys.emplace(tx.identity());
+    }
+    const std::uint64_t commits_before = manager.outgoing().commits;
+    Intake intake{neighbours_, manager, *stop.keys, report_};
+    intake.run();
+    for (const std::string& peer : intake.answered()) schedule(peer, {});
+    stop.errand.peers.insert(intake.heard().begin(), intake.heard().end());
+    if (manager.outgoing().commits != commits_before) {
+        stop.errand.busy = true;
+        stop.horizons.clear();
+    }
+    if (!stop.errand.busy && stop.errand.peers.empty()) return;
+    send(manager, stop);
+    take_stock(manager, stop);
+}
+
+void Forwarder::send(Manager& manager, Stop& stop) {
+    std::vector<std::pair<Sender, Outbound>> work;
+    Transaction tx{manager};
+    for (Sender& sender : list_senders(tx)) {
+        Outbound link = load_outbound(tx, sender.channel);
+        const storage::LaneState waiting = tx.store().state(sender.lane);
+        const bool has_work =
+            waiting.depth > 0 || !link.parcels.empty() || link.trouble || stop.errand.thorough;
+        if (!link.recalling && !(sender.running && has_work)) continue;
+        stop.horizons.try_emplace(sender.lane, waiting.horizon);
+        work.emplace_back(std::move(sender), std::move(link));
+    }
+    tx.commit();
+    for (const auto& [sender, link] : work) send(manager, stop, sender, link);
+}
+
+void Forwarder::send(Manager& manager, Stop& stop, const Sender& sender, const Outbound& link) {
+    const bool first_retry = stop.retried.insert(sender.channel).second;
+    const bool first_resend = !stop.resent.contains(sender.channel);
+    const bool hurry = timers_ == Timers::ignored && stop.errand.thorough;
+    const std::uint64_t commits_before = manager.outgoing().commits;
+    Sending sending{neighbours_,
+                    manager,
+                    *stop.keys,
+                    sender,
+                    {.horizon = stop.horizons[sender.lane],
+                     .only_for = stop.errand.busy ? nullptr : &stop.errand.peers,
+                     .retry_now = first_retry && stop.errand.retry_now,
+                     .resend_now = first_retry && hurry,
+                     .replace_missing = first_resend},
+                    report_};
+    sending.run(link);
+    if (sending.resent()) stop.resent.insert(sender.channel);
+    // A peer that already has packets waiting is visited once for them, as it may have room for them now.
+    if (sending.posted() || first_retry) schedule(sending.addressee(), {});
+    // A dead-letter queue may itself be on another manager.
+    if (manager.outgoing().commits != commits_before && first_retry) {
+        stop.horizons.clear();
+        schedule(manager.name(), {.busy = true});
+    }
+}
+
+void Forwarder::take_stock(Manager& manager, Stop& stop) {
+    Transaction tx{manager};
+    const std::vector<Sender> senders = list_senders(tx);
+    const auto& fed = manager.outgoing().horizons;
+    BacklogNote note;
+    bool unfinished = false;
+    std::set<Lane> served;
+    stop.stalls.clear();
+    for (const Sender& sender : senders) {
+        const Outbound link = load_outbound(tx, sender.channel);
+        if (!sender.running && !link.recalling) continue;
+        served.insert(sender.lane);
+        const std::uint64_t waiting = tx.store().state(sender.lane).depth + link.in_flight();
+        unfinished = unfinished || waiting > 0 || link.trouble;
+        if (waiting > 0) note.peers.insert(link.peer);
+        // Only a channel that has run, and has not been altered since, knows where it leads.
+        if (waiting > 0 && !link.trouble && link.parcels.empty()) note.unexamined = true;
+        if (link.trouble && (stop.errand.thorough || fed.contains({sender.lane.queue, sender.lane.tag})))
+            stop.stalls.push_back(
+                {manager.name(), sender.channel, sender.lane.queue, link.trouble->error(), waiting});
+    }
+    for (const auto& [name, horizon] : fed) {
+        const Lane lane{name.first, Lane::Kind::ready, name.second};
+        if (const std::uint64_t waiting = tx.store().state(lane).depth; waiting > 0 && !served.contains(lane))
+            stop.stalls.push_back(
+                {manager.name(), "", lane.queue, no_running_sender(tx, senders, lane), waiting});
+    }
+    unfinished ? write_backlog_note(manager.home(), manager.name(), note)
+               : remove_backlog_note(manager.home(), manager.name());
+}
+
+}  // namespace qm

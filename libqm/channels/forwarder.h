@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "libqm/channels/forward.h"
+#include "libqm/channels/link.h"
+#include "libqm/channels/neighbours.h"
+
+namespace qm {
+
+/// Runs channels, one manager at a time, until nothing moves.
+///
+/// A visit holds that manager's forwarding turn and no other, so two forwarders cannot deadlock. A command
+/// that puts waits for the turn and then looks for itself, so no message is stranded. A visit sends only what
+/// was waiting when the forwarder came, or what it brought itself, so other people's work is bounded.
+class Forwarder {
+public:
+    /// Which of a manager's senders to run, besides taking in its spool folder.
+    struct Errand {
+        /// Those that lead to these managers.
+        std::set<std::string> peers;
+        /// All that have work.
+        bool busy = false;
+        /// All that are running, to bring their state up to date.
+        bool thorough = false;
+        /// Refused ones need not wait for their timer.
+        bool retry_now = false;
+    };
+
+    explicit Forwarder(Neighbours neighbours, Timers timers = Timers::respected)
+        : neighbours_(std::move(neighbours)), timers_(timers) {}
+
+    void schedule(const std::string& manager, const Errand& errand);
+    ForwardReport run();
+
+private:
+    struct Stop {
+        Errand errand;
+        bool queued = false;
+        std::optional<Keyring> keys;
+        std::map<Lane, std::int64_t> horizons;
+        /// The channels that have had their one early retry, and their one early resend.
+        std::set<std::string> retried;
+        std::set<std::string> resent;
+        std::vector<Stall> stalls;
+    };
+
+    void visit(Manager& manager, Stop& stop);
+    void send(Manager& manager, Stop& stop);
+    void send(Manager& manager, Stop& stop, const Sender& sender, const Outbound& link);
+    /// Notes what is left to do on the manager, for later commands and for the report.
+    static void take_stock(Manager& manager, Stop& stop);
+
+    Neighbours neighbours_;
+    Timers timers_;
+    std::map<std::string, Stop> stops_;
+    std::deque<std::string> queue_;
+    ForwardReport report_;
+};
+
+}  // namespace qm

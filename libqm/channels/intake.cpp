@@ -1,0 +1,163 @@
+#include "libqm/channels/intake.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/receiving.h"
+#include "libqm/channels/spool.h"
+
+namespace qm {
+namespace {
+
+/// Small packets share a transaction up to this size.
+constexpr std::uint64_t intake_step_bytes = 2 << 20;
+
+/// Acknowledgements come first. A recall comes before its epoch's shipments, so that it frees all it can.
+auto intake_order(const Key& sender, const Envelope& envelope) {
+    const std::uint64_t number = envelope.receipt    ? envelope.receipt->accepted
+                                 : envelope.shipment ? envelope.shipment->first
+                                                     : 0;
+    return std::tuple{!envelope.receipt, sender, std::string_view{envelope.channel},
+                      envelope.epoch, number};
+}
+
+}  // namespace
+
+void Intake::run() {
+    std::vector<Packet> packets;
+    for (const std::string& file_name : storage::list_folder(manager_.home().inbox(manager_.name())))
+        if (auto packet = examine(file_name)) packets.push_back(std::move(*packet));
+    std::ranges::sort(packets, {},
+                      [](const Packet& packet) { return intake_order(packet.sender, packet.envelope); });
+
+    auto next = std::ranges::find_if(packets, [](const Packet& packet) { return !packet.envelope.receipt; });
+    take_receipts({packets.begin(), next});
+    while (next != packets.end()) {
+        const auto end = std::find_if(next, packets.end(), [&](const Packet& packet) {
+            return packet.sender != next->sender || packet.envelope.channel != next->envelope.channel;
+        });
+        for (std::span<const Packet> rest{next, end}; !rest.empty();) rest = take_shipments(rest);
+        next = end;
+    }
+}
+
+storage::Path Intake::path_of(const std::string& file_name) const {
+    return manager_.home().inbox(manager_.name()) / file_name;
+}
+
+std::optional<Intake::Packet> Intake::examine(const std::string& file_name) {
+    const auto status = storage::file_status(path_of(file_name));
+    if (!status || !status->regular) return std::nullopt;
+    try {
+        if (status->size > largest_packet) throw BadPacket{"it is larger than any packet"};
+        auto file = storage::File::open(path_of(file_name), storage::File::Access::read);
+        if (!file) return std::nullopt;
+        SealedReader in{std::move(*file), keys_};
+        Packet packet{file_name, status->size, in.sender(), read_envelope(in)};
+        check_sender(packet);
+        return packet;
+    } catch (const BadPacket& bad) {
+        reject(file_name, bad.what());
+    } catch (const std::exception&) {
+        // The file or its sender's store cannot be read just now. It stays, and must not block the others.
+        report_.stalls.push_back({.manager = manager_.name(), .cause = current_error()});
+    }
+    return std::nullopt;
+}
+
+void Intake::check_sender(const Packet& packet) {
+    const std::string& name = packet.envelope.from;
+    if (packet.envelope.to != manager_.name())
+        throw BadPacket{fmt::format("it is for {}", packet.envelope.to)};
+    auto known = senders_.find(name);
+    if (known == senders_.end()) known = senders_.emplace(name, neighbours_.find(manager_, name)).first;
+    if (known->second && known->second->key == packet.sender) return;
+    throw BadPacket{fmt::format(
+        "it says that it is from {}, {}. If it is, get that manager's key on its own host, and run: "
+        "qmchannel trust {} KEY -m {}",
+        name,
+        known->second ? "but has another key, so that manager may have been created anew"
+                      : "which is not trusted",
+        shell_quoted(name), shell_quoted(manager_.name()))};
+}
+
+void Intake::take_receipts(std::span<const Packet> packets) {
+    if (packets.empty()) return;
+    Transaction tx{manager_};
+    for (const Packet& packet : packets) {
+        const Envelope& envelope = packet.envelope;
+        Outbound link = load_outbound(tx, envelope.channel);
+        if (link.peer != envelope.from || link.peer_key != packet.sender) continue;
+        const Receipt& receipt = *envelope.receipt;
+        if (const std::uint64_t dead = apply_receipt(tx, link, envelope.epoch, receipt))
+            report_.count({link.peer, dead, receipt.dead_letter_reason, receipt.dead_letter_destination});
+        save_outbound(tx, link);
+        heard_.insert(link.peer);
+    }
+    tx.commit();
+    for (const Packet& packet : packets) storage::remove_file(path_of(packet.file_name));
+}
+
+std::span<const Intake::Packet> Intake::take_shipments(std::span<const Packet> packets) {
+    const Packet& first = packets.front();
+    const std::string name = inbound_name(first.envelope.channel, first.sender);
+    Transaction tx{manager_};
+    const Inbound before =
+        tx.find<Inbound>(name).value_or(Inbound{first.envelope.channel, first.envelope.from});
+    Inbound link = before;
+    Receiving receiving{tx, link, report_};
+    std::vector<const Packet*> used;
+    std::vector<std::pair<const Packet*, std::string>> bad;
+    bool held = false;
+    for (std::uint64_t bytes = 0; !packets.empty() && !held && bytes < intake_step_bytes;
+         packets = packets.subspan(1)) {
+        const Packet& packet = packets.front();
+        try {
+            const auto fate = receiving.take(packet.envelope, [&](std::uint64_t skip) {
+                bytes += packet.size;
+                return unpack(packet, skip);
+            });
+            // An epoch's wait ends with the epoch, so a held packet may not hide a later one.
+            held = fate == Receiving::Fate::held && packets.back().envelope.epoch == link.epoch;
+            if (fate == Receiving::Fate::used) used.push_back(&packet);
+        } catch (const BadPacket& error) {
+            bad.emplace_back(&packet, error.what());
+        }
+    }
+    // The wait for a full queue starts afresh once the packets that met it are dealt with.
+    if (packets.empty() && !link.receipt.trouble) link.blocked = {};
+    if (link != before) tx.save(name, link);
+    tx.commit();
+
+    if (!used.empty() || link.receipt != before.receipt) {
+        post_packet(manager_.home(), keys_, first.sender,
+                    {manager_.name(), link.peer, link.channel, link.epoch, std::nullopt, link.receipt});
+        answered_.insert(link.peer);
+    }
+    for (const Packet* packet : used) storage::remove_file(path_of(packet->file_name));
+    for (const auto& [packet, reason] : bad) reject(packet->file_name, reason);
+    return held ? std::span<const Packet>{} : packets;
+}
+
+std::vector<Batch> Intake::unpack(const Packet& packet, std::uint64_t skip) {
+    auto file = storage::File::open(path_of(packet.file_name), storage::File::Access::read);
+    if (!file) throw BadPacket{"it vanished while it was being read"};
+    SealedReader in{std::move(*file), keys_};
+    // A carrier may have replaced the file since it was examined.
+    const Envelope again = read_envelope(in);
+    const Shipment& shipment = *packet.envelope.shipment;
+    if (in.sender() != packet.sender || !again.shipment || again.shipment->token != shipment.token ||
+        again.shipment->first != shipment.first)
+        throw BadPacket{"it changed while it was being read"};
+    return read_messages(in, shipment, skip);
+}
+
+void Intake::reject(const std::string& file_name, std::string_view reason) {
+    if (!storage::file_status(path_of(file_name))) return;
+    set_aside(manager_.home(), manager_.name(), file_name, reason);
+    report_.set_aside.push_back(
+        fmt::format("{} set aside the spool file {}: {}", manager_.name(), printable(file_name), reason));
+}
+
+}  // namespace qm

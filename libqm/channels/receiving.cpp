@@ -1,0 +1,122 @@
+#include "libqm/channels/receiving.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/channels/undeliverable.h"
+
+namespace qm {
+
+Receiving::Fate Receiving::take(const Envelope& envelope, const Unpack& unpack) {
+    if (envelope.epoch > link_.epoch) {
+        link_.epoch = envelope.epoch;
+        link_.receipt = {};
+    }
+    if (envelope.epoch < link_.epoch || link_.receipt.closed) return Fate::used;
+    if (envelope.shipment) return take_shipment(*envelope.shipment, unpack);
+    link_.receipt.closed = true;
+    link_.receipt.trouble.reset();
+    return Fate::used;
+}
+
+Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack& unpack) {
+    Receipt& receipt = link_.receipt;
+    if (receipt.accepted < shipment.acknowledged) {
+        receipt.state_lost = true;
+        receipt.closed = true;
+        return Fate::used;
+    }
+    if (shipment.first > receipt.accepted + 1) return Fate::early;
+    const std::uint64_t had = receipt.accepted + 1 - shipment.first;
+    // A shipment that does not follow on is from a sender that has lost its state. The receipt tells it so.
+    const bool follows_on =
+        shipment.token == receipt.token || (had == 0 && shipment.previous == receipt.token);
+    if (had >= shipment.count || !follows_on) return Fate::used;
+
+    std::optional<Receiver> receiver;
+    try {
+        receiver = open_receiver(tx_, link_.channel);
+    } catch (const Error& cause) {
+        refuse(cause);
+        return Fate::used;
+    }
+    for (Batch& batch : unpack(had))
+        if (!deliver(*receiver, batch, shipment.token)) return receipt.closed ? Fate::used : Fate::held;
+    receipt.trouble.reset();
+    ++link_.traffic.packets;
+    return Fate::used;
+}
+
+bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& token) {
+    Transmission header = std::exchange(batch.descriptor.transmission, std::nullopt).value_or(Transmission{});
+    header.hops = std::min(header.hops, 2 * most_hops) + 1;
+    if (batch.descriptor.expired(tx_.now())) accept(batch, batch.size(), token);
+    while (!batch.empty()) {
+        const Outcome outcome = offer(receiver, batch, header);
+        accept(batch, outcome.accepted, token);
+        if (!outcome.refusal) {
+            if (header.destination == link_.blocked) link_.blocked = {};
+            continue;
+        }
+        const Error& cause = *outcome.refusal;
+        if (should_wait(receiver, header.destination, cause)) {
+            link_.receipt.trouble = Trouble::of(cause);
+            return false;
+        }
+        const Outcome parked = give_up_on(delivery_, batch.first(outcome.refused), cause, header.destination,
+                                          receiver.uses_dead_letter_queue, header.hops);
+        accept(batch, parked.accepted, token);
+        if (parked.accepted > 0) {
+            link_.receipt.dead_lettered += parked.accepted;
+            link_.receipt.dead_letter_reason = cause.reason();
+            link_.receipt.dead_letter_destination = header.destination;
+        }
+        if (parked.refusal) {
+            refuse(*parked.refusal);
+            return false;
+        }
+    }
+    return true;
+}
+
+Outcome Receiving::offer(const Receiver& receiver, Batch& batch, const Transmission& header) {
+    if (header.hops >= most_hops && delivery_.route(header.destination).onward)
+        return {0, batch.size(),
+                Error{Reason::max_activities,
+                      fmt::format("a message for {} has crossed {} channels, so its route is a loop",
+                                  printable(to_string(header.destination)), most_hops),
+                      "Follow the route with qmtrace, and correct the definition that leads back."}};
+    const Outcome fit = sort_by_length(tx_, batch, receiver.most_length);
+    if (fit.accepted == 0) return {0, fit.refused, too_long_for_channel(link_.channel, receiver.most_length)};
+    return delivery_.put(header.destination, batch.first(fit.accepted), header.hops);
+}
+
+/// The wait is one deadline for the destination, not one for each message: a million messages for a queue
+/// that stays full must not take a million waits. Whoever comes next tries again.
+bool Receiving::should_wait(const Receiver& receiver, const Address& destination, const Error& cause) {
+    if (!is_passing(cause.reason()) || receiver.patience == Duration{0}) return false;
+    if (link_.blocked != destination || link_.blocked_since > tx_.now()) {
+        link_.blocked = destination;
+        link_.blocked_since = tx_.now();
+    }
+    return tx_.now() < link_.blocked_since + receiver.patience;
+}
+
+void Receiving::accept(Batch& batch, std::size_t count, const Token& token) {
+    if (count == 0) return;
+    link_.traffic.bytes += batch.weight();
+    batch.drop(batch.slots().first(count));
+    link_.traffic.bytes -= batch.weight();
+    link_.traffic.messages += count;
+    link_.traffic.last = tx_.now();
+    link_.receipt.accepted += count;
+    link_.receipt.token = token;
+    report_.received += count;
+}
+
+void Receiving::refuse(const Error& cause) {
+    link_.receipt.closed = true;
+    link_.receipt.trouble = Trouble::of(cause);
+}
+
+}  // namespace qm

@@ -1,0 +1,234 @@
+#include "libqm/channels/sending.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/channels/spool.h"
+#include "libqm/channels/undeliverable.h"
+#include "libqm/messages/scan.h"
+
+namespace qm {
+namespace {
+
+// The window: how much may be unacknowledged, and so the most that a silent peer can leave in the spool.
+constexpr std::uint64_t window_bytes = 32 << 20;
+constexpr std::size_t window_parcels = 1024;
+
+bool window_is_full(const Outbound& link) {
+    std::uint64_t bytes = 0;
+    for (const Parcel& parcel : link.parcels) bytes += parcel.bytes;
+    return bytes >= window_bytes || link.parcels.size() >= window_parcels;
+}
+
+/// Epochs follow the clock where they can, so that one started after a restore is above all before it.
+void start_epoch(Outbound& link, const Peer& peer, const Lane& lane, Time now) {
+    link.epoch = std::max(link.epoch + 1, static_cast<std::uint64_t>(now.time_since_epoch().count()));
+    link.open = true;
+    link.acknowledged = 0;
+    link.dead_lettered = 0;
+    link.token = {};
+    link.peer = peer.name;
+    link.peer_key = peer.key;
+    link.queue = lane.queue;
+    link.lane_tag = lane.tag;
+}
+
+bool leads_to(const Outbound& link, const Peer& peer, const Lane& lane) {
+    return link.peer == peer.name && link.peer_key == peer.key && link.queue == lane.queue &&
+           link.lane_tag == lane.tag;
+}
+
+Error silence(const Outbound& link, std::string_view manager) {
+    return {
+        Reason::host_not_available,
+        fmt::format("{} has not answered {}", link.peer, link.recalling ? "a recall" : "the last packets"),
+        fmt::format(
+            "Check that spool files are carried both ways, that qmchannel run is run there, and that "
+            "{0} trusts {1}. If {0} is gone for good, free the messages, which may then arrive twice: {2}",
+            link.peer, manager,
+            mqsc_line(manager,
+                      fmt::format("RESOLVE CHANNEL({}) ACTION(BACKOUT)", mqsc_quoted(link.channel))))};
+}
+
+}  // namespace
+
+void Sending::run(const Outbound& before) {
+    reach(before);
+    if (const auto* wanted = options_.only_for) {
+        const bool leads_there = peer_ && wanted->contains(peer_->name);
+        if (!leads_there && (before.parcels.empty() || !wanted->contains(before.peer))) return;
+    }
+    if (!before.parcels.empty()) {
+        Transaction tx{manager_};
+        Outbound link = load_outbound(tx, sender_.channel);
+        const Errand errand = review_flight(tx, link);
+        save_outbound(tx, link);
+        tx.commit();
+        if (errand == Errand::recall) post(link, std::nullopt, {});
+        if (errand == Errand::resend) resend(link);
+        if (!link.parcels.empty()) addressee_ = link.peer;
+    }
+    while (sender_.running && ship()) continue;
+}
+
+void Sending::reach(const Outbound& before) {
+    if (!sender_.running) return;
+    try {
+        peer_ = neighbours_.locate(manager_, sender_, before.peer);
+        const auto receiver = neighbours_.check_receiver(*peer_, sender_.channel);
+        most_length_ = std::min(sender_.most_length, receiver ? receiver->most_length : SIZE_MAX);
+    } catch (const std::exception&) {
+        obstacle_ = current_error();
+    }
+}
+
+/// A clock that has gone back makes it due as well.
+bool Sending::overdue(const Outbound& link, Time now) const {
+    return now < link.last_try || now - link.last_try >= sender_.retry_interval;
+}
+
+Sending::Errand Sending::review_flight(Transaction& tx, Outbound& link) {
+    if (link.parcels.empty() || link.diverged) return Errand::none;
+    if (peer_ && peer_->name == link.peer && peer_->key != link.peer_key) {
+        mark_diverged(tx, link,
+                      fmt::format("{} has a new key, so it was created anew, and it cannot say what "
+                                  "became of the messages in flight",
+                                  link.peer));
+        return Errand::none;
+    }
+    // What went to the channel's old peer must be settled before anything goes to its new one.
+    if (peer_ && !leads_to(link, *peer_, sender_.lane) && !link.recalling) recall(tx, link);
+    if (!link.recalling && (!sender_.running || obstacle_)) return Errand::none;
+
+    const Home& home = manager_.home();
+    const bool local = home.has(link.peer);
+    // A local peer answers before it removes a packet, so one that is gone and unanswered was never posted.
+    const bool missing = local && options_.replace_missing &&
+                         (link.recalling || !is_in_spool(home, link.peer, link.parcels.front().token)) &&
+                         !has_unread_receipts(home, manager_.name());
+    const bool late = overdue(link, tx.now());
+    if (!missing && !late && !options_.resend_now) return Errand::none;
+    if (late && link.last_try != Time{} && !link.paused) link.set_trouble(silence(link, manager_.name()));
+    link.last_try = tx.now();
+    resent_ = true;
+    return link.recalling ? Errand::recall : Errand::resend;
+}
+
+/// Shipments keep their bounds and tokens, less what has been acknowledged.
+void Sending::resend(const Outbound& link) {
+    storage::Cursor cursor{link.sent_lane()};
+    Shipment shipment{.first = link.acknowledged + 1, .token = link.token, .acknowledged = link.acknowledged};
+    for (const Parcel& parcel : link.parcels) {
+        shipment.previous = std::exchange(shipment.token, parcel.token);
+        shipment.count = parcel.through + 1 - shipment.first;
+        std::vector<Batch> batches;
+        Transaction tx{manager_};
+        if (const Outbound now = load_outbound(tx, link.channel); !now.open || now.epoch != link.epoch)
+            return;
+        for (std::uint64_t wanted = shipment.count; wanted > 0; wanted -= batches.back().size()) {
+            auto batch = tx.store().next(cursor);
+            if (!batch || batch->size() > wanted) storage::codec::malformed();
+            tx.store().load(*batch);
+            batches.push_back(std::move(*batch));
+        }
+        tx.commit();
+        post(link, shipment, batches);
+        shipment.first = parcel.through + 1;
+    }
+}
+
+bool Sending::may_ship(Transaction& tx, Outbound& link) {
+    if (link.diverged) return false;
+    if (!obstacle_) obstacle_ = check_transmission_queue(tx, sender_);
+    if (obstacle_) {
+        link.set_trouble(obstacle_);
+        return false;
+    }
+    if (!link.parcels.empty()) return !link.recalling && !window_is_full(link);
+    const bool waiting =
+        link.refused && leads_to(link, *peer_, sender_.lane) && tx.store().state(sender_.lane).depth > 0;
+    if (waiting && !options_.retry_now && !overdue(link, tx.now())) return false;
+    link.set_trouble(std::nullopt);
+    return true;
+}
+
+/// Moves the next messages to the sent lane, and returns them. Those unfit to travel are dead-lettered here.
+std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) {
+    Scan scan{tx, {sender_.lane}, {}, Scan::Purpose::take};
+    scan.end_at(options_.horizon);
+    Delivery delivery{tx};
+    std::vector<Batch> cargo;
+    std::optional<Error> blockage;
+    scan.step(tx, UINT64_MAX, [&](Batch& batch) {
+        while (!batch.empty() && !blockage) {
+            const auto& header = batch.descriptor.transmission;
+            const Outcome fit = header ? sort_by_length(tx, batch, most_length_) : Outcome{0, batch.size()};
+            if (fit.accepted > 0) {
+                tx.store().load(batch);
+                tx.store().append(link.sent_lane(), cargo.emplace_back(batch.split_off(fit.accepted)),
+                                  storage::Order::arrival);
+                tx.store().remove(cargo.back());
+            }
+            if (fit.refused == 0) break;
+            const Error cause =
+                header ? too_long_for_channel(sender_.channel, most_length_)
+                       : Error{Reason::xmit_q_msg_error,
+                               fmt::format("a message on transmission queue {} has no destination",
+                                           sender_.lane.queue)};
+            const Address destination =
+                header ? header->destination : Address{sender_.lane.queue, manager_.name()};
+            const Outcome parked = give_up_on(delivery, batch.first(fit.refused), cause, destination,
+                                              sender_.uses_dead_letter_queue);
+            tx.store().remove(batch.split_off(parked.accepted));
+            blockage = parked.refusal;
+            if (parked.accepted == 0) continue;
+            report_.count({manager_.name(), parked.accepted, cause.reason(), destination});
+            link.dead_letter_time = tx.now();
+            link.dead_letter = Trouble{
+                cause.reason(), fmt::format("{} dead-lettered a message: {}", manager_.name(), cause.what())};
+        }
+        return !blockage;
+    });
+    if (blockage) link.set_trouble(obstacle_ = blockage);
+    more = !blockage && !scan.done();
+    return cargo;
+}
+
+bool Sending::ship() {
+    Transaction tx{manager_};
+    Outbound link = load_outbound(tx, sender_.channel);
+    bool more = false;
+    std::vector<Batch> cargo;
+    Shipment shipment;
+    if (may_ship(tx, link)) {
+        if (!link.open || !leads_to(link, *peer_, sender_.lane))
+            start_epoch(link, *peer_, sender_.lane, tx.now());
+        cargo = gather(tx, link, more);
+    }
+    if (!cargo.empty()) {
+        shipment = {.first = link.numbered() + 1,
+                    .token = new_token(),
+                    .previous = link.parcels.empty() ? link.token : link.parcels.back().token,
+                    .acknowledged = link.acknowledged};
+        for (const Batch& batch : cargo) shipment.count += batch.size();
+        if (link.parcels.empty()) link.last_try = tx.now();
+        link.parcels.push_back({shipment.token, link.numbered() + shipment.count, tx.store().bytes_read()});
+    }
+    save_outbound(tx, link);
+    tx.commit();
+    if (!cargo.empty()) {
+        post(link, shipment, cargo);
+        report_.sent += shipment.count;
+    }
+    return more;
+}
+
+void Sending::post(const Outbound& link, const std::optional<Shipment>& shipment,
+                   std::span<const Batch> batches) {
+    post_packet(manager_.home(), keys_, link.peer_key,
+                {manager_.name(), link.peer, link.channel, link.epoch, shipment}, batches);
+    posted_ = true;
+    addressee_ = link.peer;
+}
+
+}  // namespace qm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "libqm/manager/home.h"
+
+namespace qm {
+
+/// A small file that says that a manager's channels have unfinished work. It lets a reader find what waits
+/// for it without opening every store of the home.
+///
+/// Notes are hints: they are not synced, and `run_channels` does not rely on them. Write or remove one only
+/// during a transaction on its manager.
+struct BacklogNote {
+    /// Nobody has yet worked out where the work goes.
+    bool unexamined = false;
+    /// The managers for which messages wait.
+    std::set<std::string> peers;
+};
+
+void write_backlog_note(const Home& home, std::string_view manager, const BacklogNote& note);
+void remove_backlog_note(const Home& home, std::string_view manager);
+/// The managers that have a note.
+std::vector<std::string> managers_with_backlog(const Home& home);
+/// Whether the note of `manager` leaves it possible that messages wait there for `peer`.
+bool may_have_backlog_for(const Home& home, std::string_view manager, std::string_view peer);
+
+}  // namespace qm

@@ -1,0 +1,50 @@
+#include "libqm/manager/transaction.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/error.h"
+#include "libqm/base/names.h"
+#include "libqm/manager/backlog_note.h"
+#include "storage/system.h"
+
+namespace qm {
+
+Transaction::Transaction(Manager& manager, Manager::Need need)
+    : manager_(manager), store_(manager.store()), now_(storage::system().now()) {
+    auto identity = find<Identity>("");
+    if (!identity) storage::codec::malformed();
+    identity_ = std::move(*identity);
+    if (identity_.name != manager.name())
+        throw Error{Reason::q_mgr_name_error,
+                    fmt::format("the folder of {} holds the store of {}", manager.name(), identity_.name),
+                    "A manager cannot be renamed or copied by moving its folder. Move it back."};
+    if (need == Manager::Need::running) require_running();
+}
+
+void Transaction::require_running() const {
+    if (identity_.status == ManagerStatus::running) return;
+    throw Error{Reason::q_mgr_not_available, fmt::format("queue manager {} has been ended", manager_name()),
+                fmt::format("Start it: strmqm {}", shell_quoted(manager_name()))};
+}
+
+void Transaction::note_outgoing(const Lane& lane) {
+    outgoing_ = true;
+    outgoing_lanes_.insert(lane);
+}
+
+void Transaction::commit() {
+    if (outgoing_) {
+        write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
+        Manager::Outgoing& outgoing = manager_.outgoing();
+        if (outgoing.commits++ == 0) outgoing.since = now_;
+        for (const Lane& lane : outgoing_lanes_)
+            outgoing.horizons[{lane.queue, lane.tag}] = store_.state(lane).horizon;
+    }
+    store_.commit();
+}
+
+MessageId Transaction::new_ids(std::uint64_t count) {
+    return identity_.incarnation + store_.reserve_numbers(count);
+}
+
+}  // namespace qm

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "libqm/manager/identity.h"
+
+namespace qm {
+
+/// The name of the user who runs this process, or its number if it has no name.
+std::string current_user_name();
+/// The same, and without a look-up if the user is the manager's owner.
+std::string current_user_name(const Identity& identity);
+
+}  // namespace qm

@@ -1,0 +1,32 @@
+#include "libqm/messages/arrivals.h"
+
+#include "libqm/channels/forward.h"
+#include "storage/store.h"
+
+namespace qm {
+
+void Arrivals::begin(Duration patience) {
+    start_ = std::chrono::steady_clock::now();
+    patience_ = patience;
+}
+
+bool Arrivals::wait(const std::function<bool()>& cancelled) {
+    // No event tells of a dead consumer's claim, a timer, or a file from another host on a shared spool.
+    constexpr Duration slow_poll = std::chrono::seconds{1};
+    const Duration left =
+        patience_ - std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now() - start_);
+    if (left <= Duration{0} || (cancelled && cancelled())) return false;
+    if (watcher_) {
+        watcher_->wait(std::min(left, slow_poll));
+        if (cancelled && cancelled()) return false;
+    } else {
+        // The caller looks once more, in case the change came before the watch.
+        watcher_.emplace();
+        watcher_->watch_file(manager_.store().database_path());
+        watcher_->watch_folder(manager_.home().inbox(manager_.name()));
+    }
+    take_in(manager_);
+    return true;
+}
+
+}  // namespace qm

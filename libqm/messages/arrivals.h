@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "libqm/manager/manager.h"
+#include "storage/files/watcher.h"
+
+namespace qm {
+
+/// Waits for something to change on a manager, and takes in what channels bring meanwhile.
+class Arrivals {
+public:
+    explicit Arrivals(Manager& manager) : manager_(manager) {}
+
+    /// Starts a wait that lasts `patience`. `Duration::max()` is for ever.
+    void begin(Duration patience);
+    /// Returns true when the store is worth another look, which is at least once a second; and false, without
+    /// sleeping, once the wait is over or `cancelled` says so.
+    bool wait(const std::function<bool()>& cancelled = {});
+
+private:
+    Manager& manager_;
+    std::optional<storage::Watcher> watcher_;
+    std::chrono::steady_clock::time_point start_;
+    Duration patience_{0};
+};
+
+}  // namespace qm

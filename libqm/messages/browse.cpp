@@ -1,0 +1,65 @@
+#include "libqm/messages/browse.h"
+
+#include "libqm/channels/forward.h"
+#include "libqm/messages/queue.h"
+#include "libqm/messages/scan.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+
+struct Browser::State {
+    Manager& manager;
+    std::string queue;
+    Scan scan;
+    Bodies bodies;
+};
+
+Browser::Browser(Manager& manager, std::string_view queue, Selection selection, Bodies bodies) {
+    take_in(manager);
+    Transaction tx{manager};
+    const std::string name = resolve_for_get(tx, queue).name;
+    state_ = std::make_unique<State>(
+        State{manager, name, Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
+              bodies});
+}
+
+Browser::~Browser() = default;
+
+const std::string& Browser::queue() const {
+    return state_->queue;
+}
+
+Chunk Browser::next() {
+    Chunk chunk;
+    while (chunk.empty() && !state_->scan.done()) {
+        Transaction tx{state_->manager};
+        chunk = state_->scan.read(tx, state_->bodies == Bodies::wanted);
+        tx.commit();
+    }
+    return chunk;
+}
+
+std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection selection) {
+    take_in(manager);
+    Transaction first{manager};
+    const std::string name = resolve_for_input(first, queue).name;
+    if (!selection.filters()) {
+        const std::uint64_t depth = queue_depth(first, name);
+        first.commit();
+        return std::min(depth, selection.limit.value_or(depth));
+    }
+    Scan scan{first, visible_lanes(first, name), std::move(selection), Scan::Purpose::browse};
+    first.commit();
+    std::uint64_t count = 0;
+    while (!scan.done()) {
+        Transaction tx{manager};
+        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
+            count += batch.size();
+            return true;
+        });
+        tx.commit();
+    }
+    return count;
+}
+
+}  // namespace qm

@@ -1,0 +1,127 @@
+#include "libqm/messages/mover.h"
+
+#include <thread>
+
+#include "libqm/channels/forward.h"
+#include "libqm/messages/queue.h"
+
+namespace qm {
+
+std::uint64_t MoveTally::refused() const {
+    std::uint64_t total = 0;
+    for (const Refusal& refusal : refusals) total += refusal.count;
+    return total;
+}
+
+void Mover::step(Transaction& tx, std::uint64_t most) {
+    halted_.reset();
+    Delivery delivery{tx};
+    scan_.step(tx, most, [&](Batch& batch) { return move(tx, delivery, batch); });
+}
+
+void Mover::run(Manager& manager, const Pace& pace, const std::function<void(Transaction&)>& before_commit) {
+    using Seconds = std::chrono::duration<double>;
+    const auto start = std::chrono::steady_clock::now();
+    const std::uint64_t moved_before = tally_.moved;
+    halted_.reset();
+    while (!done() && !halted_) {
+        tally_.interrupted = pace.cancelled && pace.cancelled();
+        if (tally_.interrupted) return;
+        std::uint64_t most = UINT64_MAX;
+        if (pace.rate > 0) {
+            // The first message goes at once, and each other when its time has come. No step makes up for
+            // more than a second of delay, so a stall is not followed by a flood.
+            const double allowed = Seconds{std::chrono::steady_clock::now() - start}.count() * pace.rate + 1;
+            const double due = allowed - static_cast<double>(tally_.moved - moved_before);
+            most = static_cast<std::uint64_t>(std::clamp(due, 0.0, std::max(pace.rate, 1.0)));
+        }
+        if (most > 0) {
+            Transaction tx{manager};
+            step(tx, most);
+            if (before_commit) before_commit(tx);
+            tx.commit();
+            if (pace.progress) pace.progress(tally_);
+        }
+        if (pace.rate > 0 && !done()) std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    }
+}
+
+bool Mover::move(Transaction& tx, Delivery& delivery, Batch& batch) {
+    Batch moving = batch;
+    const Target target = rules_.direct(tx, moving.descriptor);
+    if (std::holds_alternative<Address>(target)) return send(tx, delivery, batch, moving.descriptor, target);
+    if (std::holds_alternative<Stay>(target)) {
+        tally_.left += batch.size();
+        return true;
+    }
+    if (const Lane* lane = std::get_if<Lane>(&target))
+        tx.store().append(*lane, moving, storage::Order::arrival);
+    leave_source(tx, batch, target);
+    return true;
+}
+
+bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descriptor& rewritten,
+                 const Target& target) {
+    const auto& address = std::get<Address>(target);
+    while (!batch.empty()) {
+        if (const auto blocked = blocked_.find(address); blocked != blocked_.end()) {
+            count_refusal(address, blocked->second, batch.size());
+            return true;
+        }
+        Batch offered = batch;
+        offered.descriptor = rewritten;
+        const Outcome outcome = delivery.put(address, std::move(offered));
+        if (!outcome.refusal) {
+            leave_source(tx, batch, target);
+            return true;
+        }
+        if (outcome.accepted > 0) leave_source(tx, batch.split_off(outcome.accepted), target);
+        if (rules_.on_refusal == MoveRules::OnRefusal::halt) {
+            halted_ = Refusal{address, *outcome.refusal, outcome.refused};
+            scan_.put_back(batch);
+            return false;
+        }
+        if (is_passing(outcome.refusal->reason())) {
+            blocked_.emplace(address, *outcome.refusal);
+            continue;
+        }
+        const Batch refused = batch.split_off(outcome.refused);
+        count_refusal(address, *outcome.refusal, outcome.refused);
+        if (rules_.after_refusal) rules_.after_refusal(tx, refused, *outcome.refusal);
+    }
+    return true;
+}
+
+void Mover::leave_source(Transaction& tx, const Batch& batch, const Target& target) {
+    if (!rules_.copy) tx.store().remove(batch);
+    tally_.moved += batch.size();
+    tally_.bytes += batch.weight();
+    if (rules_.after_moving) rules_.after_moving(tx, batch, target);
+}
+
+void Mover::count_refusal(const Address& destination, const Error& cause, std::uint64_t count) {
+    const auto [entry, added] =
+        refusal_index_.try_emplace({destination, cause.reason()}, tally_.refusals.size());
+    if (added) tally_.refusals.push_back({destination, cause});
+    tally_.refusals[entry->second].count += count;
+}
+
+MoveTally move_messages(Manager& manager, MoveRequest request) {
+    take_in(manager);
+    Transaction tx{manager};
+    const std::string source = resolve_for_get(tx, request.queue).name;
+    if (const Route route = resolve(tx, request.destination); route.failure) throw Error{*route.failure};
+    const auto direct = [&](Transaction& /*tx*/, Descriptor& descriptor) -> Target {
+        if (request.rewrite) request.rewrite(descriptor);
+        return request.destination;
+    };
+    Mover mover{Scan{tx, free_lanes(tx, source), std::move(request.selection), Scan::Purpose::take},
+                {.direct = direct, .copy = request.copy}};
+    tx.commit();
+    mover.run(manager, request.pace);
+    MoveTally tally = mover.tally();
+    if (mover.halted()) tally.refusals.push_back(*mover.halted());
+    return tally;
+}
+
+}  // namespace qm

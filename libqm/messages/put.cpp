@@ -1,0 +1,250 @@
+#include "libqm/messages/put.h"
+
+#include <fmt/format.h>
+
+#include "libqm/manager/user.h"
+#include "libqm/messages/dedupe.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/routing/delivery.h"
+#include "libqm/routing/dynamic_queue.h"
+#include "storage/model/packer.h"
+
+namespace qm {
+namespace {
+
+/// How much gathers before a commit. It is large enough that the syncs are a small part of a bulk put.
+constexpr std::size_t commit_weight = 4 << 20;
+
+void check_descriptor(const Descriptor& descriptor) {
+    if (descriptor.priority < Descriptor::queue_default)
+        throw Error{Reason::priority_error, fmt::format("priority {} is below 0", descriptor.priority)};
+    std::size_t bytes = 0;
+    for (const Property& property : descriptor.properties)
+        bytes += property.name.size() + property.value.size();
+    if (bytes > most_property_bytes)
+        throw Error{Exit::refused,
+                    fmt::format("a message's properties may hold {} bytes, and these hold {}",
+                                most_property_bytes, bytes),
+                    "Put large values in the body."};
+}
+
+/// A reply-to queue with no manager is on this one, unless it names a remote queue: a reply-to alias.
+Address complete_reply_to(Transaction& tx, const std::string& queue) {
+    const auto alias = find_object(tx, ObjectClass::queue, queue);
+    if (!alias || alias->type != ObjectType::remote_queue || alias->text("RNAME").empty())
+        return {queue, tx.manager_name()};
+    return {std::string{alias->text("RNAME")}, std::string{alias->text("RQMNAME")}};
+}
+
+}  // namespace
+
+struct Putter::State {
+    State(Manager& opened, Address target, PutOptions chosen)
+        : manager(opened), address(std::move(target)), options(std::move(chosen)) {}
+
+    void before_add(std::string_view body) {
+        if (body.size() > size_limit) refuse(body.size());
+        if (dedupe) dedupe->note(body);
+        // Ids run on within a batch, so each further message with the user's id starts a batch of its own.
+        if (!given_id.empty() && std::exchange(id_used, true)) packer.repeat_id(given_id);
+    }
+    void after_add() {
+        if (packer.weight() < commit_weight) return;
+        options.atomic ? stage() : commit();
+    }
+
+    [[noreturn]] void refuse(std::size_t length) {
+        if (!options.atomic) commit();
+        Transaction tx{manager};
+        Delivery delivery{tx};
+        if (const auto& failure = delivery.route(address).failure) throw Error{*failure};
+        throw delivery.too_long(address, length);
+    }
+
+    /// Gives new messages their ids, and what their descriptors leave to the manager.
+    void complete(Transaction& tx, Batch& batch) {
+        if (batch.id(0).empty()) batch.number_from(tx.new_ids(batch.slots().span()));
+        Descriptor& made = batch.descriptor;
+        if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
+        if (made.put_time != Time{})
+            return;  // A copy of an earlier message keeps its context, blanks and all.
+        made.put_time = tx.now();
+        if (made.user.empty()) made.user = user;
+        if (made.put_appl_name.empty()) made.put_appl_name = options.application;
+        if (!made.reply_to.queue.empty() && made.reply_to.manager.empty()) {
+            auto known = reply_addresses.find(made.reply_to.queue);
+            if (known == reply_addresses.end())
+                known =
+                    reply_addresses.emplace(made.reply_to.queue, complete_reply_to(tx, made.reply_to.queue))
+                        .first;
+            made.reply_to = known->second;
+        }
+    }
+
+    /// Returns the refusal, if there is one.
+    std::optional<Error> deliver(Delivery& delivery, Batch batch) {
+        const MessageId first = batch.id(0);
+        Outcome outcome = delivery.put(address, std::move(batch));
+        uncommitted += outcome.accepted;
+        if (options.on_stored) uncommitted_ids.emplace_back(first, outcome.accepted);
+        return std::move(outcome.refusal);
+    }
+
+    std::optional<Error> deliver_gathered(Transaction& tx, Delivery& delivery) {
+        reply_addresses.clear();
+        for (Batch& batch : packer.take()) {
+            complete(tx, batch);
+            if (auto refusal = deliver(delivery, std::move(batch))) return refusal;
+        }
+        return std::nullopt;
+    }
+
+    void confirm(Transaction& tx) {
+        tx.commit();
+        stored += std::exchange(uncommitted, 0);
+        for (const auto& [first, count] : std::exchange(uncommitted_ids, {}))
+            for (std::size_t index = 0; index < count; ++index) options.on_stored(first + index);
+    }
+
+    void commit() {
+        if (packer.count() == 0) return;
+        Transaction tx{manager};
+        tx.store().clear_dead_staging();
+        Delivery delivery{tx};
+        const auto refusal = deliver_gathered(tx, delivery);
+        confirm(tx);
+        if (refusal) throw Error{*refusal};
+    }
+
+    /// Stores what has gathered out of sight, so that an atomic put of any size needs little memory.
+    void stage() {
+        Transaction tx{manager};
+        if (!staging) staging = tx.store().stage();
+        for (Batch& batch : packer.take()) {
+            complete(tx, batch);
+            tx.store().append(staging->lane, batch, storage::Order::arrival);
+        }
+        if (auto hopeless = Delivery{tx}.never_takes(address, tx.store().state(staging->lane).depth))
+            throw Error{*hopeless};
+        tx.commit();
+    }
+
+    void commit_all_or_none() {
+        Transaction tx{manager};
+        tx.store().clear_dead_staging();
+        Delivery delivery{tx};
+        duplicate = dedupe && !dedupe->record(tx);
+        if (staging) {
+            for (storage::Cursor cursor{staging->lane};
+                 auto batch = duplicate ? std::nullopt : tx.store().next(cursor);)
+                if (auto refusal = deliver(delivery, std::move(*batch))) throw Error{*refusal};
+            tx.store().erase(staging->lane);
+        }
+        if (auto refusal = duplicate ? std::nullopt : deliver_gathered(tx, delivery)) throw Error{*refusal};
+        confirm(tx);
+        staging.reset();
+    }
+
+    Manager& manager;
+    Address address;
+    PutOptions options;
+    std::string user;
+    std::string dynamic_queue;
+    std::size_t size_limit = 0;
+    std::optional<Dedupe> dedupe;
+    std::optional<storage::Staging> staging;
+    storage::Packer packer;
+    MessageId given_id;
+    bool id_used = false;
+    std::map<std::string, Address> reply_addresses;
+    std::uint64_t uncommitted = 0;
+    std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
+    std::uint64_t stored = 0;
+    bool duplicate = false;
+};
+
+Putter::Putter(Manager& manager, Address address, PutOptions options)
+    : state_(std::make_unique<State>(manager, std::move(address), std::move(options))) {
+    State& put = *state_;
+    if (!put.options.dedupe_key.empty()) {
+        put.dedupe.emplace(put.address, put.options.dedupe_key);
+        put.options.atomic = true;
+    }
+    Transaction tx{manager};
+    Delivery delivery{tx};
+    const Route& route = delivery.route(put.address);
+    if (route.failure) throw Error{*route.failure};
+    put.size_limit = delivery.length_limit(put.address);
+    if (route.queue().type == ObjectType::model_queue)
+        put.address.queue = put.dynamic_queue =
+            create_dynamic_queue(tx, route.queue(), put.options.dynamic_queue);
+    tx.commit();
+    put.user = current_user_name(tx.identity());
+}
+
+Putter::~Putter() {
+    if (!state_->staging) return;
+    state_->staging.reset();
+    try {
+        Transaction tx{state_->manager, Manager::Need::any_state};
+        tx.store().clear_dead_staging();
+        tx.commit();
+    } catch (const std::exception&) {
+        return;  // The next put clears it.
+    }
+}
+
+void Putter::describe(Descriptor descriptor, const MessageId& id) {
+    try {
+        check_descriptor(descriptor);
+    } catch (const Error&) {
+        flush();
+        throw;
+    }
+    if (state_->dedupe) state_->dedupe->note(descriptor, id);
+    state_->given_id = id;
+    state_->id_used = false;
+    state_->packer.describe(std::move(descriptor), id);
+}
+
+void Putter::add(std::string_view body) {
+    state_->before_add(body);
+    state_->packer.add(body);
+    state_->after_add();
+}
+
+void Putter::adopt(std::string body) {
+    state_->before_add(body);
+    state_->packer.adopt(std::move(body));
+    state_->after_add();
+}
+
+void Putter::flush() {
+    if (!state_->options.atomic) state_->commit();
+}
+
+void Putter::finish() {
+    state_->options.atomic ? state_->commit_all_or_none() : state_->commit();
+}
+
+const std::string& Putter::dynamic_queue() const {
+    return state_->dynamic_queue;
+}
+
+std::uint64_t Putter::stored() const {
+    return state_->stored;
+}
+
+bool Putter::was_duplicate() const {
+    return state_->duplicate;
+}
+
+std::size_t Putter::size_limit() const {
+    return state_->size_limit;
+}
+
+void Putter::refuse_oversized(std::size_t length) {
+    state_->refuse(length);
+}
+
+}  // namespace qm

@@ -1,0 +1,209 @@
+#include "libqm/routing/delivery.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/messages/message.h"
+#include "libqm/messages/queue.h"
+#include "libqm/objects/attribute.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+
+namespace qm {
+namespace {
+
+/// No manager's MAXMSGL can be lower, so shorter bodies need not read it.
+constexpr std::size_t least_manager_limit = 32 << 10;
+constexpr std::int64_t deepest_queue = 999'999'999;
+
+/// Why a route takes no message at all.
+std::optional<Error> barrier_on(const Route& route, std::string_view manager) {
+    if (route.failure) return route.failure;
+    if (route.queue().type == ObjectType::model_queue)
+        return Error{Reason::q_type_error,
+                     fmt::format("{} on {} is a model, and holds no messages", route.queue().name, manager),
+                     "Name a local queue."};
+    for (const Step& step : route.steps)
+        if (step.object.is("PUT", "DISABLED"))
+            return Error{Reason::put_inhibited,
+                         fmt::format("puts to {} on {} are inhibited", step.object.name, manager),
+                         alter_line(manager, step.object, "PUT(ENABLED)")};
+    return std::nullopt;
+}
+
+/// The lowest CAPEXPRY on the way.
+std::optional<Duration> expiry_cap(const Route& route) {
+    std::optional<Duration> lowest;
+    for (const Step& step : route.steps) {
+        const std::int64_t tenths =
+            find_attribute(step.object.type, "CAPEXPRY") != nullptr ? step.object.number("CAPEXPRY") : -1;
+        const Duration cap = std::chrono::milliseconds{100} * tenths;
+        if (tenths >= 0 && cap < lowest.value_or(Duration::max())) lowest = cap;
+    }
+    return lowest;
+}
+
+Error queue_full(std::string_view manager, const Object& queue) {
+    const std::int64_t depth = queue.number("MAXDEPTH");
+    const std::int64_t deeper = std::clamp<std::int64_t>(depth * 10, 5000, deepest_queue);
+    return {Reason::q_full, fmt::format("queue {} on {} is full at MAXDEPTH({})", queue.name, manager, depth),
+            "Take messages off it, or let it hold more: " +
+                alter_line(manager, queue, fmt::format("MAXDEPTH({})", deeper))};
+}
+
+}  // namespace
+
+bool is_passing(Reason reason) {
+    return reason == Reason::q_full || reason == Reason::put_inhibited ||
+           reason == Reason::cluster_put_inhibited;
+}
+
+Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit) {
+    if (batch.longest() <= limit) return {.accepted = batch.size()};
+    tx.store().load(batch);
+    Outcome outcome;
+    for (const storage::Slot slot : batch.slots()) {
+        const bool fits = batch.body(slot).size() <= limit;
+        if (fits && outcome.refused > 0) break;
+        ++(fits ? outcome.accepted : outcome.refused);
+    }
+    return outcome;
+}
+
+Delivery::Inlet& Delivery::inlet(const Address& address) {
+    if (const auto known = inlets_.find(address); known != inlets_.end()) return known->second;
+    Inlet made{.route = resolve(tx_, address)};
+    made.barrier = barrier_on(made.route, tx_.manager_name());
+    if (!made.route.failure) {
+        const Object& first = made.route.steps.front().object;
+        const Object& queue = made.route.queue();
+        made.lane = {queue.name};
+        made.order = queue.is("MSGDLVSQ", "FIFO") ? storage::Order::arrival : storage::Order::priority;
+        made.transmits = queue.is("USAGE", "XMITQ");
+        made.most_depth = static_cast<std::uint64_t>(queue.number("MAXDEPTH"));
+        made.most_length = static_cast<std::size_t>(queue.number("MAXMSGL"));
+        made.priority = static_cast<std::int32_t>(first.number("DEFPRTY"));
+        made.persistence = first.is("DEFPSIST", "YES") ? 1 : 0;
+        made.longest_life = expiry_cap(made.route);
+        made.stream_queue = queue.text("STREAMQ");
+    }
+    return inlets_.emplace(address, std::move(made)).first->second;
+}
+
+const Object& Delivery::manager() {
+    if (!manager_) manager_ = manager_object(tx_);
+    return *manager_;
+}
+
+std::size_t Delivery::length_limit(const Address& address) {
+    return std::min(inlet(address).most_length, static_cast<std::size_t>(manager().number("MAXMSGL")));
+}
+
+Error Delivery::too_long(const Address& address, std::size_t length) {
+    const Object& queue = route(address).queue();
+    const bool for_queue = std::cmp_greater(length, queue.number("MAXMSGL"));
+    const bool for_manager = std::cmp_greater(length, manager().number("MAXMSGL"));
+    const std::string change = fmt::format("MAXMSGL({})", longest_body);
+    std::string cure = "Allow longer messages:";
+    if (for_manager) cure += "\n  " + alter_line(tx_.manager_name(), manager(), change);
+    if (for_queue) cure += "\n  " + alter_line(tx_.manager_name(), queue, change);
+    if (length > longest_body)
+        cure = fmt::format("No queue takes more than {} bytes: split it.", longest_body);
+    return {
+        for_queue ? Reason::msg_too_big_for_q : Reason::msg_too_big_for_q_mgr,
+        fmt::format("a message is longer than the MAXMSGL({}) of {}{}", length_limit(address),
+                    inlet(address).most_length == length_limit(address) ? "queue " + queue.name + " on " : "",
+                    tx_.manager_name()),
+        cure};
+}
+
+std::optional<Error> Delivery::never_takes(const Address& address, std::uint64_t count) {
+    const Inlet& target = inlet(address);
+    if (target.barrier || count <= target.most_depth) return target.barrier;
+    return queue_full(tx_.manager_name(), target.route.queue());
+}
+
+Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
+    const std::size_t count = batch.size();
+    if (inlet.barrier) return {0, count, inlet.barrier};
+    const bool small = batch.longest() <= std::min(inlet.most_length, least_manager_limit);
+    Outcome outcome = small ? Outcome{count} : sort_by_length(tx_, batch, length_limit(address));
+
+    std::uint64_t depth = tx_.store().depth(inlet.lane.queue);
+    if (depth + outcome.accepted > inlet.most_depth) depth = queue_depth(tx_, inlet.lane.queue);
+    const std::uint64_t room = inlet.most_depth - std::min(depth, inlet.most_depth);
+    if (outcome.accepted > room) {
+        if (!inlet.full) inlet.full = queue_full(tx_.manager_name(), inlet.route.queue());
+        return {room, count - room, inlet.full};
+    }
+    if (outcome.refused > 0) {
+        const storage::Slot slot = batch.slots().first(outcome.accepted + 1).span() - 1;
+        outcome.refusal = too_long(address, batch.body(slot).size());
+    }
+    return outcome;
+}
+
+/// Copies the accepted messages to the streaming queue. With MUSTDUP, those that it refuses are refused.
+/// A copy is not streamed again.
+void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) {
+    const Address address{inlet.stream_queue};
+    Inlet& target = this->inlet(address);
+    const bool required = inlet.route.queue().is("STRMQOS", "MUSTDUP");
+    for (Batch rest = batch.first(outcome.accepted); !rest.empty();) {
+        const Outcome copied = admit(target, address, rest);
+        Batch copy = rest.first(copied.accepted);
+        store(target, copy, 0);
+        if (copied.refusal && required) outcome = copied;
+        if (required) return;
+        rest.drop(rest.slots().first(copied.accepted + copied.refused));
+    }
+}
+
+void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
+    if (batch.empty()) return;
+    Descriptor& descriptor = batch.descriptor;
+    if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
+    if (inlet.longest_life) {
+        const Time cap = tx_.now() + *inlet.longest_life;
+        if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
+    }
+    tx_.store().append(inlet.lane, batch, inlet.order);
+    if (inlet.transmits) tx_.note_outgoing(inlet.lane);
+}
+
+Outcome Delivery::put(const Address& address, Batch batch, std::uint32_t hops) {
+    Inlet& target = inlet(address);
+    Outcome outcome = admit(target, address, batch);
+    if (outcome.accepted == 0) return outcome;
+    Descriptor& descriptor = batch.descriptor;
+    if (descriptor.priority == Descriptor::queue_default) descriptor.priority = target.priority;
+    if (descriptor.persistence == Descriptor::queue_default) descriptor.persistence = target.persistence;
+    if (!target.stream_queue.empty()) stream(target, batch, outcome);
+    if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
+    store(target, batch, hops);
+    return outcome;
+}
+
+Outcome Delivery::dead_letter(Batch batch, const Error& cause, const Address& destination,
+                              std::uint32_t hops) {
+    const Address queue{std::string{manager().text("DEADQ")}};
+    if (queue.queue.empty())
+        return {
+            0, batch.size(),
+            Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", tx_.manager_name()),
+                  alter_line(tx_.manager_name(), manager(), "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")}};
+    Descriptor& descriptor = batch.descriptor;
+    if (descriptor.dead_letter) descriptor.earlier_failures.push_back(*descriptor.dead_letter);
+    if (descriptor.earlier_failures.size() > most_earlier_failures)
+        descriptor.earlier_failures.erase(descriptor.earlier_failures.begin() + 1);
+    descriptor.transmission.reset();
+    descriptor.dead_letter = DeadLetter{.reason = static_cast<std::int32_t>(cause.reason()),
+                                        .destination = destination,
+                                        .time = tx_.now(),
+                                        .detail = cause.what(),
+                                        .put_appl_name = "qmkit"};
+    return put(queue, std::move(batch), hops);
+}
+
+}  // namespace qm

@@ -1,0 +1,223 @@
+#include "libqm/routing/resolve.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+
+namespace qm {
+namespace {
+
+/// Definitions that refer to each other end here, far beyond any real chain.
+constexpr std::size_t most_steps = 16;
+
+/// The reasons for a transmission queue that is missing, of the wrong type, or of the wrong usage.
+struct TransmissionFaults {
+    Reason missing;
+    Reason type;
+    Reason usage;
+};
+constexpr TransmissionFaults named_faults{Reason::unknown_xmit_q, Reason::xmit_q_type_error,
+                                          Reason::xmit_q_usage_error};
+constexpr TransmissionFaults default_faults{Reason::unknown_def_xmit_q, Reason::def_xmit_q_type_error,
+                                            Reason::def_xmit_q_usage_error};
+
+bool is_manager_alias(const Object& object) {
+    return object.type == ObjectType::remote_queue && object.text("RNAME").empty();
+}
+
+Object require_transmission_queue(Transaction& tx, const std::string& name, TransmissionFaults faults) {
+    auto queue = find_object(tx, ObjectClass::queue, name);
+    const auto fault = [&](Reason reason, std::string_view problem, std::string_view verb) {
+        return Error{reason, fmt::format("transmission queue {} on {} {}", name, tx.manager_name(), problem),
+                     verb.empty() ? ""
+                                  : mqsc_line(tx.manager_name(), fmt::format("{} QLOCAL({}) USAGE(XMITQ)",
+                                                                             verb, mqsc_quoted(name)))};
+    };
+    if (!queue) throw fault(faults.missing, "does not exist", "DEFINE");
+    if (queue->type != ObjectType::local_queue) throw fault(faults.type, "is not a local queue", "");
+    if (!queue->is("USAGE", "XMITQ")) throw fault(faults.usage, "has USAGE(NORMAL)", "ALTER");
+    return std::move(*queue);
+}
+
+/// Walks the definitions, adding to a route. A dead end throws Error.
+class Resolver {
+public:
+    Resolver(Transaction& tx, Route& route) : tx_(tx), route_(route) {}
+
+    void follow(const Address& address) {
+        if (route_.steps.size() >= most_steps)
+            throw Error{
+                Reason::remote_q_name_error,
+                fmt::format("the definitions for {} on {} lead in a circle", to_string(address), here()),
+                "Point one of the remote queues or manager aliases on the way somewhere else."};
+        if (is_here(address.manager)) return follow_queue(address);
+        follow_manager(address);
+    }
+
+private:
+    [[nodiscard]] const std::string& here() const { return tx_.manager_name(); }
+    [[nodiscard]] bool is_here(std::string_view manager) const {
+        return manager.empty() || manager == here();
+    }
+    std::optional<Object> find_queue(std::string_view name) {
+        return find_object(tx_, ObjectClass::queue, name);
+    }
+
+    void follow_queue(const Address& address) {
+        const bool through_alias = !route_.steps.empty() && route_.steps.back().kind == Step::Kind::alias;
+        auto found = find_queue(address.queue);
+        if (!found && through_alias) throw unknown_base(route_.steps.back().object);
+        Object object = found ? std::move(*found) : require_object(tx_, ObjectClass::queue, address.queue);
+        if (through_alias &&
+            (object.type == ObjectType::alias_queue || object.type == ObjectType::model_queue))
+            throw Error{Reason::alias_base_q_type_error,
+                        fmt::format("alias {} on {} points at {}, which is an alias or a model",
+                                    route_.steps.back().object.name, here(), object.name)};
+        switch (object.type) {
+            case ObjectType::alias_queue: return follow_alias(std::move(object), address);
+            case ObjectType::remote_queue: return follow_remote(std::move(object));
+            case ObjectType::model_queue: return add(Step::Kind::model_queue, std::move(object), address);
+            default: return add(Step::Kind::local_queue, std::move(object), address);
+        }
+    }
+
+    void follow_alias(Object alias, const Address& address) {
+        const Address target{std::string{alias.text("TARGET")}, address.manager};
+        add(Step::Kind::alias, std::move(alias), target);
+        follow(target);
+    }
+
+    void follow_remote(Object remote) {
+        if (is_manager_alias(remote))
+            throw Error{Reason::remote_q_name_error,
+                        fmt::format("remote queue {} on {} names no queue", remote.name, here()),
+                        fmt::format("Set its RNAME, or use it as a manager alias: QUEUE@{}", remote.name)};
+        const Address target{std::string{remote.text("RNAME")}, std::string{remote.text("RQMNAME")}};
+        leave_by(Step::Kind::remote_queue, std::move(remote), target);
+    }
+
+    void follow_manager(const Address& address) {
+        auto named = find_queue(address.manager);
+        if (named && is_manager_alias(*named)) {
+            const Address target{address.queue, std::string{named->text("RQMNAME")}};
+            // An alias may name itself, only to choose the transmission queue.
+            if (target.manager != address.manager || !named->text("XMITQ").empty())
+                return leave_by(Step::Kind::manager_alias, std::move(*named), target);
+        }
+        if (named && named->type == ObjectType::local_queue)
+            return transmit(Step::Kind::transmission_queue, named->name, address, named_faults);
+        const std::string fallback{manager_object(tx_).text("DEFXMITQ")};
+        if (fallback.empty()) throw unknown_manager(address);
+        transmit(Step::Kind::default_transmission_queue, fallback, address, default_faults);
+    }
+
+    /// Goes on from a remote queue or a manager alias.
+    void leave_by(Step::Kind kind, Object definition, const Address& target) {
+        const std::string queue{definition.text("XMITQ")};
+        add(kind, std::move(definition), target);
+        if (queue.empty() || is_here(target.manager)) return follow(target);
+        transmit(Step::Kind::transmission_queue, queue, target, named_faults);
+    }
+
+    void transmit(Step::Kind kind, const std::string& name, const Address& target,
+                  TransmissionFaults faults) {
+        Object queue = require_transmission_queue(tx_, name, faults);
+        if (!is_valid_name(target.queue) || !is_valid_name(target.manager))
+            throw Error{Reason::object_name_error,
+                        fmt::format("{} is not a valid address", printable(to_string(target)))};
+        add(kind, std::move(queue), target);
+        route_.onward = target;
+    }
+
+    void add(Step::Kind kind, Object object, const Address& result) {
+        route_.steps.push_back({kind, std::move(object), result});
+    }
+
+    [[nodiscard]] Error unknown_base(const Object& alias) const {
+        return {Reason::unknown_alias_base_q,
+                fmt::format("alias {} on {} points at '{}', which does not exist there", alias.name, here(),
+                            alias.text("TARGET"))};
+    }
+
+    [[nodiscard]] Error unknown_manager(const Address& address) const {
+        return {
+            Reason::unknown_remote_q_mgr,
+            fmt::format("{} has no route to queue manager {}", here(), printable(address.manager)),
+            fmt::format("Check the name, or define a transmission queue for a sender channel to serve: {}",
+                        mqsc_line(here(), fmt::format("DEFINE QLOCAL({}) USAGE(XMITQ)",
+                                                      mqsc_quoted(address.manager))))};
+    }
+
+    Transaction& tx_;
+    Route& route_;
+};
+
+Route route_for_input(Transaction& tx, std::string_view name) {
+    Route route = resolve(tx, {std::string{name}, tx.manager_name()});
+    for (const Step& step : route.steps)
+        if (step.kind == Step::Kind::remote_queue)
+            throw Error{Reason::option_not_valid_for_type,
+                        fmt::format("{} on {} leads to {}, and only a local queue can be read", name,
+                                    tx.manager_name(), to_string(step.result)),
+                        "Read the queue on its own manager."};
+    if (route.failure) throw Error{*route.failure};
+    return route;
+}
+
+}  // namespace
+
+std::string to_string(const Step& step) {
+    const std::string& name = step.object.name;
+    switch (step.kind) {
+        case Step::Kind::alias: return fmt::format("alias {} -> {}", name, step.result.queue);
+        case Step::Kind::remote_queue:
+            return fmt::format("remote queue {} -> {}", name, to_string(step.result));
+        case Step::Kind::manager_alias:
+            return fmt::format("manager alias {} -> {}", name, to_string(step.result));
+        case Step::Kind::transmission_queue: return fmt::format("transmission queue {}", name);
+        case Step::Kind::default_transmission_queue:
+            return fmt::format("default transmission queue {}", name);
+        case Step::Kind::local_queue: return fmt::format("local queue {}", name);
+        case Step::Kind::model_queue: return fmt::format("model queue {}", name);
+    }
+    return name;
+}
+
+Route resolve(Transaction& tx, const Address& address) {
+    Route route;
+    try {
+        Resolver{tx, route}.follow(address);
+    } catch (const Error& error) {
+        route.failure = error;
+    }
+    return route;
+}
+
+std::optional<Error> transmission_queue_fault(Transaction& tx, const std::string& name) {
+    try {
+        require_transmission_queue(tx, name, named_faults);
+        return std::nullopt;
+    } catch (const Error& fault) {
+        return fault;
+    }
+}
+
+Object resolve_for_input(Transaction& tx, std::string_view name) {
+    return route_for_input(tx, name).queue();
+}
+
+Object resolve_for_get(Transaction& tx, std::string_view name) {
+    const Route route = route_for_input(tx, name);
+    for (const Step& step : route.steps)
+        if (step.object.is("GET", "DISABLED"))
+            throw Error{Reason::get_inhibited,
+                        fmt::format("gets from {} on {} are inhibited", step.object.name, tx.manager_name()),
+                        alter_line(tx.manager_name(), step.object, "GET(ENABLED)")};
+    return route.queue();
+}
+
+}  // namespace qm

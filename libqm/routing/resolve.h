@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libqm/base/error.h"
+#include "libqm/objects/object.h"
+
+// Name resolution, by IBM MQ's rules. Puts, channels, moves and plans all use it, so a plan cannot differ
+// from the act. It changes nothing.
+
+namespace qm {
+
+class Transaction;
+
+/// One definition that resolution passed through.
+struct Step {
+    enum class Kind {
+        alias,
+        remote_queue,
+        manager_alias,
+        transmission_queue,
+        default_transmission_queue,
+        local_queue,
+        model_queue,
+    };
+
+    Kind kind;
+    Object object;
+    /// The address after this step.
+    Address result;
+};
+
+/// "alias A -> B", for plans and traces.
+std::string to_string(const Step& step);
+
+/// Where a put to some address is stored on this manager.
+struct Route {
+    /// The steps taken, as far as they got.
+    std::vector<Step> steps;
+    /// Why the address leads nowhere.
+    std::optional<Error> failure;
+    /// The destination for the transmission header, if the messages are to leave this manager.
+    std::optional<Address> onward;
+
+    /// The queue that holds the messages. Needs a route with no failure.
+    [[nodiscard]] const Object& queue() const { return steps.back().object; }
+};
+
+Route resolve(Transaction& tx, const Address& address);
+
+/// Why the named queue cannot serve as a transmission queue, if it cannot.
+std::optional<Error> transmission_queue_fault(Transaction& tx, const std::string& name);
+
+/// The local or model queue that a get or browse of `name` reads. Throws Error.
+Object resolve_for_input(Transaction& tx, std::string_view name);
+/// The same, and throws Error (2016) if gets are inhibited on the way.
+Object resolve_for_get(Transaction& tx, std::string_view name);
+
+}  // namespace qm
