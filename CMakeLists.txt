@@ -17,6 +17,8 @@ add_subdirectory(tools)
 add_custom_target(layers ALL COMMENT "Checking the direction of includes" VERBATIM
                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
 add_custom_target(commands DEPENDS layers ${QMKIT_COMMANDS})
+include(cmake/install.cmake)
+include(cmake/packages.cmake)
 if(QMKIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

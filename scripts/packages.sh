@@ -5,10 +5,10 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libedit-dev libfmt
   libsodium-dev libsqlite3-dev libutfcpp-dev libxxhash-dev rapidjson-dev doctest-dev)
 test_packages=(jq)
 lint_packages=(clang-format clang-tidy git shellcheck)
-release_packages=(dpkg-dev file git patchelf)
+release_packages=(dpkg-dev file git)
 # Without these, qmrelay is not built, or the tests that need them are skipped.
 optional_build_packages=(libnats-dev)
-optional_test_packages=(bsdutils fish mandoc rsync sqlite3 strace zsh)
+optional_test_packages=(fish mandoc rsync sqlite3 strace zsh)
 # Installing this starts a service, so only CI asks for it.
 ci_packages=(nats-server)
 

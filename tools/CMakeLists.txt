@@ -29,6 +29,11 @@ foreach(source IN LISTS command_sources)
     target_link_libraries(${command} PRIVATE qmcli)
   endif()
   list(APPEND commands ${command})
+  # IBM's client builds of the samples. There is no connection to make, so they are the same programs.
+  if(command MATCHES "^amqs")
+    add_custom_command(TARGET ${command} POST_BUILD BYPRODUCTS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${command}c
+                       COMMAND ${CMAKE_COMMAND} -E create_symlink ${command} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${command}c)
+  endif()
 endforeach()
 
 if(TARGET runmqsc)

@@ -3,6 +3,7 @@
 #include "libqm/objects/attribute.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
+#include "tools/crtmqm/initial_scripts.h"
 
 namespace qm::cli {
 namespace {
@@ -56,6 +57,7 @@ int main(int argc, char** argv) {
     using namespace qm;
     using namespace qm::cli;
     std::string name;
+    std::string script_path;
     ManagerSettings settings;
 
     ControlCommand command("crtmqm", "create a queue manager");
@@ -69,16 +71,25 @@ int main(int argc, char** argv) {
                  "crtmqm -q -p 1415 QM3");
     command.option("QMGR", "", name, "The new manager's name: up to 48 of A-Z a-z 0-9 . / _ %").required();
     command.add_quiet_flag();
+    command
+        .option("-ic", "PATH", script_path,
+                "Run this MQSC file, or this folder's *.mqsc files, on the new manager. They run once, and "
+                "not at each strmqm.")
+        .completes(Completion::file);
     add_manager_settings(command, settings);
     ignore_server_settings(command);
 
     command.control({ControlExit::exists, ControlExit::no_space}, [&](const Home& home) {
+        std::vector<std::filesystem::path> scripts;
+        if (!script_path.empty()) scripts = find_initial_scripts(script_path);
         const auto objects = create_manager(home, checked_manager_name(name), settings);
         command.tell_of(name, "created");
         command.tell(fmt::format("Directory '{}' created.", home.manager_folder(name).string()));
         command.tell(fmt::format("Creating or replacing default objects for queue manager '{}'.", name));
         command.tell(fmt::format("Default objects statistics : {} created. 0 replaced. 0 failed.", objects));
-        command.tell("Completing setup.\nSetup completed.");
+        command.tell("Completing setup.");
+        run_initial_scripts(name, scripts);
+        command.tell("Setup completed.");
         return ControlExit::done;
     });
     return command.run(argc, argv);

@@ -19,10 +19,10 @@ int main(int argc, char** argv) {
             "command returns. The modes differ only in what is printed and in the status that dspmq shows.")
         .example("End a manager", "endmqm -w QM1");
     command.option("QMGR", "", name, "The manager.").required().completes(Completion::manager);
-    auto& c = command.flag("-c", quiesce, "Quiesce: \"Ended normally\". This is the default.");
-    auto& w = command.flag("-w", wait, "Quiesce and wait: \"Ended normally\".").excludes(c);
-    auto& i = command.flag("-i", immediate, "\"Ended immediately\".").excludes(c).excludes(w);
-    command.flag("-p", preemptive, "\"Ended pre-emptively\".").excludes(c).excludes(w).excludes(i);
+    exclusive({&command.flag("-c", quiesce, "Quiesce: \"Ended normally\". This is the default."),
+               &command.flag("-w", wait, "Quiesce and wait: \"Ended normally\"."),
+               &command.flag("-i", immediate, "\"Ended immediately\"."),
+               &command.flag("-p", preemptive, "\"Ended pre-emptively\".")});
     command.add_quiet_flag();
     command.ignore_flag("-r,-s", "Reconnect clients, or switch to a standby instance.");
     command.ignore_option("-t,-tp", "SECONDS", "The time within which to end.");

@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
                             Manager manager(home, name);
                             warn_about(forward_after_change(manager));
                         }
-                        command.tell_of(name, fmt::format("started using V{}", version()));
+                        command.tell_of(name, fmt::format("started using qmkit V{}", version()));
                         return ControlExit::done;
                     });
     return command.run(argc, argv);

@@ -6,4 +6,8 @@ std::string_view version() {
     return QMKIT_VERSION;
 }
 
+std::string_view release_date() {
+    return "2027-01-02";
+}
+
 }  // namespace qm

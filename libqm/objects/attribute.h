@@ -58,20 +58,18 @@ struct Attribute {
     [[nodiscard]] constexpr char separator() const { return kind == Kind::text ? '\n' : ','; }
 
     // For writing rows.
-    [[nodiscard]] constexpr Attribute of(Types some) const { return with(&Attribute::owners, some); }
-    [[nodiscard]] constexpr Attribute list(std::uint16_t items) const {
-        return with(&Attribute::most_items, items);
-    }
-    [[nodiscard]] constexpr Attribute read_only() const { return with(&Attribute::is_read_only, true); }
-    [[nodiscard]] constexpr Attribute inert() const { return with(&Attribute::is_inert, true); }
-
-private:
     template <class T>
     [[nodiscard]] constexpr Attribute with(T Attribute::*member, T value) const {
         Attribute copy = *this;
         copy.*member = value;
         return copy;
     }
+    [[nodiscard]] constexpr Attribute of(Types some) const { return with(&Attribute::owners, some); }
+    [[nodiscard]] constexpr Attribute list(std::uint16_t items) const {
+        return with(&Attribute::most_items, items);
+    }
+    [[nodiscard]] constexpr Attribute read_only() const { return with(&Attribute::is_read_only, true); }
+    [[nodiscard]] constexpr Attribute inert() const { return with(&Attribute::is_inert, true); }
 };
 
 /// The rows of every type of a class, in the order that DISPLAY shows them. A name recurs where types differ.

@@ -45,6 +45,15 @@ for command in strmqm endmqm dltmqm; do
   has "$command names the home" "$QM_HOME" "$output"
 done
 
+mkdir "$scratch/setup"
+printf '\xef\xbb\xbfDEFINE QLOCAL(FIRST)\r\n' >"$scratch/setup/1.mqsc"
+printf 'DEFINE QLOCAL(SECOND) LIKE(FIRST)' >"$scratch/setup/2.MQSC"
+exits 0 crtmqm -ic "$scratch/setup" SET.UP
+same "a queue from -ic" 0 "$(depth SECOND SET.UP)"
+says 71 "2.MQSC:1" crtmqm -ic "$scratch/setup/2.MQSC" HALF
+says 39 "cannot read" crtmqm -ic "$scratch/missing" NEVER
+exits 72 dspmq -m NEVER
+
 # A damaged manager is reported, does not hide the others, and can be deleted.
 managers BROKEN
 find "$QM_HOME/qmgrs/BROKEN" -type f -exec sh -c 'yes | head -c 65536 >"$1"' sh {} \;

@@ -1,8 +1,10 @@
 #include "tools/common/command.h"
 
 #include "libqm/base/version.h"
+#include "tools/common/completion.h"
 #include "tools/common/definition.h"
 #include "tools/common/help.h"
+#include "tools/common/manual.h"
 #include "tools/common/output.h"
 #include "tools/common/parser.h"
 
@@ -20,10 +22,12 @@ OptionDefinition& add_option_to(CommandDefinition& command, std::string_view nam
     return option;
 }
 
-int carry_out(const CommandLine& line, const CommandDefinition& root) {
+int carry_out(const CommandLine& line, CommandDefinition& root) {
     switch (line.request) {
         case CommandLine::Request::help: write(help_text(*line.command)); break;
         case CommandLine::Request::version: println("{} (qmkit) {}", root.name, version()); break;
+        case CommandLine::Request::manual: write(manual_page(root)); break;
+        case CommandLine::Request::completions: print_completions(root, line.operands); break;
         case CommandLine::Request::action: line.apply(); return line.command->action();
     }
     return status(Exit::done);

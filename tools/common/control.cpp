@@ -17,13 +17,13 @@ struct ControlOutcome {
 
 constexpr auto control_outcomes = std::to_array<ControlOutcome>({
     {ControlExit::done, "Done.", ""},
-    {ControlExit::running, "The manager is running.", "qmkit queue manager running."},
-    {ControlExit::exists, "The manager exists already.", "AMQ8110E: qmkit queue manager already exists."},
-    {ControlExit::unknown, "There is no such manager.", "AMQ8118E: qmkit queue manager does not exist."},
+    {ControlExit::running, "The manager is running.", "IBM MQ queue manager running."},
+    {ControlExit::exists, "The manager exists already.", "AMQ8110E: IBM MQ queue manager already exists."},
+    {ControlExit::unknown, "There is no such manager.", "AMQ8118E: IBM MQ queue manager does not exist."},
     {ControlExit::bad_arguments, "Bad usage.", ""},
     {ControlExit::bad_parameter, "Bad usage, or a value that is not allowed.", ""},
     {ControlExit::not_available, "The manager is not running.",
-     "AMQ8146E: qmkit queue manager not available."},
+     "AMQ8146E: IBM MQ queue manager not available."},
     {ControlExit::no_space, "The disk is full.", ""},
     {ControlExit::unexpected, "Any other failure, such as a damaged store.", ""},
     {ControlExit::bad_name, "The name is not valid, or not known.",
@@ -71,7 +71,7 @@ void ControlCommand::tell(std::string_view line) const {
 }
 
 void ControlCommand::tell_of(std::string_view manager, std::string_view event) const {
-    tell(fmt::format("qmkit queue manager '{}' {}.", manager, event));
+    tell(fmt::format("IBM MQ queue manager '{}' {}.", manager, event));
 }
 
 void ControlCommand::control(std::initializer_list<ControlExit> statuses,

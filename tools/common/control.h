@@ -40,7 +40,7 @@ public:
 
     /// Writes a line to standard error, unless -z was given.
     void tell(std::string_view line) const;
-    /// Tells "qmkit queue manager 'NAME' EVENT."
+    /// Tells "IBM MQ queue manager 'NAME' EVENT."
     void tell_of(std::string_view manager, std::string_view event) const;
 
     /// Sets the action, and documents its `statuses` beside those that every control command has.

@@ -131,6 +131,12 @@ void check_combination(const CommandDefinition& command) {
 }  // namespace
 
 CommandLine::CommandLine(CommandDefinition& root, std::span<const std::string> arguments) : command(&root) {
+    // The help shows neither of these: they are for scripts/generate and for the shells.
+    if (!arguments.empty() && (arguments.front() == "--manual" || arguments.front() == "--complete")) {
+        request = arguments.front() == "--manual" ? Request::manual : Request::completions;
+        operands.assign(arguments.begin() + 1, arguments.end());
+        return;
+    }
     bool after_argument = false;
     for (auto next = arguments.begin(); next != arguments.end();) {
         const auto& word = *next++;

@@ -10,7 +10,7 @@ namespace qm::cli {
 
 /// A command line, with its subcommand found and IBM's spellings put into forms that CLI11 reads.
 struct CommandLine {
-    enum class Request { action, help, version };
+    enum class Request { action, help, version, manual, completions };
 
     CommandLine(CommandDefinition& root, std::span<const std::string> arguments);
 

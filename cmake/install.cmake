@@ -1,0 +1,39 @@
+# What `cmake --install` puts where. Every path between the parts is relative, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(private_libdir ${CMAKE_INSTALL_LIBDIR}/qmkit)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(qm PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN/qmkit"
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+foreach(command IN LISTS QMKIT_COMMANDS)
+  get_target_property(libraries ${command} LINK_LIBRARIES)
+  if(qmcli IN_LIST libraries)
+    set_target_properties(${command} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}/qmkit;$ORIGIN/${bin_to_lib}")
+  endif()
+endforeach()
+
+install(TARGETS ${QMKIT_COMMANDS})
+install(TARGETS qmcli LIBRARY DESTINATION ${private_libdir})
+
+# libqm, its headers and its CMake package.
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/qmkit)
+target_compile_features(qm INTERFACE cxx_std_20)
+install(TARGETS qm EXPORT qmkit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qmkit)
+install(DIRECTORY libqm storage DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qmkit FILES_MATCHING PATTERN *.h)
+install(EXPORT qmkit NAMESPACE qmkit:: FILE qmkit-config.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(qmkit-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/qmkit-config-version.cmake DESTINATION ${package_dir})
+
+# The manual.
+foreach(section 1 5 7)
+  file(GLOB pages CONFIGURE_DEPENDS man/*.${section})
+  install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+endforeach()
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
+
+install(FILES completions/qmkit.bash completions/qmkit.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/qmkit)
+
+configure_file(cmake/install_links.cmake.in install_links.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/install_links.cmake)

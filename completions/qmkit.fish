@@ -1,0 +1,32 @@
+# fish completion for qmkit. Each command says what may come next: see tools/common/completion.h.
+
+function __qmkit_complete
+    set -l before (commandline --current-process --tokenize --cut-at-cursor)
+    set -l token (commandline --current-token --cut-at-cursor)
+    set -l after (commandline --current-process --tokenize)
+    # Drop the words up to the cursor, and the one under it.
+    set -l passed (count $before (commandline --current-token | string match -r '.+'))
+    set --erase after[1..$passed]
+    set -l typed (string unescape -- "$token")
+    set -l program (string replace -r '^~/' "$HOME/" -- $before[1])
+    command -q $program; or return
+
+    set -l lines (command $program --complete (count $before[2..]) $before[2..] "$typed" $after 2>/dev/null </dev/null)
+    set -l value (string replace -r -- '^--[^=]+=' '' "$token")
+    switch "$lines[1]"
+        case files
+            __fish_complete_path "$value"
+        case folders
+            __fish_complete_directories "$value"
+        case words
+            string join \n -- $lines[2..]
+    end
+end
+
+# This file is installed under every command's name, so it may be read more than once.
+if not set -q __qmkit_commands
+    set -g __qmkit_commands COMMANDS
+    for name in $__qmkit_commands
+        complete --command $name --no-files --arguments '(__qmkit_complete)'
+    end
+end

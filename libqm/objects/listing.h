@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libqm/manager/manager.h"
+#include "libqm/objects/object.h"
+
+namespace qm {
+
+/// The names of a manager's objects of one class, sorted.
+std::vector<std::string> object_names(Manager& manager, ObjectClass object_class);
+/// The topic strings that its topic objects and subscriptions name.
+std::vector<std::string> defined_topic_strings(Manager& manager);
+
+}  // namespace qm

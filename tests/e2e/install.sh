@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# An installed tree works after it is moved, has IBM's paths, and can be built against.
+source "$(dirname "$0")/lib.sh"
+needs cmake
+build=$(dirname "$(command -v crtmqm)")/..
+[ -f "$build/cmake_install.cmake" ] || skip "the commands on PATH are not those of a build folder"
+
+# Naming the component keeps the record of a real installation, install_manifest.txt, from being overwritten.
+install_to() { DESTDIR=$scratch/staged cmake --install "$build" --component Unspecified --prefix "$1" >/dev/null; }
+install_to /opt/mqm
+install_to /usr
+mv "$scratch/staged" "$scratch/moved here"
+own="$scratch/moved here/opt/mqm" system="$scratch/moved here/usr"
+same "broken links" "" "$(find "$scratch/moved here" -xtype l ! -name '*.1')"
+same "the top of a system prefix" "bin include share" "$(find "$system" -mindepth 1 -maxdepth 1 ! -name 'lib*' -printf '%f\n' | sort | paste -sd' ')"
+
+managers QM1
+mqsc QM1 <<<"DEFINE QLOCAL(Q)"
+for mqm in "$own" "$system"/lib*/qmkit/mqm; do
+  same "setmqenv" "$mqm/bin/runmqsc" "$(PATH=/usr/bin:/bin bash -c '. "$1/bin/setmqenv" -s; command -v runmqsc' bash "$mqm")"
+  "$mqm/samp/bin/amqsputc" Q QM1 <<<hello >/dev/null
+  says 0 "CURDEPTH(1)" "$mqm/bin/runmqsc" QM1 <<<"DISPLAY QLOCAL(Q) CURDEPTH"
+  says 0 "message <hello>" "$mqm/samp/bin/amqsget" Q QM1
+done
+lacks "the libraries of an installed command" "$(realpath "$build")/" "$(ldd "$own/bin/runmqsc")"
+
+exits 0 cmake -S "$own/share/doc/qmkit/examples/libqm" -B "$scratch/example" -DCMAKE_PREFIX_PATH="$own"
+exits 0 cmake --build "$scratch/example"
+same "the example" "from C++" "$("$scratch/example/round_trip" Q QM1 "from C++")"
+says 69 2085 "$scratch/example/round_trip" MISSING QM1 text
