@@ -41,10 +41,13 @@ cases=(
   "amqspub odd" "$hostile"
 )
 mkdir bin
+printf 'words\n%s\n' "$hostile" >hostile-answer
 for command in qmget qmput amqspub; do
+  answer="$(printf %q "$(command -v $command || true)") \"\$@\""
+  [ $command != amqspub ] || answer="cat hostile-answer"
   cat >"bin/$command" <<RECORDER
 #!/bin/bash
-[ "\$1" != --complete ] || exec $(printf %q "$(command -v $command)") "\$@"
+[ "\$1" != --complete ] || exec $answer
 (IFS='|'; echo "\$*") >>typed
 RECORDER
   chmod +x "bin/$command"
