@@ -39,8 +39,9 @@ concept ByteArray = std::is_same_v<T, std::array<std::uint8_t, sizeof(T)>>;
 std::int64_t read_number(protozero::pbf_reader& in);
 std::string_view read_bytes(protozero::pbf_reader& in);
 
+/// Returns whether it wrote any.
 template <class T>
-void write_fields(protozero::pbf_writer& out, const T& value);
+bool write_fields(protozero::pbf_writer& out, const T& value);
 template <class T>
 void read_fields(std::string_view bytes, T& value);
 
@@ -68,12 +69,7 @@ void write(protozero::pbf_writer& out, std::uint32_t tag, const T& value) {
         // protozero drops a nested message that has no fields, and an empty one must still count as present.
         constexpr std::uint32_t presence_tag = 1000;
         protozero::pbf_writer nested{out, tag};
-        if constexpr (std::equality_comparable<T>) {
-            if (value == T{}) nested.add_bool(presence_tag, true);
-        } else {
-            nested.add_bool(presence_tag, true);
-        }
-        write_fields(nested, value);
+        if (!write_fields(nested, value)) nested.add_bool(presence_tag, true);
     }
 }
 
@@ -103,16 +99,22 @@ void read(protozero::pbf_reader& in, T& value) {
 }
 
 template <class T>
-void write_fields(protozero::pbf_writer& out, const T& value) {
+bool write_fields(protozero::pbf_writer& out, const T& value) {
     static const T defaults{};
+    bool wrote = false;
     auto field = [&]<class Member, class Owner>(std::uint32_t tag, Member Owner::*member) {
-        if constexpr (!is_a<Member, std::vector> && !is_a<Member, std::optional> &&
-                      std::equality_comparable<Member>) {
+        if constexpr (is_a<Member, std::vector>) {
+            if ((value.*member).empty()) return;
+        } else if constexpr (is_a<Member, std::optional>) {
+            if (!(value.*member)) return;
+        } else if constexpr (std::equality_comparable<Member>) {
             if (value.*member == defaults.*member) return;
         }
         write(out, tag, value.*member);
+        wrote = true;
     };
     T::fields(field);
+    return wrote;
 }
 
 template <class T>
