@@ -3,15 +3,11 @@
 function __qmkit_complete
     set -l before (commandline --current-process --tokenize --cut-at-cursor)
     set -l token (commandline --current-token --cut-at-cursor)
-    set -l after (commandline --current-process --tokenize)
-    # Drop the words up to the cursor, and the one under it.
-    set -l passed (count $before (commandline --current-token | string match -r '.+'))
-    set --erase after[1..$passed]
     set -l typed (string unescape -- "$token")
     set -l program (string replace -r '^~/' "$HOME/" -- $before[1])
     command -q $program; or return
 
-    set -l lines (command $program --complete (count $before[2..]) $before[2..] "$typed" $after 2>/dev/null </dev/null)
+    set -l lines (command $program --complete (count $before[2..]) $before[2..] "$typed" 2>/dev/null </dev/null)
     set -l value (string replace -r -- '^--[^=]+=' '' "$token")
     switch "$lines[1]"
         case files

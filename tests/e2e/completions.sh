@@ -37,14 +37,14 @@ cases=(
   "qmget Q --cont" "Q|--contains"
   "qmget Q --reason=MQRC_Q_FU" "Q|--reason=MQRC_Q_FULL"
   "qmput Q --file payl" "Q|--file|payload.bin"
-  $'qmget ORD WEST\002\002\002\002\002' "ORDERS.WEST|WEST"
-  "amqspub odd" "$hostile"
+  "amqsget odd" "$hostile"
 )
 mkdir bin
+# amqsget's recorder offers a word that no queue could be called, but that a topic could.
 printf 'words\n%s\n' "$hostile" >hostile-answer
-for command in qmget qmput amqspub; do
-  answer="$(printf %q "$(command -v $command || true)") \"\$@\""
-  [ $command != amqspub ] || answer="cat hostile-answer"
+for command in qmget qmput amqsget; do
+  answer="$(printf %q "$(command -v $command)") \"\$@\""
+  [ $command != amqsget ] || answer="cat hostile-answer"
   cat >"bin/$command" <<RECORDER
 #!/bin/bash
 [ "\$1" != --complete ] || exec $answer
@@ -71,6 +71,8 @@ DRIVER
   same "$1" "$(for ((at = 1; at < ${#cases[@]}; at += 2)); do echo "${cases[at]}"; done)" "$(cat typed)"
   [ ! -e owned ] || fail "$1 ran a name as a command"
 }
+type_into "fish --no-config -i" 'set fish_autosuggestion_enabled 0; source $completions/qmkit.fish'
+# The manager may come after the cursor, which only these two let a completion see.
+cases+=($'qmget ORD WEST\002\002\002\002\002' "ORDERS.WEST|WEST")
 type_into "bash --norc -i" 'source "$completions/qmkit.bash"'
 type_into "zsh -f -i" 'bindkey -e; fpath=($completions $fpath); autoload compinit; compinit -u -D'
-type_into "fish --no-config -i" 'set fish_autosuggestion_enabled 0; source $completions/qmkit.fish'
