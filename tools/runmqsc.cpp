@@ -28,9 +28,8 @@ int main(int argc, char** argv) {
     command.option("-f", "FILE", options.file, "read the commands from this file")
         .completes(Completion::file);
     command.flag("-e", options.no_echo, "do not copy the commands to the output");
-    auto& verify = command.flag("-v", options.settings.verify_only, "check the syntax, and run nothing");
-    command.flag("-c", options.as_client,
-                 "accepted for scripts that connect as a client: the manager is still the local one");
+    auto& verify =
+        command.flag("-v", options.settings.verify_only, "check the syntax, which needs no manager");
     command.flag("--json", options.json, "print one JSON object for each result, and nothing else");
     command.flag("--idempotent", options.settings.idempotent,
                  "let a command succeed if its work is done already, and say changed or unchanged for each");
@@ -39,6 +38,11 @@ int main(int argc, char** argv) {
     bool attributes = false;
     command.flag("--attributes", attributes,
                  "print the table of every attribute, in Markdown, and run nothing");
+    command.group("Accepted for IBM MQ scripts, with no effect");
+    command.flag("-c", options.as_client, "connect as a client");
+    command.option("-u", "USER", options.user,
+                   "log in: the first line of piped input is the password, and is skipped");
+    command.option("-w", "SECONDS", options.wait, "how long to wait for a remote manager");
     command.action([&] {
         if (!attributes) return run_mqsc(options);
         print_attribute_reference();

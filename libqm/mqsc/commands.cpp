@@ -17,6 +17,7 @@ constexpr auto command_table = std::to_array<Command>({
     {"DISPLAY", "QMGR QUEUE", display_objects},
 
     {"CLEAR", "QLOCAL", clear_queue_command},
+    {"MOVE", "QLOCAL", move_queue_command},
     {"DISPLAY", "QSTATUS", display_queue_status},
 
     {"START", "CHANNEL", start_channel_command},
@@ -35,6 +36,9 @@ constexpr auto command_table = std::to_array<Command>({
     {"DISPLAY", "QMSTATUS", display_manager_status},
     {"DISPLAY", "CONN", display_connections},
     {"REFRESH", "SECURITY", refresh_security},
+    {"REFRESH", "QMGR", refresh_manager},
+    {"RESET", "QMGR", reset_manager},
+    {"DISPLAY", "PUBSUB", display_pubsub},
     {"START", "CHINIT", start_channel_initiator},
 
     {"SET", "AUTHREC", set_authority},

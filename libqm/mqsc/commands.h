@@ -27,14 +27,15 @@ Handler define_command, alter_command, delete_command;
 // commands/display_objects.cpp
 Handler display_objects;
 // commands/queues.cpp
-Handler clear_queue_command, display_queue_status;
+Handler clear_queue_command, move_queue_command, display_queue_status;
 // commands/channels.cpp
 Handler start_channel_command, stop_channel_command, reset_channel_command, resolve_channel_command,
     ping_channel_command, display_channel_status;
 // commands/services.cpp
 Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
 // commands/manager.cpp
-Handler ping_manager, display_manager_status, refresh_security, start_channel_initiator, display_connections;
+Handler ping_manager, display_manager_status, refresh_security, refresh_manager, reset_manager,
+    display_pubsub, start_channel_initiator, display_connections;
 // commands/authorities.cpp
 Handler set_authority, delete_authority, display_authorities;
 // commands/channel_rules.cpp

@@ -9,25 +9,25 @@
 
 namespace qm::mqsc {
 
-Context::Context(Manager& manager, Settings settings) : manager_(manager), settings_(settings) {}
+Context::Context(Manager* manager, Settings settings) : manager_(manager), settings_(settings) {}
 Context::~Context() = default;
 
 Transaction& Context::tx() {
-    if (!tx_) tx_ = std::make_unique<Transaction>(manager_);
+    if (!tx_) tx_ = std::make_unique<Transaction>(*manager_);
     return *tx_;
 }
 
 Manager& Context::manager() {
     if (settings_.dry_run) throw std::logic_error("a dry run cannot commit");
     commit();
-    return manager_;
+    return *manager_;
 }
 
 void Context::catch_up() {
     if (settings_.dry_run || !(needs_forwarding_ || may_have_traffic_)) return;
     commit();
     forward_changes();
-    absorb(take_in(manager_));
+    absorb(take_in(*manager_));
     may_have_traffic_ = false;
 }
 
@@ -85,8 +85,17 @@ void Context::commit() {
 
 void Context::forward_changes() {
     if (!std::exchange(needs_forwarding_, false)) return;
-    ForwardReport report = forward_after_change(manager_);
-    trouble_.stalls = std::move(report.stalls);
+    ForwardReport report = forward_after_change(*manager_);
+    if (started_traffic_) {
+        // A sender that is started before its peer exists is normal. One that leaves messages waiting is
+        // news.
+        Transaction tx{*manager_};
+        std::erase_if(report.stalls, [&](const Stall& stall) {
+            return stall.channel.empty() || stall.manager != manager_->name() ||
+                   tx.store().depth(stall.transmission_queue) == 0;
+        });
+        trouble_.stalls = std::move(report.stalls);
+    }
     absorb(std::move(report));
 }
 

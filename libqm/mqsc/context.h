@@ -32,7 +32,7 @@ public:
 /// fail before it changes anything.
 class Context {
 public:
-    Context(Manager& manager, Settings settings);
+    Context(Manager* manager, Settings settings);
     ~Context();
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
@@ -69,7 +69,7 @@ private:
     void forward_changes();
     void absorb(ForwardReport report);
 
-    Manager& manager_;
+    Manager* manager_;
     Settings settings_;
     std::unique_ptr<Transaction> tx_;
     /// The results of the present batch. The last is the running command's.

@@ -17,6 +17,7 @@ Amq message_for(Reason reason) {
     switch (reason) {
         case Reason::not_authorized: return amq::not_authorized;
         case Reason::object_in_use: return amq::in_use;
+        case Reason::unknown_object_name: return {amq::not_found.id, "qmkit object not found."};
         case Reason::q_not_empty: return amq::not_empty;
         case Reason::q_type_error: return amq::different_type;
         case Reason::object_already_exists: return amq::exists;
@@ -28,7 +29,8 @@ Amq message_for(Reason reason) {
 
 }  // namespace
 
-Session::Session(Manager& manager, Settings settings) : context_(manager, settings) {
+Session::Session(Manager* manager, Settings settings) : context_(manager, settings) {
+    if (settings.verify_only) return;
     context_.tx();
     context_.commit();
 }
@@ -101,13 +103,7 @@ void Session::rest() {
 }
 
 std::vector<std::string> Session::warnings() const {
-    ForwardReport report = context_.trouble_;
-    // Stalls elsewhere, and those that the script did nothing about, are not its news.
-    std::erase_if(report.stalls, [&](const Stall& stall) {
-        return !context_.started_traffic_ || stall.channel.empty() ||
-               stall.manager != context_.manager_.name();
-    });
-    return report.warnings();
+    return context_.trouble_.warnings();
 }
 
 }  // namespace qm::mqsc

@@ -10,8 +10,8 @@ namespace qm::mqsc {
 /// Runs a script on a manager, many commands to a transaction. It holds no lock between calls.
 class Session {
 public:
-    /// Throws Error (2059) if the manager is not running.
-    Session(Manager& manager, Settings settings);
+    /// Throws Error (2059) if the manager is not running. It may be null if commands are only verified.
+    Session(Manager* manager, Settings settings);
 
     /// Runs statements from the front of `waiting` and removes them: a bounded number, or in a dry run all.
     /// The work of each result is on disk. Check `failure` afterwards.

@@ -43,9 +43,10 @@ private:
         std::string name = options_.manager;
         try {
             const Home home = Home::from_environment();
-            name = home.choose_manager(name);
+            const bool verifying = options_.settings.verify_only;
+            if (!verifying) name = home.choose_manager(name);
             print(fmt::format("Starting MQSC for queue manager {}.\n\n\n", printable(name)));
-            session_.emplace(manager_.emplace(home, name), options_.settings);
+            session_.emplace(verifying ? nullptr : &manager_.emplace(home, name), options_.settings);
             return true;
         } catch (const Error& error) {
             const bool unknown = error.reason() == Reason::q_mgr_name_error && !name.empty();
@@ -77,8 +78,12 @@ private:
 
     void read_script() {
         LineReader lines{Input{options_.file}};
-        lines.limit(mqsc::longest_command);
+        // What came before a line that is too long still runs.
+        lines.limit(mqsc::longest_command, [&](std::size_t) { pause(); });
         lines.on_pause([&] { pause(); });
+        // The password is dropped, and an empty comment keeps the line numbers true.
+        if (!options_.user.empty() && options_.file == "-" && !is_terminal(Stream::input) && lines.next())
+            script_.feed("*");
         while (!script_.ended()) {
             const auto line = lines.next();
             if (!line) return;
@@ -124,7 +129,7 @@ private:
     void report_afterwards() const {
         for (const auto& warning : session_->warnings()) warn(warning);
         if (!session_->inert().empty())
-            note(fmt::format("stored, but of no effect in qmkit: {}", fmt::join(session_->inert(), ", ")));
+            note(fmt::format("accepted, but of no effect in qmkit: {}", fmt::join(session_->inert(), ", ")));
         if (options_.settings.dry_run) note("this was a dry run: nothing was changed");
     }
 

@@ -12,6 +12,8 @@ inline constexpr int mqsc_not_run = 20;
 struct MqscOptions {
     std::string manager;
     std::string file = "-";
+    std::string user;
+    std::string wait;
     bool no_echo = false;
     bool as_client = false;
     bool json = false;

@@ -114,8 +114,12 @@ Action set_channel_rule(Arguments& arguments) {
     for (const Attribute* attribute : channel_rule_attributes(rule.type))
         if (!rule.uses(attribute->name)) rule.set(attribute->name, attribute->initial);
     const std::string action = arguments.choice("ACTION", "ADD REPLACE REMOVE REMOVEALL").value_or("ADD");
-    if (action != "REMOVEALL") arguments.require(subject_of(rule.type));
-    if (!action.starts_with("REMOVE") && rule.uses("MCAUSER")) arguments.require("MCAUSER");
+    const auto require_value = [&](std::string_view attribute) {
+        if (rule.text(attribute).empty())
+            arguments.reject(attribute, fmt::format("this rule needs a value for {}", attribute));
+    };
+    if (action != "REMOVEALL") require_value(subject_of(rule.type));
+    if (!action.starts_with("REMOVE") && rule.uses("MCAUSER")) require_value("MCAUSER");
     return [rule, action](Context& context) {
         if (action == "ADD") return add_rule(context, rule);
         if (action == "REMOVE") return remove_rule(context, rule);

@@ -58,6 +58,36 @@ Action refresh_security(Arguments& arguments) {
     return [](Context& context) { context.unchanged({"AMQ8560I", "qmkit security cache refreshed."}); };
 }
 
+Action refresh_manager(Arguments& arguments) {
+    arguments.mark_inert("REFRESH QMGR");
+    arguments.choice("TYPE", "CONFIGEV PROXYSUB");
+    arguments.require("TYPE");
+    for (const auto keyword : words_of("INCLINT NAME OBJECT")) arguments.text(keyword);
+    return [](Context& context) { context.unchanged({"AMQ8757I", "Refresh qmkit Queue Manager accepted."}); };
+}
+
+Action reset_manager(Arguments& arguments) {
+    arguments.mark_inert("RESET QMGR");
+    arguments.choice("TYPE", "STATISTICS ADVANCELOG REDUCELOG ARCHLOG");
+    arguments.require("TYPE");
+    arguments.text("ARCHIVED");
+    return [](Context& context) { context.unchanged({"AMQ8649I", "Reset qmkit Queue Manager accepted."}); };
+}
+
+Action display_pubsub(Arguments& arguments) {
+    arguments.choice("TYPE", "ALL LOCAL");
+    const Display display{
+        arguments,
+        Pattern{""},
+        {.heading = {"AMQ8723I", "Display pub/sub status details."}, .always = "QMNAME TYPE STATUS"}};
+    return [display](Context& context) {
+        display.show(context, {Row{}
+                                   .text("QMNAME", context.tx().manager_name())
+                                   .text("TYPE", "LOCAL")
+                                   .text("STATUS", "ACTIVE")});
+    };
+}
+
 Action start_channel_initiator(Arguments& arguments) {
     arguments.text("INITQ");
     // Every command that moves messages does an initiator's work.

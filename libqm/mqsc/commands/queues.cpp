@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/messages/mover.h"
 #include "libqm/messages/queue.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
@@ -13,6 +15,7 @@ namespace qm::mqsc {
 namespace {
 
 constexpr Amq queue_cleared{"AMQ8022I", "qmkit queue cleared."};
+constexpr Amq queue_moved{"AMQ8008I", "qmkit queue changed."};
 constexpr Amq queue_status_heading{"AMQ8450I", "Display queue status details."};
 constexpr Amq no_queue_status{"AMQ8565E", "Queue Status not found."};
 
@@ -27,6 +30,40 @@ Object require_local_queue(Context& context, const std::string& name) {
 Change depth_change(std::uint64_t before, std::uint64_t after) {
     const auto depths = Row{}.number("CURDEPTH", before).number("CURDEPTH", after).fields;
     return {depths[0], depths[1]};
+}
+
+void check_move(Transaction& tx, const Object& source, const Object& target, bool adding) {
+    if (source.name == target.name) throw Error(Exit::refused, "a queue cannot be moved to itself");
+    if (!source.is("USAGE", target.text("USAGE")))
+        throw Error(Reason::q_type_error, fmt::format("{} and {} differ in USAGE", source.name, target.name),
+                    "To change where messages go, use qmreroute.");
+    if (queue_in_use(tx, source.name))
+        throw Error(Reason::object_in_use,
+                    fmt::format("a consumer or a channel holds messages of {}", source.name));
+    if (const std::uint64_t depth = queue_depth(tx, target.name); depth > 0 && !adding)
+        throw Error(Reason::q_not_empty,
+                    fmt::format("queue {} holds {}", target.name, counted(depth, "message")),
+                    "To add to them, use TYPE(ADD).");
+}
+
+void move_queue(Context& context, const std::string& from, const std::string& to, bool adding) {
+    context.catch_up_with_traffic();
+    require_local_queue(context, from);
+    require_local_queue(context, to);
+    // The target may refuse any message, so the move has a transaction to itself, which can be abandoned.
+    std::optional<Transaction> own;
+    Transaction& tx = context.settings().dry_run ? context.tx() : own.emplace(context.manager());
+    check_move(tx, require_object(tx, ObjectClass::queue, from), require_object(tx, ObjectClass::queue, to),
+               adding);
+    Mover mover{
+        Scan{tx, free_lanes(tx, from), {}, Scan::Purpose::take},
+        {.direct = [&](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Address{to}; }}};
+    while (!mover.done() && !mover.halted()) mover.step(tx);
+    if (mover.halted()) throw Error{mover.halted()->cause};
+    if (own) own->commit();
+    if (mover.tally().moved == 0) return context.unchanged(queue_moved);
+    context.expect_traffic();
+    context.changed(queue_moved, {depth_change(mover.tally().moved, 0)});
 }
 
 /// The whole seconds since the oldest message was put.
@@ -80,6 +117,14 @@ Action clear_queue_command(Arguments& arguments) {
         if (cleared == 0) return context.unchanged(queue_cleared);
         context.changed(queue_cleared, {depth_change(cleared, 0)});
     };
+}
+
+Action move_queue_command(Arguments& arguments) {
+    const std::string from = arguments.name(ObjectClass::queue);
+    const std::string to = arguments.text("TOQLOCAL").value_or("");
+    arguments.require("TOQLOCAL");
+    const bool adding = arguments.choice("TYPE", "MOVE ADD") == "ADD";
+    return [=](Context& context) { move_queue(context, from, to, adding); };
 }
 
 Action display_queue_status(Arguments& arguments) {
