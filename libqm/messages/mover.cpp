@@ -66,6 +66,7 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
     while (!batch.empty()) {
         if (const auto blocked = blocked_.find(address); blocked != blocked_.end()) {
             count_refusal(address, blocked->second, batch.size());
+            if (rules_.after_blocking) rules_.after_blocking(tx, batch, blocked->second);
             return true;
         }
         Batch offered = batch;

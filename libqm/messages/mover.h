@@ -29,6 +29,8 @@ struct MoveRules {
     /// These run in the move's transaction, with the messages as they were read.
     std::function<void(Transaction&, const Batch&, const Target&)> after_moving;
     std::function<void(Transaction&, const Batch&, const Error&)> after_refusal;
+    /// In place of `after_refusal`, for messages that stay because their destination is full or inhibited.
+    std::function<void(Transaction&, const Batch&, const Error&)> after_blocking;
 };
 
 /// The one way in which messages move between lanes and queues: selection, target and header change. Each

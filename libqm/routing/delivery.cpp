@@ -4,6 +4,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/dead_letters/history.h"
 #include "libqm/messages/message.h"
 #include "libqm/messages/queue.h"
 #include "libqm/objects/attribute.h"
@@ -153,6 +154,7 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
     for (Batch rest = batch.first(outcome.accepted); !rest.empty();) {
         const Outcome copied = admit(target, address, rest);
         Batch copy = rest.first(copied.accepted);
+        copy.descriptor.recovery.retried_on.clear();
         store(target, copy, 0);
         if (copied.refusal && required) outcome = copied;
         if (required) return;
@@ -193,16 +195,7 @@ Outcome Delivery::dead_letter(Batch batch, const Error& cause, const Address& de
             0, batch.size(),
             Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", tx_.manager_name()),
                   alter_line(tx_.manager_name(), manager(), "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")}};
-    Descriptor& descriptor = batch.descriptor;
-    if (descriptor.dead_letter) descriptor.earlier_failures.push_back(*descriptor.dead_letter);
-    if (descriptor.earlier_failures.size() > most_earlier_failures)
-        descriptor.earlier_failures.erase(descriptor.earlier_failures.begin() + 1);
-    descriptor.transmission.reset();
-    descriptor.dead_letter = DeadLetter{.reason = static_cast<std::int32_t>(cause.reason()),
-                                        .destination = destination,
-                                        .time = tx_.now(),
-                                        .detail = cause.what(),
-                                        .put_appl_name = "qmkit"};
+    add_dead_letter_header(batch.descriptor, failure_of(cause, destination, tx_.now()));
     return put(queue, std::move(batch), hops);
 }
 

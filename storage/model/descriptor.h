@@ -69,6 +69,46 @@ struct Transmission {
     }
 };
 
+/// How often one rule of a dead-letter handler has acted on a message.
+struct RuleAttempts {
+    /// The rule's fingerprint, which does not change when other rules do.
+    std::uint64_t rule = 0;
+    std::uint32_t count = 0;
+    Time latest;
+
+    bool operator==(const RuleAttempts&) const = default;
+    static void fields(auto& field) {
+        field(1, &RuleAttempts::rule);
+        field(2, &RuleAttempts::count);
+        field(3, &RuleAttempts::latest);
+    }
+};
+
+/// What has been done about a message's failures. It travels with the message, so no count starts again.
+struct Recovery {
+    /// How many times a retry has taken it off a dead-letter queue.
+    std::uint32_t retries = 0;
+    /// The manager that retried it, until it fails again. It is pending for as long as it is there.
+    std::string retried_on;
+    /// The latest attempt to retry or consume it that failed and left it where it is.
+    std::optional<DeadLetter> last_refusal;
+    std::vector<RuleAttempts> attempts;
+    /// Set while it is in an archive.
+    Time archived;
+    /// When its body was last edited.
+    Time edited;
+
+    bool operator==(const Recovery&) const = default;
+    static void fields(auto& field) {
+        field(1, &Recovery::retries);
+        field(2, &Recovery::retried_on);
+        field(3, &Recovery::last_refusal);
+        field(4, &Recovery::attempts);
+        field(5, &Recovery::archived);
+        field(6, &Recovery::edited);
+    }
+};
+
 /// Everything about a message but its id and body: IBM's MQMD, the properties and the headers.
 /// Headers are kept here and never in the body, so `format`, `encoding` and `ccsid` always describe the body.
 struct Descriptor {
@@ -112,6 +152,7 @@ struct Descriptor {
     /// The MQMD and headers as a dump held them, if the members above would not give the same bytes back.
     /// The members have the last word: see libqm/formats/ibm_message.h.
     std::string ibm_form;
+    Recovery recovery;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
 
@@ -146,6 +187,7 @@ struct Descriptor {
         field(27, &Descriptor::original_length);
         field(28, &Descriptor::earlier_failures);
         field(29, &Descriptor::ibm_form);
+        field(30, &Descriptor::recovery);
     }
 };
 

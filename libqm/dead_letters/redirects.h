@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "libqm/manager/manager.h"
+#include "storage/model/descriptor.h"
+
+namespace qm {
+
+class Transaction;
+
+/// Retries of messages that were bound for `source` go to `target`. Plain puts never do.
+/// In both, the manager that holds the redirect is written as a blank.
+struct Redirect {
+    Address source;
+    Address target;
+    Time last_modified;
+
+    static constexpr std::string_view record_kind = "redirect";
+    static void fields(auto& field) {
+        field(1, &Redirect::source);
+        field(2, &Redirect::target);
+        field(3, &Redirect::last_modified);
+    }
+};
+
+/// The address with a blank in place of `manager`'s own name.
+Address relative_to(std::string_view manager, Address address);
+
+/// Takes off the dead-letter header, resets the backout count, counts the retry and makes the message
+/// pending.
+void mark_retried(const Transaction& tx, Descriptor& descriptor);
+
+/// What every retry goes through. Keep one for a whole move: it reads each redirect once a transaction.
+class Redirector {
+public:
+    /// Marks a dead letter as retried, and returns where it must go. It needs a dead-letter header.
+    Address retry(Transaction& tx, Descriptor& descriptor);
+    /// Where a retry to `destination` goes. It changes nothing.
+    const Address& target(Transaction& tx, const Address& destination);
+
+private:
+    std::map<Address, Address> targets_;
+    Time read_at_;
+};
+
+}  // namespace qm
