@@ -5,6 +5,8 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/manager/user.h"
+#include "libqm/rights/check.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -25,6 +27,11 @@ Manager::Manager(Home home, std::string_view name, Need need)
     : home_(std::move(home)), name_(home_.choose_manager(name)), need_(need) {
     if (!home_.has(name_)) throw unknown_manager(home_, name_);
     store_ = std::make_unique<storage::Store>(home_.manager_folder(name_));
+    if (holds_every_right(*this)) return;
+    // Checks of rights need these names, and a slow directory service must not be waited for in a
+    // transaction.
+    current_user_name();
+    current_groups();
 }
 
 Manager::Manager(Home home, std::string name, std::unique_ptr<storage::Store> store)

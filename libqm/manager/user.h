@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "libqm/manager/identity.h"
 
@@ -10,5 +11,7 @@ namespace qm {
 std::string current_user_name();
 /// The same, and without a look-up if the user is the manager's owner.
 std::string current_user_name(const Identity& identity);
+/// The groups of this process, each by its name and again by its number.
+const std::vector<std::string>& current_groups();
 
 }  // namespace qm

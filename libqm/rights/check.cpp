@@ -1,0 +1,149 @@
+#include "libqm/rights/check.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "libqm/base/error.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/manager/user.h"
+#include "libqm/routing/resolve.h"
+#include "storage/files/ownership.h"
+#include "storage/store.h"
+
+namespace qm {
+namespace {
+
+/// Greater for the more specific of two profiles that match one name. They are compared from the left, where
+/// a character beats ?, which beats *, which beats **. One that ends beats one that goes on with a wildcard.
+std::string specificity(std::string_view profile) {
+    std::string ranks;
+    while (!profile.empty()) {
+        const bool any_qualifiers = profile.starts_with("**") || profile.starts_with(".**");
+        ranks += any_qualifiers ? '0' : profile[0] == '*' ? '1' : profile[0] == '?' ? '3' : '4';
+        profile.remove_prefix(any_qualifiers ? profile.find('*') + 2 : 1);
+    }
+    return ranks + '2';
+}
+
+std::vector<Entity> own_entities() {
+    std::vector<Entity> entities{{Entity::Kind::principal, current_user_name()},
+                                 {Entity::Kind::principal, std::to_string(::geteuid())}};
+    for (const std::string& group : current_groups()) entities.push_back({Entity::Kind::group, group});
+    return entities;
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+std::string authority_list_text(Authorities set, std::string_view separator) {
+    return lower_case(fmt::to_string(fmt::join(authority_names(set), separator)));
+}
+
+}  // namespace
+
+Need Need::on(ObjectClass object_class, std::string_view name, Authorities wanted) {
+    if (object_class == ObjectClass::manager || object_class == ObjectClass::subscription)
+        return {"QMGR", std::string{manager_profile}, wanted};
+    return {std::string{authority_object_type(object_class)}, std::string{name}, wanted};
+}
+
+Need need_to_put(Transaction& tx, const Address& address) {
+    if (address.manager.empty() || address.manager == tx.manager_name())
+        return Need::on_queue(address.queue, Authority::put);
+    if (!holds_every_right(tx.manager()))
+        if (const Route route = resolve(tx, address); !route.steps.empty())
+            if (Need first = Need::on_queue(route.steps.front().object.name, Authority::put);
+                holds(tx, first))
+                return first;
+    return {"RQMNAME", address.manager, authorities(Authority::put)};
+}
+
+std::string to_string(const Need& need) {
+    const std::string rights = authority_list_text(need.wanted, ", ");
+    if (need.object_type == "QMGR") return fmt::format("{} on the manager", rights);
+    return fmt::format("{} on {} {}", rights,
+                       need.object_type == "RQMNAME" ? "remote manager" : lower_case(need.object_type),
+                       printable(need.name));
+}
+
+std::string grant_line(std::string_view manager, const Need& need) {
+    const std::string profile =
+        need.object_type == "QMGR" ? "" : fmt::format(" -n {}", shell_quoted(printable(need.name)));
+    return fmt::format("setmqaut -m {}{} -t {} -p {} +{}", shell_quoted(manager), profile,
+                       lower_case(need.object_type), shell_quoted(current_user_name()),
+                       authority_list_text(need.wanted, " +"));
+}
+
+bool holds_every_right(const Manager& manager) {
+    return storage::is_root_or_owner_of(manager.store().folder());
+}
+
+Authorities granted_to(Transaction& tx, const std::vector<Entity>& entities, std::string_view object_type,
+                       std::string_view name) {
+    // For each entity: how specific its best profile is, and what that grants.
+    std::vector<std::pair<std::string, Authorities>> best(entities.size());
+    Authorities on_class = 0;
+    for (const AuthorityRecord& record : list_authorities(tx, object_type)) {
+        const auto entity = std::ranges::find(entities, record.entity);
+        if (entity == entities.end()) continue;
+        if (record.profile == "@class") on_class |= record.granted;
+        if (!profile_matches(record.profile, name)) continue;
+        auto& held = best[static_cast<std::size_t>(entity - entities.begin())];
+        held = std::max(held, {specificity(record.profile), record.granted});
+    }
+    Authorities granted = on_class & authorities(Authority::crt);
+    for (const auto& held : best) granted |= held.second;
+    return granted;
+}
+
+bool holds(Transaction& tx, const Need& need) {
+    return missing_rights(tx, {need}).empty();
+}
+
+std::vector<Need> missing_rights(Transaction& tx, const std::vector<Need>& needs) {
+    if (holds_every_right(tx.manager())) return {};
+    const std::vector<Entity> entities = own_entities();
+    std::vector<Need> missing;
+    for (Need need : needs) {
+        need.wanted &= ~granted_to(tx, entities, need.object_type, need.name);
+        if (need.wanted == 0) continue;
+        const auto same = std::ranges::find_if(missing, [&](const Need& known) {
+            return known.object_type == need.object_type && known.name == need.name;
+        });
+        if (same == missing.end()) {
+            missing.push_back(std::move(need));
+        } else {
+            same->wanted |= need.wanted;
+        }
+    }
+    return missing;
+}
+
+void require_rights(Transaction& tx, const std::vector<Need>& needs) {
+    std::vector<std::string> rights;
+    std::string cure = "The manager's owner can grant what is missing:";
+    for (const Need& need : missing_rights(tx, needs)) {
+        rights.push_back(to_string(need));
+        cure += "\n  " + grant_line(tx.manager_name(), need);
+    }
+    if (rights.empty()) return;
+    throw Error{Reason::not_authorized,
+                fmt::format("on {}, user {} lacks {}", tx.manager_name(), printable(current_user_name()),
+                            fmt::join(rights, "; ")),
+                cure};
+}
+
+void require_owner(const Manager& manager, std::string_view deed) {
+    if (holds_every_right(manager)) return;
+    throw Error{Reason::not_authorized,
+                fmt::format("only root and the owner of {} may {}", manager.name(), deed),
+                "Run the command as one of them. This right cannot be granted."};
+}
+
+}  // namespace qm
