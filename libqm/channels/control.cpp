@@ -7,6 +7,7 @@
 #include "libqm/channels/link.h"
 #include "libqm/channels/neighbours.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/reroute/lease.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {
@@ -89,6 +90,7 @@ void set_channel_mode(Transaction& tx, std::string_view channel, ChannelMode mod
 }
 
 bool start_channel(Transaction& tx, std::string_view channel) {
+    require_not_leased(tx, ObjectClass::channel, channel);
     const auto sender = find_sender(tx, channel);
     if (!sender) {
         set_channel_mode(tx, channel, ChannelMode::inactive);
@@ -103,6 +105,7 @@ bool start_channel(Transaction& tx, std::string_view channel) {
 }
 
 bool stop_channel(Transaction& tx, std::string_view channel, ChannelMode mode) {
+    require_not_leased(tx, ObjectClass::channel, channel);
     find_sender(tx, channel);
     if (channel_mode(tx, channel) == mode) return false;
     set_channel_mode(tx, channel, mode);

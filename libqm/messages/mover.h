@@ -31,6 +31,8 @@ struct MoveRules {
     std::function<void(Transaction&, const Batch&, const Error&)> after_refusal;
     /// In place of `after_refusal`, for messages that stay because their destination is full or inhibited.
     std::function<void(Transaction&, const Batch&, const Error&)> after_blocking;
+    /// The reroute job whose leased queues the move may use.
+    std::uint64_t job = 0;
 };
 
 /// The one way in which messages move between lanes and queues: selection, target and header change. Each

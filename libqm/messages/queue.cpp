@@ -4,6 +4,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/reroute/lease.h"
 
 namespace qm {
 
@@ -33,6 +34,7 @@ bool queue_in_use(Transaction& tx, std::string_view queue) {
 }
 
 std::uint64_t clear_queue(Transaction& tx, std::string_view queue) {
+    require_not_leased(tx, ObjectClass::queue, queue);
     if (queue_in_use(tx, queue))
         throw Error{
             Reason::object_in_use,

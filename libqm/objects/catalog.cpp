@@ -10,6 +10,7 @@
 #include "libqm/messages/queue.h"
 #include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
+#include "libqm/reroute/lease.h"
 
 namespace qm {
 namespace {
@@ -104,6 +105,7 @@ std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topi
 void save_object(Transaction& tx, Object object) {
     const ObjectClass object_class = class_of(object.type);
     check_object_name(object_class, object.name);
+    require_not_leased(tx, object_class, object.name);
     if (object.created == Time{}) {
         object.created = tx.now();
         if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
@@ -117,6 +119,7 @@ void save_object(Transaction& tx, Object object) {
 
 void delete_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
+    require_not_leased(tx, object_class, object.name);
     if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
     if (object_class == ObjectClass::channel) forget_channel(tx, object);
     if (object_class == ObjectClass::topic)

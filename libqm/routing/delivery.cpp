@@ -10,6 +10,7 @@
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/reroute/lease.h"
 
 namespace qm {
 namespace {
@@ -75,7 +76,9 @@ Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit) {
 Delivery::Inlet& Delivery::inlet(const Address& address) {
     if (const auto known = inlets_.find(address); known != inlets_.end()) return known->second;
     Inlet made{.route = resolve(tx_, address)};
-    made.barrier = barrier_on(made.route, tx_.manager_name());
+    for (const Step& step : made.route.steps)
+        if (!made.barrier) made.barrier = lease_barrier(tx_, step.object, job_);
+    if (!made.barrier) made.barrier = barrier_on(made.route, tx_.manager_name());
     if (!made.route.failure) {
         const Object& first = made.route.steps.front().object;
         const Object& queue = made.route.queue();

@@ -31,7 +31,8 @@ Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit);
 /// a queue this way, so the queue's defaults, limits and streaming queue always apply.
 class Delivery {
 public:
-    explicit Delivery(Transaction& tx) : tx_(tx) {}
+    /// `job` is the reroute job that makes the puts, and so may use the queues that it has leased.
+    explicit Delivery(Transaction& tx, std::uint64_t job = 0) : tx_(tx), job_(job) {}
 
     /// Resolves each address once.
     const Route& route(const Address& address) { return inlet(address).route; }
@@ -76,6 +77,7 @@ private:
     void store(const Inlet& inlet, Batch& batch, std::uint32_t hops);
 
     Transaction& tx_;
+    std::uint64_t job_;
     std::map<Address, Inlet> inlets_;
     std::optional<Object> manager_;
 };
