@@ -73,6 +73,7 @@ enum class Reason : std::int32_t {
     host_not_available = 2538,
     channel_config_error = 2539,
     unknown_channel_name = 2540,
+    no_subs_matched = 2550,
 };
 
 struct ReasonInfo {

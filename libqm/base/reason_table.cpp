@@ -155,7 +155,7 @@ constexpr ReasonInfo reason_table[] = {
     {Reason{2362}, "MQRC_BACKOUT_THRESHOLD_REACHED", "The message failed as many times as the queue's BOTHRESH allows.",
      "Correct the message or its consumer, then send it again with qmdlq retry.", refused},
     {Reason{2425}, "MQRC_TOPIC_STRING_ERROR", "The topic string is not valid.",
-     "Give a topic string that is not empty, with no wildcard if you are publishing.", refused},
+     "Give a topic string that is not empty, and has no control characters.", refused},
     {Reason{2428}, "MQRC_NO_SUBSCRIPTION", "There is no subscription of that name.",
      "List the subscriptions: DISPLAY SUB(*).", unknown},
     {Reason{2432}, "MQRC_SUB_ALREADY_EXISTS", "A subscription of that name exists already.",
@@ -172,6 +172,8 @@ constexpr ReasonInfo reason_table[] = {
      "Check the CHLTYPE of both ends, and the sender's XMITQ.", refused},
     {Reason{2540}, "MQRC_UNKNOWN_CHANNEL_NAME", "The receiving manager has no channel of that name.",
      "Define it there: DEFINE CHANNEL(name) CHLTYPE(RCVR).", unknown},
+    {Reason{2550}, "MQRC_NO_SUBS_MATCHED", "No subscription matches the publication, and no topic keeps it.",
+     "Check the topic string, or define a subscription or a topic for it.", unknown},
 };
 // clang-format on
 static_assert(std::ranges::is_sorted(reason_table, {}, &ReasonInfo::reason));

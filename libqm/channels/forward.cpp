@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forwarder.h"
@@ -46,6 +48,9 @@ std::vector<std::string> ForwardReport::warnings() const {
                                stall.manager, counted(stall.waiting, "message"));
         if (!stall.channel.empty())
             what = fmt::format("channel {} on {} is stalled, with {} waiting", stall.channel, stall.manager,
+                               counted(stall.waiting, "message"));
+        if (!stall.task.empty())
+            what = fmt::format("task {} on {} is stalled, with {} waiting", stall.task, stall.manager,
                                counted(stall.waiting, "message"));
         lines.push_back(fmt::format("{}: {}\n{}", what, stall.cause.summary(), stall.cause.cure()));
     }

@@ -20,6 +20,8 @@ struct Stall {
     std::string transmission_queue;
     Error cause;
     std::uint64_t waiting = 0;
+    /// Set if it is a routing task that cannot hand its messages over.
+    std::string task;
 };
 
 /// Messages that a channel could not deliver, and put on a dead-letter queue.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/manager/backlog_note.h"
@@ -33,6 +35,7 @@ void Transaction::note_outgoing(const Lane& lane) {
 }
 
 void Transaction::commit() {
+    for (const auto& work : std::exchange(last_work_, {})) work();
     if (outgoing_) {
         write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
         Manager::Outgoing& outgoing = manager_.outgoing();

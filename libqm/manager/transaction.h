@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <vector>
@@ -39,6 +40,8 @@ public:
     void note_outgoing() { outgoing_ = true; }
     /// The same, for messages put in a lane of a transmission queue.
     void note_outgoing(const Lane& lane);
+    /// Has `work` done as the first part of `commit`: for what is kept up once, however many batches pass.
+    void before_commit(std::function<void()> work) { last_work_.push_back(std::move(work)); }
 
     template <class T>
     std::optional<T> find(std::string_view name) {
@@ -70,6 +73,7 @@ private:
     Time now_;
     bool outgoing_ = false;
     std::set<Lane> outgoing_lanes_;
+    std::vector<std::function<void()>> last_work_;
 };
 
 }  // namespace qm

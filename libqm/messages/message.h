@@ -18,11 +18,14 @@ struct Message {
     const Descriptor& descriptor;
     /// Empty where bodies were not asked for.
     std::string_view body;
+    /// Its place in a topic's log, if it was read from one.
+    std::optional<std::int64_t> offset;
 };
 
 /// A bounded number of messages in memory, in queue order.
 struct Chunk {
     std::vector<storage::Batch> batches;
+    bool from_log = false;
 
     [[nodiscard]] bool empty() const { return batches.empty(); }
     [[nodiscard]] std::size_t size() const {
@@ -33,8 +36,9 @@ struct Chunk {
     void for_each(auto&& visit) const {
         for (const auto& batch : batches)
             for (const storage::Slot slot : batch.slots())
-                visit(Message{batch.id(slot), batch.descriptor,
-                              batch.loaded() ? batch.body(slot) : std::string_view{}});
+                visit(Message{
+                    batch.id(slot), batch.descriptor, batch.loaded() ? batch.body(slot) : std::string_view{},
+                    from_log ? std::optional{storage::arrival_of(batch.position(slot))} : std::nullopt});
     }
 };
 

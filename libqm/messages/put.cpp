@@ -65,6 +65,8 @@ struct Putter::State {
     void complete(Transaction& tx, Batch& batch) {
         if (batch.id(0).empty()) batch.number_from(tx.new_ids(batch.slots().span()));
         Descriptor& made = batch.descriptor;
+        made.publication.retain = options.retain;
+        made.publication.needs_receiver = options.needs_receiver;
         if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
         if (made.put_time != Time{})
             return;  // A copy of an earlier message keeps its context, blanks and all.
@@ -99,8 +101,9 @@ struct Putter::State {
         return std::nullopt;
     }
 
-    void confirm(Transaction& tx) {
+    void confirm(Transaction& tx, const Delivery& delivery) {
         tx.commit();
+        publications.add(delivery.publications());
         stored += std::exchange(uncommitted, 0);
         for (const auto& [first, count] : std::exchange(uncommitted_ids, {}))
             for (std::size_t index = 0; index < count; ++index) options.on_stored(first + index);
@@ -112,7 +115,7 @@ struct Putter::State {
         tx.store().clear_dead_staging();
         Delivery delivery{tx};
         const auto refusal = deliver_gathered(tx, delivery);
-        confirm(tx);
+        confirm(tx, delivery);
         if (refusal) throw Error{*refusal};
     }
 
@@ -141,7 +144,7 @@ struct Putter::State {
             tx.store().erase(staging->lane);
         }
         if (auto refusal = duplicate ? std::nullopt : deliver_gathered(tx, delivery)) throw Error{*refusal};
-        confirm(tx);
+        confirm(tx, delivery);
         staging.reset();
     }
 
@@ -160,6 +163,7 @@ struct Putter::State {
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
     std::uint64_t stored = 0;
+    PublishTally publications;
     bool duplicate = false;
 };
 
@@ -233,6 +237,10 @@ const std::string& Putter::dynamic_queue() const {
 
 std::uint64_t Putter::stored() const {
     return state_->stored;
+}
+
+const PublishTally& Putter::publications() const {
+    return state_->publications;
 }
 
 bool Putter::was_duplicate() const {

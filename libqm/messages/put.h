@@ -5,6 +5,7 @@
 
 #include "libqm/manager/manager.h"
 #include "libqm/messages/message.h"
+#include "libqm/topics/tally.h"
 
 namespace qm {
 
@@ -21,6 +22,9 @@ struct PutOptions {
     std::optional<Duration> lifetime;
     /// Called after each commit with the id of each message that it stored.
     std::function<void(const MessageId&)> on_stored;
+    /// For a put that leads to a topic: see `Publication`.
+    bool retain = false;
+    bool needs_receiver = false;
 };
 
 /// Puts messages on a queue. They gather in memory and are committed in batches, with no lock held in
@@ -50,6 +54,8 @@ public:
     [[nodiscard]] const std::string& dynamic_queue() const;
     /// How many messages are safely stored.
     [[nodiscard]] std::uint64_t stored() const;
+    /// What went amiss with those, if the address led to a topic.
+    [[nodiscard]] const PublishTally& publications() const;
     /// After `finish`: whether the dedupe key showed that these messages had been put before.
     [[nodiscard]] bool was_duplicate() const;
     /// The longest body that the destination takes, so that a reader can refuse a longer one early.

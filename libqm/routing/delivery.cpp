@@ -134,8 +134,9 @@ Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
     const bool small = batch.longest() <= std::min(inlet.most_length, least_manager_limit);
     Outcome outcome = small ? Outcome{count} : sort_by_length(tx_, batch, length_limit(address));
 
-    std::uint64_t depth = tx_.store().depth(inlet.lane.queue);
-    if (depth + outcome.accepted > inlet.most_depth) depth = queue_depth(tx_, inlet.lane.queue);
+    const std::uint64_t gained = rehearsed_ ? (*rehearsed_)[inlet.lane.queue] : 0;
+    std::uint64_t depth = tx_.store().depth(inlet.lane.queue) + gained;
+    if (depth + outcome.accepted > inlet.most_depth) depth = queue_depth(tx_, inlet.lane.queue) + gained;
     const std::uint64_t room = inlet.most_depth - std::min(depth, inlet.most_depth);
     if (outcome.accepted > room) {
         if (!inlet.full) inlet.full = queue_full(tx_.manager_name(), inlet.route.queue());
@@ -167,6 +168,10 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
 
 void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
     if (batch.empty()) return;
+    if (rehearsed_) {
+        (*rehearsed_)[inlet.lane.queue] += batch.size();
+        return;
+    }
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
     if (inlet.longest_life) {
@@ -188,6 +193,12 @@ Outcome Delivery::put(const Address& address, Batch batch, std::uint32_t hops) {
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
     store(target, batch, hops);
     return outcome;
+}
+
+void Delivery::rehearse(const std::function<void()>& puts) {
+    rehearsed_.emplace();
+    puts();
+    rehearsed_.reset();
 }
 
 Outcome Delivery::dead_letter(Batch batch, const Error& cause, const Address& destination,

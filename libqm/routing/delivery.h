@@ -1,12 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
 #include "libqm/manager/transaction.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/topics/tally.h"
 
 namespace qm {
+
+class Publisher;
 
 /// What became of a batch: its first `accepted` messages were stored, and the `refused` after them were not.
 /// Any after those have not been tried, and may be offered again.
@@ -50,6 +54,11 @@ public:
     /// `destination`.
     Outcome dead_letter(Batch batch, const Error& cause, const Address& destination, std::uint32_t hops = 0);
 
+    /// Runs `puts`, whose calls on this object have their true outcomes and store nothing.
+    void rehearse(const std::function<void()>& puts);
+    /// What has gone amiss in the puts that led to topics.
+    [[nodiscard]] const PublishTally& publications() const { return publications_; }
+
 private:
     /// A route, and what its definitions mean for a put.
     struct Inlet {
@@ -80,6 +89,10 @@ private:
     std::uint64_t job_;
     std::map<Address, Inlet> inlets_;
     std::optional<Object> manager_;
+    /// During a rehearsal: how many messages each queue would have gained.
+    std::optional<std::map<std::string, std::uint64_t>> rehearsed_;
+    std::shared_ptr<Publisher> publisher_;
+    PublishTally publications_;
 };
 
 }  // namespace qm

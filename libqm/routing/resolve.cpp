@@ -183,6 +183,7 @@ std::string to_string(const Step& step) {
             return fmt::format("default transmission queue {}", name);
         case Step::Kind::local_queue: return fmt::format("local queue {}", name);
         case Step::Kind::model_queue: return fmt::format("model queue {}", name);
+        case Step::Kind::topic: return printable(name);
     }
     return name;
 }

@@ -24,6 +24,8 @@ struct Step {
         default_transmission_queue,
         local_queue,
         model_queue,
+        /// The object is no definition: see `topic_as_queue`.
+        topic,
     };
 
     Kind kind;
@@ -46,6 +48,8 @@ struct Route {
 
     /// The queue that holds the messages. Needs a route with no failure.
     [[nodiscard]] const Object& queue() const { return steps.back().object; }
+    /// Whether it ends at a topic, so that a put publishes.
+    [[nodiscard]] bool publishes() const { return !failure && steps.back().kind == Step::Kind::topic; }
 };
 
 Route resolve(Transaction& tx, const Address& address);

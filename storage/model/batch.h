@@ -13,6 +13,11 @@ struct Lane;
 using BlockId = std::int64_t;
 /// A message's place in its lane. Lower positions are delivered first, and none is used twice.
 using Position = std::int64_t;
+inline constexpr int arrival_bits = 56;
+/// The arrival number within a position: see `LaneState::horizon`.
+constexpr std::int64_t arrival_of(Position position) {
+    return position & ((Position{1} << arrival_bits) - 1);
+}
 
 /// Some of the bodies of one block. Slot `n` is the block's body `offset + n`, has the id `first_id + n`
 /// and stands at `position + n`.

@@ -109,6 +109,44 @@ struct Recovery {
     }
 };
 
+/// What a message that has been published carries.
+struct Publication {
+    /// A topic from which a routing task has copied the message.
+    struct Source {
+        std::string manager;
+        std::string topic;
+
+        bool operator==(const Source&) const = default;
+        static void fields(auto& field) {
+            field(1, &Source::manager);
+            field(2, &Source::topic);
+        }
+    };
+
+    /// The topic string. Empty: the message has not been published.
+    std::string topic;
+    /// In a subscriber's copy: the subscription's name.
+    std::string subscription;
+    /// In a topic's log: when it was added.
+    Time logged;
+    /// It becomes the topic string's retained publication.
+    bool retain = false;
+    /// It is refused if nobody would receive or keep it.
+    bool needs_receiver = false;
+    /// It keeps routing tasks from sending the message back.
+    std::vector<Source> sources;
+
+    bool operator==(const Publication&) const = default;
+    static void fields(auto& field) {
+        field(1, &Publication::topic);
+        field(2, &Publication::subscription);
+        field(3, &Publication::logged);
+        field(4, &Publication::retain);
+        field(5, &Publication::needs_receiver);
+        field(6, &Publication::sources);
+    }
+};
+
 /// Everything about a message but its id and body: IBM's MQMD, the properties and the headers.
 /// Headers are kept here and never in the body, so `format`, `encoding` and `ccsid` always describe the body.
 struct Descriptor {
@@ -152,6 +190,7 @@ struct Descriptor {
     /// The MQMD and headers as a dump held them, if the members above would not give the same bytes back.
     /// The members have the last word: see libqm/formats/ibm_message.h.
     std::string ibm_form;
+    Publication publication;
     Recovery recovery;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
@@ -187,6 +226,7 @@ struct Descriptor {
         field(27, &Descriptor::original_length);
         field(28, &Descriptor::earlier_failures);
         field(29, &Descriptor::ibm_form);
+        field(30, &Descriptor::publication);
         field(30, &Descriptor::recovery);
     }
 };

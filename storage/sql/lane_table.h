@@ -13,7 +13,6 @@ using LaneId = std::int64_t;
 
 /// A position is a rank and an arrival number. Rank 0 holds what was prepended, and 1 to 10 are the
 /// priorities 9 to 0.
-inline constexpr int arrival_bits = 56;
 constexpr Position make_position(std::int64_t rank, std::int64_t arrival) {
     return rank << arrival_bits | arrival;
 }
