@@ -66,7 +66,7 @@ if command -v script >/dev/null; then
   mkfifo keys
   TERM=xterm script -qfec 'runmqsc QM' screen <keys >/dev/null &
   exec 3>keys
-  eventually grep -q "Starting MQSC" screen
+  eventually grep -qs "Starting MQSC" screen
   printf 'defi\tqloc\t(TYPED) usa\tx\t\n' >&3
   eventually grep -q AMQ8006I screen
   printf '\e[Areplace\n' >&3

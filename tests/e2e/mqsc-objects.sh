@@ -69,7 +69,7 @@ mqsc QM <<<'ALTER QMGR MONQ(LOW)'
 same "MSGAGE" true "$(shown 'DIS QS(A)' '.MSGAGE | type == "number" and . < 300')"
 refused AMQ8147E 'DISPLAY QLOCAL(*) WHERE(CURDEPTH GT 2)'
 
-mqsc QM <<<$'DEFINE QLOCAL(TIGHT) MAXDEPTH(1)\nDEFINE QLOCAL(FROM)'
+mqsc QM <<<$'DEFINE QLOCAL(TIGHT) MAXDEPTH(1)\nDEFINE QLOCAL(FROM) DEFPRTY(0)'
 put FROM QM three four
 refused 2053 $'ALTER QLOCAL(TIGHT) DESCR(KEPT)\nMOVE QLOCAL(FROM) TOQLOCAL(TIGHT)'
 same "a move that does not fit" "2 0 KEPT" "$(depth FROM QM) $(shown 'DIS QL(TIGHT)' '.CURDEPTH, .DESCR')"

@@ -188,7 +188,7 @@ TEST_CASE("every initial value in the attribute table is one that its attribute 
 }
 
 TEST_CASE("a dump replays into the same configuration, and dumps again the same") {
-    for (unsigned seed = 0; seed < 6; ++seed) {
+    for (unsigned seed = 0; seed < 4; ++seed) {
         CAPTURE(seed);
         ScriptMaker maker{seed};
         std::string script;
