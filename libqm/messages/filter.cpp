@@ -14,6 +14,11 @@ bool is_bound_for(const Descriptor& descriptor, const Address& wanted) {
     return matches(descriptor.dead_letter) || matches(descriptor.transmission);
 }
 
+bool failed_for(const Descriptor& descriptor, Reason wanted) {
+    const auto matches = [&](const auto& failure) { return failure && Reason{failure->reason} == wanted; };
+    return matches(descriptor.dead_letter) || matches(descriptor.recovery.last_refusal);
+}
+
 }  // namespace
 
 bool Selection::filters() const {
@@ -44,9 +49,7 @@ bool Filter::passes(const Descriptor& descriptor, Time now) const {
     if (wanted.correl_id && descriptor.correl_id != *wanted.correl_id) return false;
     if (wanted.older_than && age < *wanted.older_than) return false;
     if (wanted.newer_than && age >= *wanted.newer_than) return false;
-    if (wanted.reason &&
-        (!descriptor.dead_letter || Reason{descriptor.dead_letter->reason} != *wanted.reason))
-        return false;
+    if (wanted.reason && !failed_for(descriptor, *wanted.reason)) return false;
     if (wanted.destination && !is_bound_for(descriptor, *wanted.destination)) return false;
     for (const Property& property : wanted.properties)
         if (std::ranges::find(descriptor.properties, property) == descriptor.properties.end()) return false;

@@ -17,7 +17,7 @@ struct Getter::State {
         if (scan.done()) {
             const std::vector<Lane> lanes = free_lanes(tx, queue);
             const bool only_new =
-                !std::exchange(passed_over_some, false) && queue == previous && !selects_by_age;
+                !std::exchange(passed_over_some, false) && queue == previous && !options.selects_by_age;
             only_new ? scan.extend(tx, lanes) : scan.restart(tx, lanes);
         }
         passed_over_some = passed_over_some || tx.store().has_claims(queue);
@@ -36,7 +36,6 @@ struct Getter::State {
     std::string name;
     std::string queue;
     GetOptions options;
-    bool selects_by_age;
     Scan scan;
     Arrivals arrivals{manager};
     /// Whether the pass has left behind messages that may be free by the next one.
@@ -50,10 +49,10 @@ Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
     take_in(manager);
     Transaction tx{manager};
     std::string local = resolve_for_input(tx, queue).name;
-    const bool selects_by_age = options.selection.older_than.has_value();
+    if (options.selection.older_than) options.selects_by_age = true;
     Scan scan{tx, free_lanes(tx, local), std::move(options.selection), Scan::Purpose::take};
-    state_ = std::make_unique<State>(State{manager, std::string{queue}, std::move(local), std::move(options),
-                                           selects_by_age, std::move(scan)});
+    state_ = std::make_unique<State>(
+        State{manager, std::string{queue}, std::move(local), std::move(options), std::move(scan)});
 }
 
 Getter::~Getter() = default;
@@ -89,6 +88,13 @@ void Getter::settle(std::uint64_t count) {
     tx.commit();
     get.chunk = {};
     get.release();
+}
+
+void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& dispose) {
+    Transaction tx{state_->manager, Manager::Need::any_state};
+    for (const Batch& batch : state_->chunk.batches) dispose(tx, batch);
+    tx.commit();
+    state_->release();
 }
 
 }  // namespace qm

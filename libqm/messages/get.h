@@ -7,6 +7,8 @@
 
 namespace qm {
 
+class Transaction;
+
 struct GetOptions {
     static constexpr Duration forever = Duration::max();
 
@@ -17,6 +19,8 @@ struct GetOptions {
     std::uint64_t at_once = UINT64_MAX;
     /// Asked whenever a wait is interrupted by a signal, and at least once a second. True ends the wait.
     std::function<bool()> cancelled;
+    /// Whether a message that the selection passes over may match later, with no change but the time.
+    bool selects_by_age = false;
 };
 
 /// Takes messages off a queue in two steps, so that none is lost between the store and its reader:
@@ -35,6 +39,9 @@ public:
     const Chunk& claim();
     /// Removes the claimed messages durably, or only the first `count` of them, and releases the claim.
     void settle(std::uint64_t count = UINT64_MAX);
+    /// In place of `settle`, for libqm: `dispose` does what it will with each claimed batch, in one
+    /// transaction. The claim is then released.
+    void settle_by(const std::function<void(Transaction&, const storage::Batch&)>& dispose);
 
 private:
     struct State;

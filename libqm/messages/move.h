@@ -19,12 +19,14 @@ struct Refusal {
 };
 
 struct MoveTally {
+    static constexpr std::size_t most_destinations = 1000;
+
     std::uint64_t moved = 0;
     /// An estimate of the bytes in the bodies moved.
     std::uint64_t bytes = 0;
     /// Selected, and given no destination.
     std::uint64_t left = 0;
-    /// One for each destination and reason.
+    /// One for each destination and reason. Those past `most_destinations` share a blank destination.
     std::vector<Refusal> refusals;
     /// Whether it was cancelled before the end.
     bool interrupted = false;

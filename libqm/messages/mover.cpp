@@ -52,6 +52,7 @@ bool Mover::move(Transaction& tx, Delivery& delivery, Batch& batch) {
     if (std::holds_alternative<Address>(target)) return send(tx, delivery, batch, moving.descriptor, target);
     if (std::holds_alternative<Stay>(target)) {
         tally_.left += batch.size();
+        if (rules_.after_staying) rules_.after_staying(tx, batch);
         return true;
     }
     if (const Lane* lane = std::get_if<Lane>(&target))
@@ -71,7 +72,9 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
         }
         Batch offered = batch;
         offered.descriptor = rewritten;
-        const Outcome outcome = delivery.put(address, std::move(offered));
+        auto veto = rules_.veto ? rules_.veto(tx, delivery, address, rewritten) : std::nullopt;
+        const Outcome outcome =
+            veto ? Outcome{0, batch.size(), std::move(veto)} : delivery.put(address, std::move(offered));
         if (!outcome.refusal) {
             leave_source(tx, batch, target);
             return true;
@@ -79,6 +82,10 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
         if (outcome.accepted > 0) leave_source(tx, batch.split_off(outcome.accepted), target);
         if (rules_.on_refusal == MoveRules::OnRefusal::halt) {
             halted_ = Refusal{address, *outcome.refusal, outcome.refused};
+            scan_.put_back(batch);
+            return false;
+        }
+        if (waits_for_channel(delivery, address, *outcome.refusal)) {
             scan_.put_back(batch);
             return false;
         }
@@ -93,6 +100,11 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
     return true;
 }
 
+bool Mover::waits_for_channel(Delivery& delivery, const Address& address, const Error& refusal) {
+    return refusal.reason() == Reason::q_full && delivery.route(address).onward &&
+           std::exchange(moved_at_last_wait_, tally_.moved) != tally_.moved;
+}
+
 void Mover::leave_source(Transaction& tx, const Batch& batch, const Target& target) {
     if (!rules_.copy) tx.store().remove(batch);
     tally_.moved += batch.size();
@@ -101,9 +113,11 @@ void Mover::leave_source(Transaction& tx, const Batch& batch, const Target& targ
 }
 
 void Mover::count_refusal(const Address& destination, const Error& cause, std::uint64_t count) {
-    const auto [entry, added] =
-        refusal_index_.try_emplace({destination, cause.reason()}, tally_.refusals.size());
-    if (added) tally_.refusals.push_back({destination, cause});
+    std::pair key{destination, cause.reason()};
+    if (tally_.refusals.size() >= MoveTally::most_destinations && !refusal_index_.contains(key))
+        key.first = {};
+    const auto [entry, added] = refusal_index_.try_emplace(key, tally_.refusals.size());
+    if (added) tally_.refusals.push_back({key.first, cause});
     tally_.refusals[entry->second].count += count;
 }
 

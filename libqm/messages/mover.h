@@ -18,6 +18,7 @@ struct MoveRules {
         /// The step ends, and the next one starts with the refused message.
         halt,
         /// The others go on. Once a destination is full or inhibited, all its later messages stay, in order.
+        /// A transmission queue that fills ends the step first, so that `Pace::progress` can run its channel.
         go_on,
     };
 
@@ -31,6 +32,10 @@ struct MoveRules {
     std::function<void(Transaction&, const Batch&, const Error&)> after_refusal;
     /// In place of `after_refusal`, for messages that stay because their destination is full or inhibited.
     std::function<void(Transaction&, const Batch&, const Error&)> after_blocking;
+    /// For messages whose target is `Stay`.
+    std::function<void(Transaction&, const Batch&)> after_staying;
+    /// A reason of the command's own not to send these messages to the address. It counts as a refusal.
+    std::function<std::optional<Error>(Transaction&, Delivery&, const Address&, const Descriptor&)> veto;
     /// The reroute job whose leased queues the move may use.
     std::uint64_t job = 0;
 };
@@ -58,6 +63,7 @@ private:
     bool move(Transaction& tx, Delivery& delivery, Batch& batch);
     bool send(Transaction& tx, Delivery& delivery, Batch& batch, const Descriptor& rewritten,
               const Target& target);
+    bool waits_for_channel(Delivery& delivery, const Address& address, const Error& refusal);
     void leave_source(Transaction& tx, const Batch& batch, const Target& target);
     void count_refusal(const Address& destination, const Error& cause, std::uint64_t count);
 
@@ -67,6 +73,7 @@ private:
     std::optional<Refusal> halted_;
     std::map<std::pair<Address, Reason>, std::size_t> refusal_index_;
     std::map<Address, Error> blocked_;
+    std::uint64_t moved_at_last_wait_ = 0;
 };
 
 }  // namespace qm

@@ -9,15 +9,10 @@
 namespace qm::mqsc {
 namespace {
 
-/// More than IBM documents: its own samples leave +QMNAME+ and generic profiles unquoted.
-bool may_be_unquoted(char c) {
-    return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ||
-           std::string_view{"./_%*?+-:@$#="}.find(c) != std::string_view::npos;
-}
-
 class Lexer {
 public:
-    explicit Lexer(std::string_view text) : text_(text) {}
+    Lexer(std::string_view text, std::string_view also_unquoted)
+        : text_(text), also_unquoted_(also_unquoted) {}
 
     Tokens run() && {
         while (skip_separators() && read_parameter()) {
@@ -26,6 +21,13 @@ public:
     }
 
 private:
+    /// More than IBM documents: its own samples leave +QMNAME+ and generic profiles unquoted.
+    [[nodiscard]] bool may_be_unquoted(char c) const {
+        return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ||
+               std::string_view{"./_%*?+-:@$#="}.find(c) != std::string_view::npos ||
+               also_unquoted_.find(c) != std::string_view::npos;
+    }
+
     /// Returns whether anything follows.
     bool skip_separators() {
         at_ = std::min(text_.find_first_not_of(" \t,", at_), text_.size());
@@ -103,14 +105,15 @@ private:
     }
 
     std::string_view text_;
+    std::string_view also_unquoted_;
     std::size_t at_ = 0;
     Tokens tokens_;
 };
 
 }  // namespace
 
-Tokens tokenize(std::string_view command) {
-    return Lexer{command}.run();
+Tokens tokenize(std::string_view command, std::string_view also_unquoted) {
+    return Lexer{command, also_unquoted}.run();
 }
 
 std::string in_quotes(std::string_view text) {

@@ -37,7 +37,8 @@ struct Tokens {
     std::optional<Mistake> mistake;
 };
 
-Tokens tokenize(std::string_view command);
+/// `also_unquoted` lists characters that need no quotes, beyond those of MQSC.
+Tokens tokenize(std::string_view command, std::string_view also_unquoted = {});
 /// A value as it is typed to stand for exactly this text.
 std::string in_quotes(std::string_view text);
 

@@ -58,8 +58,8 @@ void MessageJsonWriter::describe(const Descriptor& descriptor) {
         transmission_fields(*descriptor.transmission, FieldWriter{json.begin_object("transmission")});
         json.end_object();
     }
-    if (descriptor.dead_letter || !descriptor.earlier_failures.empty())
-        json.number("retries", descriptor.earlier_failures.size());
+    if (const auto& refusal = descriptor.recovery.last_refusal)
+        add_dead_letter(json, "last_refusal", *refusal);
     if (!descriptor.earlier_failures.empty()) {
         json.begin_array("earlier_failures");
         for (const auto& header : descriptor.earlier_failures) add_dead_letter(json, {}, header);

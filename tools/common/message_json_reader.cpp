@@ -20,7 +20,8 @@ constexpr std::string_view base64_suffix = "_base64";
 
 /// Members that commands print about a message, and that are not part of it.
 bool is_derived_member(std::string_view key) {
-    return key == "retries" || key == "offset" || key == "topic" || key == "state" || key == "reason_name";
+    return key == "archived" || key == "pending_on" || key == "offset" || key == "topic" || key == "state" ||
+           key == "reason_name";
 }
 
 }  // namespace
@@ -64,13 +65,15 @@ public:
     bool StartObject() {
         if (scope_ == Scope::outside) return enter(Scope::message);
         if (scope_ == Scope::failures && descriptor_.earlier_failures.size() < most_json_failures) {
-            descriptor_.earlier_failures.emplace_back();
+            failure_ = &descriptor_.earlier_failures.emplace_back();
             return enter(Scope::failure);
         }
         if (scope_ == Scope::message) {
             if (key_ == "properties") return enter(Scope::properties);
-            if (key_ == "dead_letter") {
-                descriptor_.dead_letter.emplace();
+            if (key_ == "dead_letter" || key_ == "last_refusal") {
+                failure_ =
+                    &(key_ == "dead_letter" ? descriptor_.dead_letter : descriptor_.recovery.last_refusal)
+                         .emplace();
                 return enter(Scope::dead_letter);
             }
             if (key_ == "transmission") {
@@ -153,9 +156,7 @@ private:
     void for_each_field(auto&& field) {
         if (scope_ == Scope::message) return descriptor_fields(descriptor_, field);
         if (scope_ == Scope::transmission) return transmission_fields(*descriptor_.transmission, field);
-        dead_letter_fields(
-            scope_ == Scope::dead_letter ? *descriptor_.dead_letter : descriptor_.earlier_failures.back(),
-            field);
+        dead_letter_fields(*failure_, field);
     }
 
     template <std::integral Number>
@@ -199,7 +200,7 @@ private:
 
     [[noreturn]] void refuse_key() {
         if (key_ == "properties" || key_ == "dead_letter" || key_ == "transmission" ||
-            key_ == "earlier_failures")
+            key_ == "earlier_failures" || key_ == "last_refusal")
             refuse_structure("a plain value");
         std::vector<std::string> keys{"id", "body"};
         for_each_field([&](std::string_view key, auto&&, bool) { keys.emplace_back(key); });
@@ -217,6 +218,7 @@ private:
     std::string_view key_;
     MessageId id_;
     Descriptor descriptor_;
+    DeadLetter* failure_ = nullptr;  // the one in descriptor_ that is being read
     std::optional<std::string_view> body_;
     std::string decoded_body_, decoded_field_;
     // Neighbouring lines often share a time, and it is slow to parse.
