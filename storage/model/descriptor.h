@@ -226,8 +226,8 @@ struct Descriptor {
         field(27, &Descriptor::original_length);
         field(28, &Descriptor::earlier_failures);
         field(29, &Descriptor::ibm_form);
-        field(30, &Descriptor::publication);
         field(30, &Descriptor::recovery);
+        field(31, &Descriptor::publication);
     }
 };
 
