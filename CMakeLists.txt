@@ -6,6 +6,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(QMKIT_WERROR "Treat warnings as errors" OFF)
 option(QMKIT_STATIC "Link the put and get commands statically, for their start-up time" ON)
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(QMKIT_UNITY "Compile each folder's sources as one unit: a quicker first build, and slower later ones" ${is_release})
 option(QMKIT_TESTS "Build the tests" ON)
 
 include(cmake/compiler.cmake)

@@ -1,5 +1,6 @@
 qmkit_sources(sources)
 add_library(qm_objects OBJECT ${sources})
+qmkit_unite(qm_objects base/version.cpp)
 target_precompile_headers(qm_objects REUSE_FROM qm_storage)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS QMKIT_VERSION="${PROJECT_VERSION}")
 

@@ -4,6 +4,7 @@
 find_package(doctest REQUIRED)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
+qmkit_unite(unit_tests unit/main.cpp)
 target_link_libraries(unit_tests PRIVATE qmcli doctest::doctest)
 # The code under test is optimised. Optimising the assertions too would only slow the build.
 target_compile_options(unit_tests PRIVATE -O0)

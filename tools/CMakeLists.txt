@@ -2,6 +2,7 @@
 
 file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(qmcli_objects OBJECT ${common_sources})
+qmkit_unite(qmcli_objects common/parser.cpp)
 target_precompile_headers(qmcli_objects REUSE_FROM qm_storage)
 
 add_library(qmcli SHARED $<TARGET_OBJECTS:qmcli_objects>)
@@ -21,6 +22,7 @@ foreach(source IN LISTS command_sources)
   file(GLOB_RECURSE own_sources CONFIGURE_DEPENDS ${command}/*.cpp)
   # An object library is position-independent in the way that the precompiled header is; an executable is not.
   add_library(${command}_objects OBJECT ${source} ${own_sources})
+  qmkit_unite(${command}_objects)
   target_precompile_headers(${command}_objects REUSE_FROM qm_storage)
   add_executable(${command} $<TARGET_OBJECTS:${command}_objects>)
   if(QMKIT_STATIC AND command IN_LIST static_commands)

@@ -88,7 +88,7 @@ int main(int argc, char** argv) {
         command.tell(fmt::format("Creating or replacing default objects for queue manager '{}'.", name));
         command.tell(fmt::format("Default objects statistics : {} created. 0 replaced. 0 failed.", objects));
         command.tell("Completing setup.");
-        run_initial_scripts(name, scripts);
+        run_initial_scripts(name, scripts, command.is_quiet());
         command.tell("Setup completed.");
         return ControlExit::done;
     });

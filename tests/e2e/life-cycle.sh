@@ -50,7 +50,7 @@ printf '\xef\xbb\xbfDEFINE QLOCAL(FIRST)\r\n' >"$scratch/setup/1.mqsc"
 printf 'DEFINE QLOCAL(SECOND) LIKE(FIRST)' >"$scratch/setup/2.MQSC"
 exits 0 crtmqm -ic "$scratch/setup" SET.UP
 same "a queue from -ic" 0 "$(depth SECOND SET.UP)"
-says 71 "2.MQSC:1" crtmqm -ic "$scratch/setup/2.MQSC" HALF
+says 71 AMQ8147E crtmqm -ic "$scratch/setup/2.MQSC" HALF
 says 39 "cannot read" crtmqm -ic "$scratch/missing" NEVER
 exits 72 dspmq -m NEVER
 

@@ -34,6 +34,7 @@ public:
 
     /// Adds -z.
     void add_quiet_flag();
+    [[nodiscard]] bool is_quiet() const { return quiet_; }
     /// Accept options of IBM's that have no meaning without a server, and say so in the help.
     void ignore_flag(const char* names, const char* help);
     Option& ignore_option(const char* names, const char* placeholder, const char* help);

@@ -19,19 +19,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool runmqsc_succeeds(std::string manager, const fs::path& script) {
+bool runmqsc_succeeds(std::string manager, const fs::path& script, bool silently) {
     std::string program = fs::read_symlink("/proc/self/exe").replace_filename("runmqsc");
     std::string file_option = "-f" + script.string();
     const std::array<char*, 4> arguments{program.data(), file_option.data(), manager.data(), nullptr};
 
     // With SIGCHLD ignored, as a parent may leave it, the child's exit status would be lost.
     std::signal(SIGCHLD, SIG_DFL);
-    posix_spawn_file_actions_t quiet;
-    posix_spawn_file_actions_init(&quiet);
-    posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (silently) posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child = 0;
-    const int failure = posix_spawn(&child, program.c_str(), &quiet, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&quiet);
+    const int failure = posix_spawn(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) throw std::system_error(failure, std::generic_category(), "cannot run " + program);
 
     int status = 0;
@@ -59,10 +59,10 @@ std::vector<fs::path> find_initial_scripts(const fs::path& path) {
     return scripts;
 }
 
-void run_initial_scripts(const std::string& manager, const std::vector<fs::path>& scripts) {
+void run_initial_scripts(const std::string& manager, const std::vector<fs::path>& scripts, bool silently) {
     std::vector<std::string> failed;
     for (const auto& script : scripts)
-        if (!runmqsc_succeeds(manager, script)) failed.push_back(script);
+        if (!runmqsc_succeeds(manager, script, silently)) failed.push_back(script);
     if (!failed.empty())
         throw Error(
             Exit::refused,
