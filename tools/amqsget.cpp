@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "libqm/messages/get.h"
+#include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/sample.h"
@@ -21,7 +24,12 @@ void print_message(const Message& message) {
     write(">\n");
 }
 
-void open_and_get(Sample& sample, Manager& manager, const std::string& open_options) {
+bool needs_conversion(const Chunk& chunk) {
+    return std::ranges::any_of(chunk.batches,
+                               [](const auto& batch) { return Converter::changes(batch.descriptor); });
+}
+
+void open_and_get(Sample& sample, Manager& manager, const std::string& open_options, char** argv) {
     const auto options =
         sample.mqi_options("open  options", open_options, open_for_input, understood_options);
     Getter getter{manager, sample.object(), {.wait = sample_wait(15s), .cancelled = interrupted}};
@@ -31,10 +39,15 @@ void open_and_get(Sample& sample, Manager& manager, const std::string& open_opti
         throw Error(not_open_for_input, "the open options lack MQOO_INPUT", "The usual options are 8193.");
     catch_interrupts(5s);
     flush();
+    Conversion conversion;
     while (!interrupted()) {
         const Chunk& chunk = getter.claim();
         if (chunk.empty()) break;
-        chunk.for_each(print_message);
+        const bool converting = needs_conversion(chunk);
+        if (converting && !can_convert()) Sample::continue_in_twin(argv);
+        chunk.for_each([&](const Message& message) {
+            print_message(converting ? conversion.readable(message) : message);
+        });
         flush_durably();
         getter.settle();
     }
@@ -58,7 +71,7 @@ int main(int argc, char** argv) {
     command.option("CLOSE_OPTIONS", "N", close_options, "MQCLOSE options. They have no effect");
     command.action([&] {
         return sample.run([&](Manager& manager) {
-            open_and_get(sample, manager, open_options);
+            open_and_get(sample, manager, open_options, argv);
             sample.mqi_options("close options", close_options, 0, 0);
         });
     });

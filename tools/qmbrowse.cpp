@@ -1,4 +1,5 @@
 #include "libqm/messages/browse.h"
+#include "tools/common/conversion.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
@@ -17,14 +18,17 @@ public:
 
 private:
     void show(const Chunk& chunk);
+    void show(const Message& message);
 
     std::string queue_;
     bool bodies_ = false, nul_ = false, raw_ = false, json_ = false, ids_ = false, count_ = false,
          hex_ = false;
+    bool convert_ = false;
     ManagerOption manager_;
     SelectionOptions selection_;
     std::optional<MessagePrinter> printer_;
     MessageTable table_;
+    Conversion conversion_;
 };
 
 Browse::Browse(Command& command) {
@@ -39,6 +43,7 @@ Browse::Browse(Command& command) {
                &command.flag("--ids", ids_, "Each id"),
                &command.flag("--count", count_, "The number of messages"),
                &command.flag("--hex", hex_, "Each body in hex and as text")});
+    command.flag("--convert", convert_, "Show text in UTF-8, and an MQRFH2 header as properties");
 
     selection_.add_to(command, SelectionOptions::Use::browsing);
 }
@@ -77,10 +82,15 @@ int Browse::run() {
 }
 
 void Browse::show(const Chunk& chunk) {
-    if (printer_) return printer_->print(chunk);
     if (ids_) return print_ids(chunk);
-    if (hex_) return chunk.for_each(print_hex);
-    table_.add(chunk);
+    if (printer_ && !convert_) return printer_->print(chunk);
+    chunk.for_each([&](const Message& message) { show(convert_ ? conversion_.readable(message) : message); });
+}
+
+void Browse::show(const Message& message) {
+    if (printer_) return printer_->print(message);
+    if (hex_) return print_hex(message);
+    table_.add(message);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "libqm/base/text.h"
 #include "libqm/formats/message_folder.h"
 #include "libqm/messages/get.h"
+#include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/message_printer.h"
@@ -16,7 +17,7 @@ namespace {
 class Get {
 public:
     explicit Get(Command& command);
-    int run();
+    int run(char** argv);
 
 private:
     [[nodiscard]] GetOptions get_options() const;
@@ -24,9 +25,10 @@ private:
     void deliver(const Chunk& chunk);
 
     std::string queue_, wait_, folder_name_;
-    bool all_ = false, follow_ = false, raw_ = false, nul_ = false, json_ = false;
+    bool all_ = false, follow_ = false, raw_ = false, nul_ = false, json_ = false, convert_ = false;
     ManagerOption manager_;
     SelectionOptions selection_;
+    Conversion conversion_;
     std::optional<MessagePrinter> printer_;
     std::optional<MessageFolder> folder_;
 };
@@ -42,16 +44,20 @@ Get::Get(Command& command) {
     command.option("-w,--wait", "TIME", wait_, "Wait this long for each message, such as 5s");
 
     command.group("Output (default: each body and a newline)");
-    exclusive({&command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
+    Option& folder =
+        command.option("--dir", "FOLDER", folder_name_, "Each body in a new file, named after its id")
+            .completes(Completion::folder);
+    exclusive({&folder, &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
                &command.flag("-0,--null", nul_, "Each body and a NUL"),
-               &command.flag("--json", json_, "Each whole message as a line of JSON"),
-               &command.option("--dir", "FOLDER", folder_name_, "Each body in a new file, named after its id")
-                    .completes(Completion::folder)});
+               &command.flag("--json", json_, "Each whole message as a line of JSON")});
+    command.flag("--convert", convert_, "Give text in UTF-8, and an MQRFH2 header as properties")
+        .excludes(folder);
 
     selection_.add_to(command, SelectionOptions::Use::changing);
 }
 
-int Get::run() {
+int Get::run(char** argv) {
+    if (convert_ && !can_convert()) become_dynamic_twin(argv);
     GetOptions options = get_options();
     IdChecklist ids{options.selection};
     const bool filtered = options.selection.filters();
@@ -107,7 +113,11 @@ void Get::deliver(const Chunk& chunk) {
             warn(fmt::format("a file is already named after this id; wrote {}", path.string()));
         return;
     }
-    printer_->print(chunk);
+    if (convert_) {
+        chunk.for_each([&](const Message& message) { printer_->print(conversion_.readable(message)); });
+    } else {
+        printer_->print(chunk);
+    }
     flush_durably();
 }
 
@@ -125,5 +135,5 @@ int main(int argc, char** argv) {
         .example("Drain a queue into a file", "qmget ORDERS QM1 --all --json >orders.jsonl")
         .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming");
     Get get{command};
-    return command.action([&] { return get.run(); }).run(argc, argv);
+    return command.action([&] { return get.run(argv); }).run(argc, argv);
 }

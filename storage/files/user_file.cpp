@@ -30,6 +30,10 @@ void UserFile::write(std::string_view bytes) const {
     }
 }
 
+void UserFile::cut_back(std::uint64_t size) const {
+    std::ignore = ::ftruncate(file_.descriptor(), static_cast<off_t>(size));
+}
+
 void UserFile::sync() const {
     if (is_regular()) file_.sync();
 }

@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] const Path& path() const { return file_.path(); }
     void write(std::string_view bytes) const;
+    [[nodiscard]] std::uint64_t size() const { return file_.size(); }
+    /// Takes back what was written beyond `size`, as far as the file allows. It never throws.
+    void cut_back(std::uint64_t size) const;
     /// Syncs the content, if the file is of a kind that keeps any.
     void sync() const;
     /// Syncs the folder that holds it, so that a new file's name lasts too.

@@ -161,6 +161,11 @@ void LineReader::pause_if_due() {
     pause_();
 }
 
+std::string_view LineReader::line_with_carriage_return() const {
+    const char* end = line_.data() + line_.size();
+    return {line_.data(), end < buffer_.get() + start_ && *end == '\r' ? end + 1 : end};
+}
+
 std::span<char> LineReader::writable_line() {
     *(line_.data() + line_.size()) = '\0';
     return line_;

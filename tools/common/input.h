@@ -58,6 +58,8 @@ public:
 
     /// The next line without its ending, valid until the next call. The last line needs no ending.
     std::optional<std::string_view> next();
+    /// The line just returned, with any carriage return that ended it.
+    [[nodiscard]] std::string_view line_with_carriage_return() const;
     /// The line just returned, followed by a NUL, for a parser that works in place.
     [[nodiscard]] std::span<char> writable_line();
     /// The number of the line just returned or refused, from 1.

@@ -8,12 +8,14 @@ namespace qm::cli {
 
 void MessagePrinter::print(const Chunk& chunk) {
     if (form_ == Form::json) return json_.print(chunk);
-    const std::string_view ending{form_ == Form::lines ? "\n" : "\0", form_ == Form::raw ? 0U : 1U};
-    const auto write_body = form_ != Form::raw && is_terminal(Stream::output) ? write_content : write;
-    chunk.for_each([&](const Message& message) {
-        write_body(message.body);
-        write(ending);
-    });
+    chunk.for_each([&](const Message& message) { print(message); });
+}
+
+void MessagePrinter::print(const Message& message) {
+    if (form_ == Form::json) return json_.print(message);
+    if (form_ == Form::raw) return write(message.body);
+    write_content(message.body);
+    write({form_ == Form::lines ? "\n" : "\0", 1});
 }
 
 void print_ids(const Chunk& chunk) {

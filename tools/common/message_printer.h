@@ -18,6 +18,7 @@ public:
     explicit MessagePrinter(Form form) : form_(form) {}
 
     void print(const Chunk& chunk);
+    void print(const Message& message);
 
 private:
     Form form_;

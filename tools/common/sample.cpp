@@ -8,14 +8,21 @@
 #include <utility>
 
 #include "libqm/base/text.h"
+#include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 #include "tools/common/values.h"
 
 namespace qm::cli {
+namespace {
 
-Sample::Sample(Command& command, Wording wording) : wording_(wording) {
+constexpr const char* continuation_variable = "QMKIT_SAMPLE_CONTINUED";
+
+}  // namespace
+
+Sample::Sample(Command& command, Wording wording)
+    : wording_(wording), continued_(std::getenv(continuation_variable) != nullptr) {
     command.option(wording.first_argument, wording.first_argument, object_, wording.missing)
         .completes(std::string_view{wording.first_argument} == "QUEUE" ? Completion::queue
                                                                        : Completion::topic);
@@ -39,16 +46,24 @@ void Sample::echo(std::string_view line) {
 
 void Sample::now_calling(Call call) {
     call_ = call;
-    write(std::exchange(held_back_, {}));
+    if (!continued_) write(held_back_);
+    held_back_.clear();
+}
+
+void Sample::continue_in_twin(char** argv) {
+    flush();
+    ::setenv(continuation_variable, "1", 1);
+    become_dynamic_twin(argv);
 }
 
 int Sample::run(const std::function<void(Manager&)>& work) {
-    println("Sample {} start", wording_.title);
+    if (!continued_) println("Sample {} start", wording_.title);
     if (object_.empty()) {
         println("Required parameter missing - {}", wording_.missing);
         return 99;
     }
-    skip_password();
+    if (wording_.echoes_manager) println("{}", printable(manager_));
+    if (!continued_) skip_password();
 
     int result = 0;
     bool found_manager = false;

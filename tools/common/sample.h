@@ -25,6 +25,8 @@ public:
         /// Printed after a failed open.
         const char* unable = "unable to open queue for input";
         const char* connect_call = "MQCONNX";
+        /// Whether the manager's name follows the opening line.
+        bool echoes_manager = false;
         const char* first_argument = "QUEUE";
         const char* missing = "queue name";
     };
@@ -46,6 +48,9 @@ public:
     /// Says that the open has succeeded, and which call comes next.
     void now_calling(Call call);
 
+    /// Hands the rest of the run to the program's twin, which can convert character sets and repeats no line.
+    [[noreturn]] static void continue_in_twin(char** argv);
+
     /// Connects, runs `work` between the opening and closing lines, and returns the exit status.
     int run(const std::function<void(Manager&)>& work);
 
@@ -55,6 +60,7 @@ private:
     Wording wording_;
     std::string object_, manager_, held_back_;
     Call call_ = Call::open;
+    bool continued_;
     std::optional<LineReader> input_;
 };
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "libqm/base/clock.h"
 #include "libqm/base/text.h"
-#include "tools/common/hex_rows.h"
+#include "libqm/formats/hex_rows.h"
 #include "tools/common/output.h"
 
 namespace qm::cli {
@@ -45,19 +46,16 @@ MessageTable::MessageTable()
               {.heading = "PROPERTIES", .optional = true},
               {"BODY"}}) {}
 
-void MessageTable::add(const Chunk& chunk) {
-    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
-    chunk.for_each([&](const Message& message) {
-        const Descriptor& descriptor = message.descriptor;
-        table_.add({{to_hex(message.id), Colour::dim},
-                    fmt::to_string(descriptor.priority),
-                    to_string(std::max(now - descriptor.put_time, Duration{0})),
-                    fmt::to_string(message.body.size()),
-                    {reason_text(descriptor), Colour::red},
-                    {destination_text(descriptor), Colour::cyan},
-                    properties_text(descriptor),
-                    preview(message.body)});
-    });
+void MessageTable::add(const Message& message) {
+    const Descriptor& descriptor = message.descriptor;
+    table_.add({{to_hex(message.id), Colour::dim},
+                fmt::to_string(descriptor.priority),
+                to_string(std::max(current_time() - descriptor.put_time, Duration{0})),
+                fmt::to_string(message.body.size()),
+                {reason_text(descriptor), Colour::red},
+                {destination_text(descriptor), Colour::cyan},
+                properties_text(descriptor),
+                preview(message.body)});
 }
 
 void print_hex(const Message& message) {
@@ -67,7 +65,7 @@ void print_hex(const Message& message) {
             message.descriptor.ccsid);
     for (std::size_t offset = 0; offset < message.body.size(); offset += hex_row_bytes) {
         const std::string_view row = message.body.substr(offset, hex_row_bytes);
-        println("{:08x}: {:<39}  {}", offset, hex_groups(row), plain_characters(row));
+        println("{:08X}: {:<39}  {}", offset, hex_groups(row), plain_characters(row));
     }
     write("\n");
 }

@@ -12,7 +12,7 @@ class MessageTable {
 public:
     MessageTable();
 
-    void add(const Chunk& chunk);
+    void add(const Message& message);
     void print() { table_.print(); }
 
 private:

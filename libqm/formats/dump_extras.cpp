@@ -1,0 +1,63 @@
+#include "libqm/formats/dump_extras.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/error.h"
+#include "libqm/base/text.h"
+#include "libqm/formats/rfh2.h"
+#include "storage/codec.h"
+
+namespace qm::ibm {
+namespace {
+
+constexpr std::int64_t extras_version = 1;
+
+}  // namespace
+
+std::string extras_line(const Descriptor& descriptor) {
+    const bool has_detail = descriptor.dead_letter && !descriptor.dead_letter->detail.empty();
+    const bool has_hops = descriptor.transmission && descriptor.transmission->hops > 0;
+    if (!has_detail && !has_hops && descriptor.properties.empty() && descriptor.earlier_failures.empty())
+        return {};
+
+    Descriptor extras{.properties = descriptor.properties, .earlier_failures = descriptor.earlier_failures};
+    if (has_detail) extras.dead_letter = {.detail = descriptor.dead_letter->detail};
+    if (has_hops) extras.transmission = {.hops = descriptor.transmission->hops};
+    return fmt::format("{}{} {}\n", extras_prefix, extras_version, to_base64(storage::encode(extras)));
+}
+
+Descriptor read_extras(std::string_view line) {
+    line.remove_prefix(extras_prefix.size());
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    const std::size_t blank = line.find(' ');
+    const auto version = parse_integer(line.substr(0, blank));
+    if (version > extras_version)
+        throw Error(Exit::refused, "a newer qmkit wrote this line",
+                    "Load it with that release, or a later one.");
+    const auto bytes = from_base64(line.substr(blank + 1));
+    const Error damaged{Exit::refused, "the qmkit-extras line is damaged",
+                        "Delete the line to load the message without it."};
+    if (version != extras_version || !bytes) throw Error{damaged};
+    try {
+        return storage::decode<Descriptor>(*bytes);
+    } catch (const storage::Failure&) {
+        throw Error{damaged};
+    }
+}
+
+void restore_extras(Decoded& message, Descriptor extras) {
+    Descriptor& descriptor = message.descriptor;
+    if (descriptor.dead_letter && extras.dead_letter)
+        descriptor.dead_letter->detail = extras.dead_letter->detail;
+    if (descriptor.transmission && extras.transmission)
+        descriptor.transmission->hops = extras.transmission->hops;
+    descriptor.earlier_failures = std::move(extras.earlier_failures);
+    descriptor.properties = std::move(extras.properties);
+    if (descriptor.properties.empty() || descriptor.format != rfh2_format) return;
+    if (const auto header = read_rfh2(message.body)) {
+        header->content.describe(descriptor);
+        message.body.remove_prefix(header->size);
+    }
+}
+
+}  // namespace qm::ibm

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "libqm/formats/ibm_message.h"
+
+namespace qm::ibm {
+
+/// Reads the files of IBM's dmpmqmsg and qload, and the output of amqsbcg.
+class DumpReader {
+public:
+    /// Gives each line in turn without its line feed, but with any carriage return.
+    using Lines = std::function<std::optional<std::string_view>()>;
+
+    /// The longest line that a dump can need: the largest message as one line of hex.
+    static constexpr std::size_t longest_line = 2 * longest_body + (4 << 20);
+
+    /// `name` is for errors.
+    DumpReader(std::string name, Lines lines) : name_(std::move(name)), lines_(std::move(lines)) {}
+
+    /// The next message, whose body is valid until the next call. Expiry is counted from `now`.
+    /// Throws Error (refused), naming the line.
+    std::optional<Decoded> next(Time now);
+    /// The line on which the last message started.
+    [[nodiscard]] std::uint64_t message_line() const { return message_line_; }
+
+private:
+    enum class Dialect { unknown, dump, listing };
+
+    void advance();
+    void read_heading();
+    bool read_dump_message();
+    void read_attribute();
+    void read_data_line();
+    void read_string(std::string_view quoted);
+    bool read_listed_message();
+    void read_listed_members();
+    void read_listed_rows();
+    void set_member(const md::Member& member, std::string_view value);
+    void append_data(std::string_view bytes);
+    [[nodiscard]] std::string bytes_of(std::string_view hex) const;
+    [[noreturn]] void refuse(std::string_view problem, std::string cure = {}) const;
+
+    std::string name_;
+    Lines lines_;
+    Dialect dialect_ = Dialect::unknown;
+    /// The line in hand: never blank, and nothing at the end of the file.
+    std::optional<std::string_view> line_;
+    std::uint64_t line_number_ = 0;
+    std::uint64_t message_line_ = 0;
+    /// Whether the file ends its lines with CRLF. If not, a carriage return at the end of a T line is data.
+    bool crlf_ = false;
+
+    Structure descriptor_ = md::initial();
+    std::size_t next_member_ = 0;
+    std::uint32_t members_seen_ = 0;
+    std::string data_;
+    std::optional<Descriptor> extras_;
+};
+
+}  // namespace qm::ibm

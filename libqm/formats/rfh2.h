@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "libqm/formats/charset.h"
+#include "storage/model/descriptor.h"
+
+// MQRFH2, the header in which IBM MQ carries message properties as folders of simple XML.
+
+namespace qm::ibm {
+
+inline constexpr std::string_view rfh2_format = "MQHRF2";
+
+/// What a structure says about the data that follows it.
+struct Content {
+    std::string format;
+    Charset charset;
+
+    /// Makes this the descriptor's account of its body.
+    void describe(Descriptor& descriptor) const {
+        descriptor.format = format;
+        descriptor.ccsid = charset.ccsid;
+        descriptor.encoding = charset.encoding;
+    }
+};
+
+struct Rfh2 {
+    /// Those of the usr folder have their own names, and the others a path such as "jms.Dst".
+    std::vector<Property> properties;
+    Content content;
+    std::size_t size = 0;
+};
+
+/// The header at the front of `data`, or nothing if there is no sound one. Throws Error if its character set
+/// cannot be converted.
+std::optional<Rfh2> read_rfh2(std::string_view data);
+/// A header with the properties in its usr folder. One that XML cannot hold is left out.
+std::string write_rfh2(std::span<const Property> properties, const Content& content);
+
+}  // namespace qm::ibm

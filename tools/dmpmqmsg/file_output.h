@@ -1,0 +1,38 @@
+#pragma once
+
+#include "libqm/formats/dump_file.h"
+#include "libqm/formats/dump_writer.h"
+#include "tools/dmpmqmsg/file_names.h"
+#include "tools/dmpmqmsg/options.h"
+
+namespace qm::cli {
+
+/// Writes messages to a dump, to a series of dumps of one message each, or to standard output.
+class FileOutput {
+public:
+    /// Unless the name is numbered, the file is created now, so that there is one even with no messages.
+    FileOutput(const DumpOptions& options, std::string manager);
+    FileOutput(const FileOutput&) = delete;
+    FileOutput& operator=(const FileOutput&) = delete;
+
+    /// `index` is its place in the input.
+    void add(const Message& message, std::uint64_t index);
+    /// Returns once everything added is synced.
+    void commit();
+
+    [[nodiscard]] std::uint64_t files() const { return files_; }
+
+private:
+    void open(const std::string& name);
+
+    const DumpOptions& options_;
+    std::string manager_;
+    FileNames names_;
+    bool numbered_;
+    ibm::DumpWriter writer_;
+    /// Empty for standard output.
+    std::optional<DumpFile> file_;
+    std::uint64_t files_ = 0;
+};
+
+}  // namespace qm::cli

@@ -1,0 +1,228 @@
+#include "tools/dmpmqmsg/job.h"
+
+#include "libqm/base/clock.h"
+#include "libqm/base/text.h"
+#include "libqm/formats/dump_reader.h"
+#include "libqm/messages/browse.h"
+#include "libqm/messages/get.h"
+#include "libqm/messages/move.h"
+#include "tools/common/input.h"
+#include "tools/common/interrupt.h"
+#include "tools/common/output.h"
+
+namespace qm::cli {
+
+using namespace std::chrono_literals;
+
+void DumpJob::run() {
+    if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
+    if (options_.charset) conversion_.emplace(*options_.charset);
+    catch_interrupts(5s);
+    try {
+        transfer();
+    } catch (const std::exception&) {
+        say_how_far();
+        if (manager_) options_.forwarding.run_meanwhile(*manager_);
+        throw;
+    }
+    release_interrupts();
+    if (!options_.quiet) print_totals();
+    if (options_.summary) summary_.print(options_.summary_ids, options_.summary_correl_ids);
+    if (!options_.output_queue.empty()) options_.forwarding.run(*manager_);
+}
+
+void DumpJob::transfer() {
+    // A copy that rewrites bodies or keeps a pace is a browse and a put. Any other moves only references.
+    const bool between_queues = !options_.input_queue.empty() && !options_.output_queue.empty();
+    if (between_queues && (options_.removes || (!options_.charset && !options_.delay)))
+        return move_between_queues();
+
+    if (options_.input_file) {
+        read_files();
+    } else if (options_.removes) {
+        drain_queue();
+    } else {
+        browse_queue();
+    }
+    commit_file();
+    if (queue_output_) queue_output_->finish();
+}
+
+/// Each reader calls this once its input is open, so that a mistyped input costs no output file its content.
+void DumpJob::open_output() {
+    if (options_.output_file) file_output_.emplace(options_, manager_ ? manager_->name() : "");
+    if (!options_.output_queue.empty()) queue_output_.emplace(options_, *manager_);
+}
+
+void DumpJob::read_files() {
+    const FileNames names{options_.input_file->name};
+    read_file(names.name({}));
+    while (names.numbered()) {
+        const std::string next = names.name({read_.files + 1, read_.messages + 1, written_.messages + 1});
+        if (!std::filesystem::exists(next) || next == last_file_) return;
+        read_file(next);
+    }
+}
+
+void DumpJob::read_file(const std::string& name) {
+    Input input{name == "stdin" ? "-" : name};
+    std::string shown_name = input.name();
+    LineReader lines{std::move(input)};
+    lines.limit(ibm::DumpReader::longest_line);
+    ibm::DumpReader reader{
+        shown_name,
+        [&] { return lines.next() ? std::optional{lines.line_with_carriage_return()} : std::nullopt; }};
+    const auto next = [&] {
+        try {
+            return reader.next(current_time());
+        } catch (const Error&) {
+            if (queue_output_) queue_output_->flush();
+            throw;
+        }
+    };
+
+    last_file_ = name;
+    auto message = next();
+    if (++read_.files == 1) open_output();
+    for (; message; message = next()) {
+        offer(message->view());
+        if (read_.messages == options_.filter.range().last) return;
+    }
+}
+
+void DumpJob::browse_queue() {
+    Browser browser{*manager_, options_.input_queue, {.limit = options_.filter.range().last}, Bodies::wanted};
+    open_output();
+    for (Chunk chunk = browser.next(); !chunk.empty(); chunk = browser.next()) {
+        chunk.for_each([&](const Message& message) { offer(message); });
+        throw_if_interrupted();
+    }
+}
+
+void DumpJob::drain_queue() {
+    const std::uint64_t at_once = options_.transaction_size.value_or(0);
+    Getter getter{*manager_,
+                  options_.input_queue,
+                  {.selection = options_.filter.selection(),
+                   .wait = options_.wait,
+                   .at_once = at_once > 0 ? at_once : UINT64_MAX,
+                   .cancelled = interrupted}};
+    open_output();
+    for (;;) {
+        const Chunk& chunk = getter.claim();
+        throw_if_interrupted();
+        if (chunk.empty()) return;
+        chunk.for_each([&](const Message& message) {
+            read_.add(message);
+            pass_on(message, options_.filter.range().first + read_.messages - 1);
+        });
+        commit_file();
+        getter.settle();
+        removed_ = read_.messages;
+    }
+}
+
+void DumpJob::move_between_queues() {
+    Selection selection = options_.filter.selection();
+    do {
+        if (!options_.delay) {
+            move_selected(selection);
+            continue;
+        }
+        Pacer pacer{*options_.delay};
+        Browser browser{*manager_, options_.input_queue, selection, Bodies::not_wanted};
+        for (Chunk chunk = browser.next(); !chunk.empty(); chunk = browser.next())
+            chunk.for_each([&](const Message& message) {
+                pacer.wait_for(message.descriptor.put_time);
+                move_selected({.ids = std::vector{message.id}, .limit = 1});
+            });
+    } while (more_arrives(selection));
+}
+
+void DumpJob::move_selected(Selection selection) {
+    // Counting bytes reads every body, which a quiet move is spared. With a limit, more are tested than move.
+    if (!options_.quiet || options_.summary)
+        selection.message_test = [this, wanted = std::move(selection.message_test),
+                                  left =
+                                      selection.limit.value_or(UINT64_MAX)](const Message& message) mutable {
+            if (left == 0 || (wanted && !wanted(message))) return false;
+            --left;
+            read_.add(message);
+            pass_on(message, read_.messages);
+            return true;
+        };
+    const MoveTally tally =
+        move_messages(*manager_, {.queue = options_.input_queue,
+                                  .selection = std::move(selection),
+                                  .destination = parse_address(options_.output_queue),
+                                  .rewrite = [this](Descriptor& descriptor) { options_.change(descriptor); },
+                                  .copy = !options_.removes,
+                                  .pace = {.cancelled = interrupted}});
+    moved_ += tally.moved;
+    if (!tally.refusals.empty()) throw Error{tally.refusals.front().cause};
+    throw_if_interrupted();
+    options_.forwarding.run_meanwhile(*manager_);
+}
+
+bool DumpJob::more_arrives(const Selection& selection) {
+    // A range names places in the queue as it was, so it is not applied a second time.
+    if (options_.wait == Duration{0} || (selection.range && moved_ > 0)) return false;
+    Getter watcher{*manager_,
+                   options_.input_queue,
+                   {.selection = selection, .wait = options_.wait, .at_once = 1, .cancelled = interrupted}};
+    const bool arrived = !watcher.claim().empty();
+    throw_if_interrupted();
+    return arrived;
+}
+
+void DumpJob::offer(const Message& message) {
+    read_.add(message);
+    const Selection::Range range = options_.filter.range();
+    if (read_.messages >= range.first && read_.messages <= range.last && options_.filter.matches(message))
+        pass_on(message, read_.messages);
+}
+
+void DumpJob::pass_on(const Message& original, std::uint64_t index) {
+    const Message converted = conversion_ ? conversion_->transcoded(original) : original;
+    std::optional<Descriptor> changed;
+    if (options_.changes_descriptors()) options_.change(changed.emplace(converted.descriptor));
+    const Message message{converted.id, changed ? *changed : converted.descriptor, converted.body};
+
+    if (options_.summary) summary_.add(message, ibm::data_size(message));
+    if (file_output_) file_output_->add(message, index);
+    if (queue_output_) queue_output_->add(message, index);
+    if (options_.output_file || !options_.output_queue.empty()) written_.add(message);
+}
+
+void DumpJob::commit_file() {
+    if (!file_output_) return;
+    file_output_->commit();
+    written_.files = file_output_->files();
+}
+
+void DumpJob::Totals::add(const Message& message) {
+    ++messages;
+    bytes += ibm::data_size(message);
+}
+
+void DumpJob::print_totals() const {
+    for (const auto& [label, totals] : {std::pair{"Read   ", read_}, std::pair{"Written", written_}})
+        say(fmt::format("{} - Files:{}  Messages:{}  Bytes:{}", label, totals.files, totals.messages,
+                        totals.bytes));
+}
+
+void DumpJob::say_how_far() const {
+    if (queue_output_ && queue_output_->stored() > 0) {
+        note(fmt::format("loaded {}; the rest start at message {} of the input (-r)",
+                         counted(queue_output_->stored(), "message"), queue_output_->first_unstored_index()));
+    } else if (moved_ > 0) {
+        note(fmt::format("{} {}; the rest are on {}", options_.removes ? "moved" : "copied",
+                         counted(moved_, "message"), options_.input_queue));
+    } else if (options_.removes) {
+        note(fmt::format("removed {} from {}", counted(removed_, "message"), options_.input_queue));
+    } else if (!options_.output_queue.empty()) {
+        note("nothing was loaded");
+    }
+}
+
+}  // namespace qm::cli
