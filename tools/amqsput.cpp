@@ -41,7 +41,9 @@ void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) 
     if (!arguments.dynamic_queue.empty()) sample.echo("dynamic queue name is " + arguments.dynamic_queue);
     const auto options = sample.mqi_options("open  options", arguments.open_options, open_for_output,
                                             open_for_output | fail_if_quiescing);
-    Putter putter{manager, {sample.object(), arguments.target_manager}, {.application = "amqsput"}};
+    PutOptions put_options{.application = "amqsput"};
+    if (!arguments.dynamic_queue.empty()) put_options.dynamic_queue = arguments.dynamic_queue;
+    Putter putter{manager, {sample.object(), arguments.target_manager}, std::move(put_options)};
 
     sample.now_calling(Sample::Call::put);
     if ((options & open_for_output) == 0)

@@ -82,7 +82,7 @@ int Browse::run() {
 }
 
 void Browse::show(const Chunk& chunk) {
-    if (ids_) return print_ids(chunk);
+    if (ids_) return chunk.for_each([](const Message& message) { print_id(message.id); });
     if (printer_ && !convert_) return printer_->print(chunk);
     chunk.for_each([&](const Message& message) { show(convert_ ? conversion_.readable(message) : message); });
 }

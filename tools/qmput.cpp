@@ -75,11 +75,14 @@ int Put::run() {
         end_if_interrupted();
         return status(error.exit());
     }
+    if (!putter.dynamic_queue().empty())
+        note(fmt::format("created queue {} from the model", putter.dynamic_queue()));
     if (putter.was_duplicate()) {
         note(fmt::format("these messages were put before with the key {}; nothing was stored", dedupe_key_));
     } else if (is_terminal(Stream::error)) {
         note(fmt::format("put {} on {}", counted(putter.stored(), "message"), queue_));
     }
+    flush();
     release_interrupts();
     forwarding_.run(manager);
     return status(Exit::done);
@@ -90,8 +93,7 @@ PutOptions Put::put_options() const {
                        .dedupe_key = dedupe_key_,
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
-    if (print_ids_)
-        options.on_stored = [](const MessageId& id) { cli::println("{}", to_hex(id)); };
+    if (print_ids_) options.on_stored = print_id;
     return options;
 }
 
@@ -103,7 +105,10 @@ void Put::put_input(Manager& manager, Putter& putter) {
     if (!files_.empty()) return put_files(putter);
 
     feed_.emplace(putter, LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline},
-                  [&] { forwarding_.run_meanwhile(manager); });
+                  [&] {
+                      flush();
+                      forwarding_.run_meanwhile(manager);
+                  });
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
     MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};
     feed_->put_json(reader);

@@ -71,6 +71,7 @@ struct Putter::State {
         if (made.put_time != Time{})
             return;  // A copy of an earlier message keeps its context, blanks and all.
         made.put_time = tx.now();
+        if (!made.ibm_form.empty()) return;  // So does one from a dump that gave it no time.
         if (made.user.empty()) made.user = user;
         if (made.put_appl_name.empty()) made.put_appl_name = options.application;
         if (!made.reply_to.queue.empty() && made.reply_to.manager.empty()) {

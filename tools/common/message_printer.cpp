@@ -18,11 +18,9 @@ void MessagePrinter::print(const Message& message) {
     write({form_ == Form::lines ? "\n" : "\0", 1});
 }
 
-void print_ids(const Chunk& chunk) {
-    chunk.for_each([](const Message& message) {
-        write(to_hex(message.id));
-        write("\n");
-    });
+void print_id(const MessageId& id) {
+    write(to_hex(id));
+    write("\n");
 }
 
 }  // namespace qm::cli

@@ -25,7 +25,7 @@ private:
     MessageJsonWriter json_;
 };
 
-/// Prints each message's id on a line.
-void print_ids(const Chunk& chunk);
+/// Prints an id on a line.
+void print_id(const MessageId& id);
 
 }  // namespace qm::cli

@@ -1,13 +1,12 @@
 #include "tools/dmpmqmsg/options.h"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include <charconv>
 
 #include "libqm/base/clock.h"
 #include "libqm/base/text.h"
+#include "libqm/manager/user.h"
 #include "tools/common/values.h"
 
 namespace qm::cli {
@@ -34,12 +33,6 @@ Charset parse_charset(std::string_view text) {
         throw Error(Exit::usage, fmt::format("-P takes CCSID or CCSID:HEX, not '{}'", text));
     std::ignore = Transcoder{{}, charset};
     return charset;
-}
-
-const std::string& own_user_name() {
-    static const passwd* const entry = ::getpwuid(::geteuid());
-    static const std::string name = entry != nullptr ? entry->pw_name : fmt::to_string(::geteuid());
-    return name;
 }
 
 void require_usage(bool holds, const char* problem, const char* cure = "") {
@@ -186,7 +179,7 @@ void DumpOptions::change(Descriptor& descriptor) const {
     descriptor.put_appl_name = context == "n" ? "" : "dmpmqmsg";
     descriptor.appl_origin_data.clear();
     if (context == "I" || context == "i") return;
-    descriptor.user = context == "n" ? "" : own_user_name();
+    descriptor.user = context == "n" ? "" : current_user_name();
     descriptor.accounting_token.clear();
     descriptor.appl_identity_data.clear();
 }
