@@ -14,6 +14,14 @@ foreach(command IN LISTS QMKIT_COMMANDS)
 endforeach()
 
 install(TARGETS ${QMKIT_COMMANDS})
+# A static command finds its twin from its own place, so this folder is not GNUInstallDirs' to choose.
+cmake_path(REPLACE_FILENAME CMAKE_INSTALL_BINDIR libexec/qmkit OUTPUT_VARIABLE twin_dir)
+cmake_path(ABSOLUTE_PATH twin_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full_twin_dir)
+file(RELATIVE_PATH twin_to_lib ${full_twin_dir} ${CMAKE_INSTALL_FULL_LIBDIR})
+foreach(twin IN LISTS QMKIT_TWINS)
+  set_target_properties(${twin} PROPERTIES INSTALL_RPATH "$ORIGIN/${twin_to_lib}/qmkit;$ORIGIN/${twin_to_lib}")
+  install(TARGETS ${twin} DESTINATION ${twin_dir})
+endforeach()
 install(TARGETS qmcli LIBRARY DESTINATION ${private_libdir})
 
 # libqm, its headers and its CMake package.

@@ -15,6 +15,8 @@ target_link_options(qmcli_static INTERFACE -static -no-pie LINKER:--wrap=dlopen,
 
 # Loading shared libraries takes these longer than their commit does. They must use neither NSS nor iconv.
 set(static_commands qmput qmget amqsput amqsget)
+# When these must convert a character set, they become a dynamically linked twin: see common/conversion.h.
+set(twinned_commands qmget amqsget)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS command_sources)
@@ -38,8 +40,20 @@ foreach(source IN LISTS command_sources)
   endif()
 endforeach()
 
+if(QMKIT_STATIC)
+  foreach(command IN LISTS twinned_commands)
+    add_executable(${command}_twin $<TARGET_OBJECTS:${command}_objects>)
+    target_link_libraries(${command}_twin PRIVATE qmcli)
+    set_target_properties(${command}_twin PROPERTIES OUTPUT_NAME ${command}
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/qmkit)
+    add_dependencies(${command} ${command}_twin)
+    list(APPEND twins ${command}_twin)
+  endforeach()
+endif()
+
 if(TARGET runmqsc)
   target_link_libraries(runmqsc PRIVATE PkgConfig::EDIT)
 endif()
 
 set(QMKIT_COMMANDS ${commands} PARENT_SCOPE)
+set(QMKIT_TWINS ${twins} PARENT_SCOPE)
