@@ -107,5 +107,5 @@ cat sound >"$store"
 same "the store was left alone" kept "$(drain ORDERS)"
 
 endmqm QM >/dev/null 2>&1
-says 69 2059 qmput ORDERS --body x
-says 69 2059 qmget ORDERS
+says 75 2059 qmput ORDERS --body x
+says 75 2059 qmget ORDERS
