@@ -40,4 +40,4 @@ _qmkit() {
   } < <("${1/#\~\//$HOME/}" --complete $((index - 1)) "${words[@]:1}" 2>/dev/null </dev/null)
 }
 
-complete -F _qmkit amqsget amqsgetc amqsput amqsputc crtmqm dltmqm dmpmqcfg dspmq endmqm mqrc qmbrowse qmget qmput runmqsc strmqm
+complete -F _qmkit amqsbcg amqsbcgc amqsgbr amqsgbrc amqsget amqsgetc amqsput amqsputc crtmqm dltmqm dmpmqcfg dmpmqmsg dspmq endmqm mqrc qmbrowse qmget qmput runmqsc strmqm

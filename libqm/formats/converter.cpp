@@ -24,14 +24,14 @@ bool Converter::changes(const Descriptor& descriptor) {
 
 Message Converter::transcoded(const Message& message) {
     descriptor_ = message.descriptor;
-    return finish(message.id, message.body);
+    return finish(message, message.body);
 }
 
 Message Converter::readable(const Message& message) {
     descriptor_ = message.descriptor;
     std::string_view body = message.body;
     lift_properties(body);
-    return finish(message.id, body);
+    return finish(message, body);
 }
 
 void Converter::lift_properties(std::string_view& body) {
@@ -48,13 +48,14 @@ void Converter::lift_properties(std::string_view& body) {
     }
 }
 
-Message Converter::finish(const MessageId& id, std::string_view body) {
-    if (!is_text_to_convert(descriptor_, target_.ccsid)) return {id, descriptor_, body};
+Message Converter::finish(const Message& original, std::string_view body) {
+    if (!is_text_to_convert(descriptor_, target_.ccsid))
+        return {original.id, descriptor_, body, original.offset};
     const Charset source{descriptor_.ccsid > 0 ? descriptor_.ccsid : utf8_ccsid, descriptor_.encoding & 0xF};
     body_ = transcoders_.try_emplace(source, source, target_).first->second(body);
     descriptor_.ccsid = target_.ccsid;
     descriptor_.encoding = target_.encoding;
-    return {id, descriptor_, body_};
+    return {original.id, descriptor_, body_, original.offset};
 }
 
 }  // namespace qm

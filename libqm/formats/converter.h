@@ -23,7 +23,7 @@ public:
 
 private:
     void lift_properties(std::string_view& body);
-    Message finish(const MessageId& id, std::string_view body);
+    Message finish(const Message& original, std::string_view body);
 
     Charset target_;
     std::map<Charset, Transcoder> transcoders_;

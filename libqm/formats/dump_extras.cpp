@@ -17,12 +17,14 @@ constexpr std::int64_t extras_version = 1;
 std::string extras_line(const Descriptor& descriptor) {
     const bool has_detail = descriptor.dead_letter && !descriptor.dead_letter->detail.empty();
     const bool has_hops = descriptor.transmission && descriptor.transmission->hops > 0;
-    if (!has_detail && !has_hops && descriptor.properties.empty() && descriptor.earlier_failures.empty())
-        return {};
-
     Descriptor extras{.properties = descriptor.properties, .earlier_failures = descriptor.earlier_failures};
+    extras.recovery = {.retries = descriptor.recovery.retries,
+                       .last_refusal = descriptor.recovery.last_refusal,
+                       .edited = descriptor.recovery.edited};
     if (has_detail) extras.dead_letter = {.detail = descriptor.dead_letter->detail};
     if (has_hops) extras.transmission = {.hops = descriptor.transmission->hops};
+    static const Descriptor none;
+    if (extras == none) return {};
     return fmt::format("{}{} {}\n", extras_prefix, extras_version, to_base64(storage::encode(extras)));
 }
 
@@ -51,6 +53,7 @@ void restore_extras(Decoded& message, Descriptor extras) {
         descriptor.dead_letter->detail = extras.dead_letter->detail;
     if (descriptor.transmission && extras.transmission)
         descriptor.transmission->hops = extras.transmission->hops;
+    descriptor.recovery = std::move(extras.recovery);
     descriptor.earlier_failures = std::move(extras.earlier_failures);
     descriptor.properties = std::move(extras.properties);
     if (descriptor.properties.empty() || descriptor.format != rfh2_format) return;

@@ -6,7 +6,7 @@
 #include "libqm/formats/ibm_message.h"
 
 // What a message can hold and IBM's structures cannot: exact properties, the detail of a dead letter, earlier
-// failures and the count of hops. A dump carries them in a comment line before the message, which IBM's
+// failures, retries and hops. A dump carries them in a comment line before the message, which IBM's
 // dmpmqmsg ignores: the prefix, a version, and a sparse descriptor in base64.
 
 namespace qm::ibm {

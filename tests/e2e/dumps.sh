@@ -44,7 +44,7 @@ same "a loaded MQXQH is obeyed" "order 1002" "$(qmget IN FAR)"
 head -c 3000 /dev/urandom >random
 qmput A --file random --priority 7 --correl-id 0a --reply-to R --property 'k=<v>' --property '9 odd=x'
 qmput A --body '' --body $'two\nlines "~"\n'
-qmput A --json <<<'{"body":"d","dead_letter":{"reason":2085,"detail":"why"},"earlier_failures":[{"reason":1}]}'
+qmput A --json <<<'{"body":"d","dead_letter":{"reason":2085,"detail":"why"},"retries":2,"earlier_failures":[{"reason":1}]}'
 whole() { qmbrowse "$1" --json | jq -c '.put_time |= .[:22]'; }
 whole A >before
 for style in w25 A t acw10i; do

@@ -80,7 +80,7 @@ void DumpFilter::add_to(Command& command) {
 }
 
 Selection DumpFilter::selection() const {
-    Selection selection{.range = range_};
+    Selection selection{.older_than = older_than_, .range = range_};
     if (tests_messages())
         selection.message_test = [this](const Message& message) { return matches(message); };
     return selection;
