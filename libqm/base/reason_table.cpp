@@ -160,6 +160,8 @@ constexpr ReasonInfo reason_table[] = {
      "List the subscriptions: DISPLAY SUB(*).", unknown},
     {Reason{2432}, "MQRC_SUB_ALREADY_EXISTS", "A subscription of that name exists already.",
      "Choose another name, or add REPLACE.", refused},
+    {Reason{2436}, "MQRC_DURABILITY_NOT_ALLOWED", "The topic allows no durable subscriptions.",
+     "Allow them: ALTER TOPIC(name) DURSUB(YES).", refused},
     {Reason{2502}, "MQRC_PUBLICATION_FAILURE", "A subscriber's queue could not take the publication.",
      "Make room on that queue, allow puts to it, or delete the subscription.", try_later},
     {Reason{2503}, "MQRC_SUB_INHIBITED", "Subscriptions to the topic are disabled.",

@@ -6,6 +6,7 @@
 #include "libqm/channels/intake.h"
 #include "libqm/channels/sending.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/topics/upkeep.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -69,6 +70,9 @@ void Forwarder::visit(Manager& manager, Stop& stop) {
     intake.run();
     for (const std::string& peer : intake.answered()) schedule(peer, {});
     stop.errand.peers.insert(intake.heard().begin(), intake.heard().end());
+    if (manager.outgoing().commits != commits_before) stop.log_horizons.clear();
+    if (stop.errand.thorough && !std::exchange(stop.tidied, true)) tidy_topics(manager);
+    run_tasks(manager, stop.log_horizons);
     if (manager.outgoing().commits != commits_before) {
         stop.errand.busy = true;
         stop.horizons.clear();
@@ -147,6 +151,9 @@ void Forwarder::take_stock(Manager& manager, Stop& stop) {
             stop.stalls.push_back(
                 {manager.name(), "", lane.queue, no_running_sender(tx, senders, lane), waiting});
     }
+    unfinished = note_task_backlog(tx, note) || unfinished;
+    if (stop.errand.thorough || manager.outgoing().commits > 0)
+        std::ranges::move(stalled_tasks(tx), std::back_inserter(stop.stalls));
     unfinished ? write_backlog_note(manager.home(), manager.name(), note)
                : remove_backlog_note(manager.home(), manager.name());
 }

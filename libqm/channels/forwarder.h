@@ -41,6 +41,9 @@ private:
         bool queued = false;
         std::optional<Keyring> keys;
         std::map<Lane, std::int64_t> horizons;
+        /// The same for the topic logs that routing tasks read.
+        std::map<Lane, std::int64_t> log_horizons;
+        bool tidied = false;
         /// The channels that have had their one early retry, and their one early resend.
         std::set<std::string> retried;
         std::set<std::string> resent;

@@ -27,6 +27,10 @@ constexpr auto command_table = std::to_array<Command>({
     {"PING", "CHANNEL", ping_channel_command},
     {"DISPLAY", "CHSTATUS", display_channel_status},
 
+    {"DISPLAY", "TPSTATUS", display_topic_status},
+    {"DISPLAY", "SBSTATUS", display_subscription_status},
+    {"CLEAR", "TOPICSTR", clear_topic_string},
+
     {"START", "LISTENER SERVICE", start_service_command},
     {"STOP", "LISTENER SERVICE", stop_service_command},
     {"DISPLAY", "LSSTATUS", display_listener_status},

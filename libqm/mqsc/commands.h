@@ -31,6 +31,8 @@ Handler clear_queue_command, move_queue_command, display_queue_status;
 // commands/channels.cpp
 Handler start_channel_command, stop_channel_command, reset_channel_command, resolve_channel_command,
     ping_channel_command, display_channel_status;
+// commands/topics.cpp
+Handler display_topic_status, display_subscription_status, clear_topic_string;
 // commands/services.cpp
 Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
 // commands/manager.cpp

@@ -7,6 +7,7 @@
 #include "libqm/messages/queue.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/topics/subscriptions.h"
 
 namespace qm {
 namespace {
@@ -46,7 +47,7 @@ void check_topic(Transaction& tx, const Object& topic, const Object* before) {
                     "Alter that topic, or delete it first.");
 }
 
-void check_subscription(Transaction& tx, const Object& subscription) {
+void check_subscription(Transaction& tx, const Object& subscription, const Object* before) {
     insist(!is_given(subscription, "SELECTOR"),
            "a SELECTOR is not supported, and ignoring it would deliver the wrong messages",
            "Leave it out, and select when reading: qmget --property NAME=VALUE");
@@ -55,8 +56,7 @@ void check_subscription(Transaction& tx, const Object& subscription) {
            "a subscription needs a TOPICSTR or a TOPICOBJ");
     insist(is_given(subscription, "DEST") || subscription.is("DESTCLAS", "MANAGED"),
            "a subscription needs a DEST, or DESTCLAS(MANAGED)");
-    if (is_given(subscription, "TOPICOBJ"))
-        require_object(tx, ObjectClass::topic, subscription.text("TOPICOBJ"));
+    check_subscribing(tx, subscription, before);
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ void check_definition(Transaction& tx, const Object& object, const Object* befor
            "REPOS and REPOSNL cannot both be set", "Clear one of them with ' '.");
     if (object.type == ObjectType::local_queue) check_local_queue(tx, object, before);
     if (object.type == ObjectType::topic) check_topic(tx, object, before);
-    if (object.type == ObjectType::subscription) check_subscription(tx, object);
+    if (object.type == ObjectType::subscription) check_subscription(tx, object, before);
 }
 
 }  // namespace qm

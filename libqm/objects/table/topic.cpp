@@ -34,6 +34,9 @@ constexpr auto topic_rows = std::to_array<Attribute>({
     choice("OTELPCTL", "ASPARENT QMGR MANUAL AUTO").inert(),
     choice("OTELTRAC", "ASPARENT QMGR ON OFF").inert(),
     custom,
+    // qmkit's own: how many seconds and kibibytes of publications the topic's log keeps.
+    number("LOGAGE", "259200", 0, unbounded, "NOLIMIT"),
+    number("LOGSIZE", "1048576", 0, unbounded, "NOLIMIT"),
 });
 
 constexpr auto subscription_rows = std::to_array<Attribute>({
@@ -46,7 +49,7 @@ constexpr auto subscription_rows = std::to_array<Attribute>({
     text("PUBAPPID", 32).inert(),
     text("SELECTOR", longest_topic_string),
     fact("SELTYPE", "NONE"),
-    text("USERDATA", longest_topic_string).inert(),
+    text("USERDATA", longest_topic_string),
     hex("PUBACCT", 32).inert(),
     hex("DESTCORL", 24),
     choice("DESTCLAS", "PROVIDED MANAGED"),
@@ -54,7 +57,7 @@ constexpr auto subscription_rows = std::to_array<Attribute>({
     number("EXPIRY", "UNLIMITED", 0, unbounded, "UNLIMITED"),
     choice("PSPROP", "MSGPROP NONE COMPAT RFH2"),
     number("PUBPRTY", "ASPUB", 0, 9, "ASPUB ASQDEF"),
-    choice("REQONLY", no),
+    choice("REQONLY", no).inert(),
     choice("SUBSCOPE", "ALL QMGR").inert(),
     number("SUBLEVEL", "1", 0, 9).inert(),
     choice("SUBTYPE", "ADMIN API PROXY").read_only(),

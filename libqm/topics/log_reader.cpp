@@ -1,0 +1,76 @@
+#include "libqm/topics/log_reader.h"
+
+#include "libqm/channels/forward.h"
+#include "libqm/messages/arrivals.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/topics/lineage.h"
+#include "libqm/topics/log.h"
+#include "libqm/topics/topic_string.h"
+#include "storage/system.h"
+
+namespace qm {
+
+struct LogReader::State {
+    Chunk read() {
+        Transaction tx{manager};
+        const Log log{tx, require_object(tx, ObjectClass::topic, topic_name)};
+        if (scan.done()) {
+            scan.extend(tx, {Log::lane_of(topic_name)});
+            end = log.end();
+        }
+        const std::int64_t first = std::min(log.first(), end);
+        Chunk chunk = scan.read(tx, reading.bodies == Bodies::wanted);
+        tx.commit();
+        if (offset < first && reading.on_gap) reading.on_gap(offset, first - 1);
+        offset = offset_reached(scan, end);
+        chunk.from_log = true;
+        return chunk;
+    }
+
+    Manager& manager;
+    std::string topic_name;
+    LogReading reading;
+    Scan scan;
+    /// The next offset to read, and the one at which the present pass ends.
+    std::int64_t offset;
+    std::int64_t end;
+    Arrivals arrivals{manager};
+};
+
+LogReader::LogReader(Manager& manager, std::string_view topic, LogReading reading) {
+    check_topic_string(topic);
+    take_in(manager);
+    Transaction finding{manager};
+    const auto above = nearest_logged_topic(finding, topic);
+    const Object logged = above ? *above : require_logged_topic(finding, topic);
+    const std::string root{above ? topic : logged.text("TOPICSTR")};
+    require_rights(finding, {Lineage{finding, root}.need(finding, Authority::sub)});
+    finding.commit();
+    trim_log(manager, logged.name);
+
+    Selection selection = std::move(reading.selection);
+    selection.descriptor_test = [root,
+                                 other = std::move(selection.descriptor_test)](const Descriptor& descriptor) {
+        return is_within(descriptor.publication.topic, root) &&
+               !descriptor.expired(storage::system().now()) && (!other || other(descriptor));
+    };
+    Transaction tx{manager};
+    const Log log{tx, logged};
+    const std::int64_t offset = log.offset_of(reading.start);
+    state_ = std::make_unique<State>(State{manager, logged.name, std::move(reading),
+                                           log.scan(offset, std::move(selection)), offset, log.end()});
+    state_->arrivals.begin(Duration::max());
+}
+
+LogReader::~LogReader() = default;
+
+Chunk LogReader::next() {
+    State& log = *state_;
+    Chunk chunk;
+    while (chunk.empty() && !log.scan.exhausted() &&
+           (!log.scan.done() || (log.reading.follow && log.arrivals.wait())))
+        chunk = log.read();
+    return chunk;
+}
+
+}  // namespace qm

@@ -1,0 +1,231 @@
+#include "libqm/topics/tasks.h"
+
+#include <fmt/format.h>
+
+#include "libqm/audit/audit.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/forward.h"
+#include "libqm/channels/peers.h"
+#include "libqm/objects/attribute.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/routing/resolve.h"
+#include "libqm/topics/lineage.h"
+#include "libqm/topics/log.h"
+#include "libqm/topics/task.h"
+#include "libqm/topics/topic_string.h"
+
+namespace qm {
+namespace {
+
+constexpr std::size_t most_tasks = 1000;
+constexpr std::size_t longest_task_description = 1024;
+
+void check_task_texts(const TaskDefinition& task) {
+    std::string name = task.name;
+    std::replace(name.begin() + (name.empty() ? 0 : 1), name.end(), '-', '_');
+    if (!is_valid_name(name))
+        throw Error{Exit::refused, fmt::format("'{}' cannot be a task's name", printable(task.name)),
+                    fmt::format("Use 1 to {} of the characters A-Z a-z 0-9 . / _ % -", longest_name)};
+    if (task.description.size() > longest_task_description || has_control_characters(task.description))
+        throw Error{Exit::refused, fmt::format("a task's description must be one line of at most {} bytes",
+                                               longest_task_description)};
+    check_topic_string(task.source_topic);
+    check_topic_string(task.target_topic);
+}
+
+/// The manager that the unit stands for. A known one may lack a route as yet: its task is then Initializing.
+std::string manager_behind(Transaction& tx, const TaskDefinition& task) {
+    const std::string& unit = task.target_unit;
+    const Route route = resolve(tx, topic_address(task.target_topic, unit));
+    if (!route.failure) return route.onward ? route.onward->manager : tx.manager_name();
+    const Home& home = tx.manager().home();
+    if (is_valid_name(unit) &&
+        (home.has(unit) || trusted_key(tx, unit) || find_object(tx, ObjectClass::queue, unit)))
+        return unit;
+    const auto meant = nearest(unit, home.managers());
+    throw Error{Reason::unknown_remote_q_mgr,
+                fmt::format("the target unit {} is unknown: {}", printable(unit), route.failure->what()),
+                meant ? fmt::format("Did you mean {}?", *meant) : route.failure->cure()};
+}
+
+/// The string of the target topic, which may lie beneath a defined one. Nothing if its manager cannot be
+/// read.
+std::optional<std::string> verified_target(const Home& home, const std::string& unit,
+                                           const std::string& topic) {
+    std::optional<Manager> target;
+    try {
+        target.emplace(home, unit, Manager::Need::any_state);
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+    Transaction tx{*target};
+    if (nearest_logged_topic(tx, topic)) return topic;
+    return std::string{require_logged_topic(tx, topic).text("TOPICSTR")};
+}
+
+void check_task_is_new(Transaction& tx, const TaskDefinition& task) {
+    const std::vector<Task> tasks = all_tasks(tx);
+    for (const Task& existing : tasks) {
+        const TaskDefinition& other = existing.definition;
+        if (other.name == task.name)
+            throw Error{Reason::object_already_exists,
+                        fmt::format("task {} exists on {}", task.name, tx.manager_name()),
+                        "Choose another name, or stop and delete that task."};
+        if (other.source_topic == task.source_topic && other.target_unit == task.target_unit &&
+            other.target_topic == task.target_topic)
+            throw Error{Reason::object_already_exists,
+                        fmt::format("task {} has the same source and target, so messages would arrive twice",
+                                    other.name),
+                        "Use that task, or stop and delete it."};
+    }
+    if (tasks.size() >= most_tasks)
+        throw Error{Exit::refused, fmt::format("a manager may have {} tasks", most_tasks),
+                    "One task on a topic covers all the topic strings beneath it."};
+}
+
+/// A task reads and sends with the manager's authority, so whoever controls it must be allowed both.
+void require_task_rights(Transaction& tx, const Task& task) {
+    const TaskDefinition& definition = task.definition;
+    require_rights(tx, {Need::on(ObjectClass::topic, task.log, authorities(Authority::ctrl)),
+                        Lineage{tx, definition.source_topic}.need(tx, Authority::sub),
+                        need_to_put(tx, topic_address(definition.target_topic, definition.target_unit))});
+}
+
+void audit_task(Transaction& tx, const char* action, const Task& task) {
+    const TaskDefinition& definition = task.definition;
+    audit(tx, {action, definition.name,
+               fmt::format("{} to {} on {}, at offset {}", definition.source_topic, definition.target_topic,
+                           definition.target_unit, task.offset)});
+}
+
+Task require_task(Transaction& tx, std::string_view name) {
+    std::vector<std::string> names;
+    for (Task& task : all_tasks(tx)) {
+        names.push_back(task.definition.name);
+        if (names.back() != name) continue;
+        require_task_rights(tx, task);
+        return std::move(task);
+    }
+    const auto meant = nearest(name, names);
+    throw Error{Reason::unknown_object_name,
+                fmt::format("task {} does not exist on {}", printable(name), tx.manager_name()),
+                meant ? fmt::format("Did you mean {}?", *meant)
+                      : fmt::format("To see the tasks: qmtask list -m {}", shell_quoted(tx.manager_name()))};
+}
+
+TaskChange set_stopped(Manager& manager, std::string_view name, bool stopped) {
+    Transaction finding{manager};
+    const std::string log = require_task(finding, name).log;
+    finding.commit();
+    trim_log(manager, log);
+
+    Transaction tx{manager};
+    Task task = require_task(tx, name);
+    const TaskChange change{task.stopped != stopped, stopped ? 0 : std::exchange(task.newly_missed, 0)};
+    if (!stopped) tx.note_outgoing();
+    if (change.changed) {
+        task.stopped = stopped;
+        task.trouble.reset();
+        save_task(tx, task);
+        audit_task(tx, stopped ? "stop task" : "start task", task);
+    }
+    tx.commit();
+    return change;
+}
+
+}  // namespace
+
+std::string_view to_string(TaskState state) {
+    if (state == TaskState::initializing) return "Initializing";
+    return state == TaskState::running ? "Running" : "Stopped";
+}
+
+std::vector<TaskStatus> task_statuses(Transaction& tx) {
+    std::vector<TaskStatus> statuses;
+    for (const Task& task : all_tasks(tx)) {
+        TaskStatus& status = statuses.emplace_back(TaskStatus{task.definition});
+        if (task.initialized) status.state = TaskState::running;
+        if (task.stopped) status.state = TaskState::stopped;
+        status.offset = task.offset;
+        status.lag =
+            static_cast<std::uint64_t>(tx.store().state(Log::lane_of(task.log)).horizon - task.offset);
+        status.missed = task.missed;
+        if (task.trouble) status.problem = task.trouble->error();
+    }
+    return statuses;
+}
+
+std::vector<TaskStatus> list_tasks(Manager& manager, const TaskDefinition& wanted) {
+    Transaction checking{manager};
+    require_rights(checking, {Need::on_manager(Authority::dsp)});
+    const auto name = topic_named_by(checking, wanted.source_topic);
+    const auto named = name ? std::nullopt : find_object(checking, ObjectClass::topic, wanted.source_topic);
+    const std::string source{named ? named->text("TOPICSTR") : wanted.source_topic};
+    checking.commit();
+    run_channels(manager.home(), {manager.name()}, Timers::respected);
+
+    Transaction tx{manager};
+    std::vector<TaskStatus> statuses = task_statuses(tx);
+    const auto differs = [](const std::string& asked, const std::string& own) {
+        return !asked.empty() && asked != own;
+    };
+    std::erase_if(statuses, [&](const TaskStatus& task) {
+        return differs(source, task.source_topic) || differs(wanted.target_unit, task.target_unit) ||
+               differs(wanted.target_topic, task.target_topic);
+    });
+    return statuses;
+}
+
+TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogStart& start) {
+    check_task_texts(definition);
+    take_in(manager);
+    Transaction finding{manager};
+    const Object source = require_logged_topic(finding, definition.source_topic);
+    definition.source_topic = source.text("TOPICSTR");
+    require_task_rights(finding, {definition, source.name});
+    const std::string unit = manager_behind(finding, definition);
+    finding.commit();
+
+    const auto verified = verified_target(manager.home(), unit, definition.target_topic);
+    if (verified) definition.target_topic = *verified;
+    if (unit == manager.name() && is_within(definition.target_topic, definition.source_topic))
+        throw Error{
+            Exit::refused,
+            fmt::format("the task would copy topic '{}' into itself", printable(definition.source_topic)),
+            "Choose another target unit, or a target topic outside the source."};
+    trim_log(manager, source.name);
+
+    Transaction tx{manager};
+    check_task_is_new(tx, definition);
+    const Log log{tx, require_object(tx, ObjectClass::topic, source.name)};
+    const Task task{.definition = std::move(definition), .log = source.name, .offset = log.offset_of(start)};
+    if (task.offset < log.first()) throw log.out_of_range(task.offset);
+    save_task(tx, task);
+    audit_task(tx, "create task", task);
+    tx.note_outgoing();
+    tx.commit();
+    return {task.offset, verified.has_value()};
+}
+
+TaskChange start_task(Manager& manager, std::string_view name) {
+    return set_stopped(manager, name, false);
+}
+
+TaskChange stop_task(Manager& manager, std::string_view name) {
+    return set_stopped(manager, name, true);
+}
+
+void delete_task(Manager& manager, std::string_view name) {
+    Transaction tx{manager};
+    const Task task = require_task(tx, name);
+    if (!task.stopped)
+        throw Error{Exit::refused, fmt::format("task {} is not stopped, so it cannot be deleted", name),
+                    fmt::format("Stop it first: qmtask stop {} -m {}", shell_quoted(name),
+                                shell_quoted(manager.name()))};
+    tx.erase<Task>(name);
+    audit_task(tx, "delete task", task);
+    tx.commit();
+}
+
+}  // namespace qm
