@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# labels: faults
+# Tasks in both directions between two homes, through kills and a carrier that loses, repeats, delays and cuts files.
+. "$(dirname "$0")/lib.sh"
+needs jq
+RANDOM=${SEED:-1}
+rounds=${ROUNDS:-12}
+on() { QM_HOME=$scratch/$1 "${@:2}"; }
+other() { [ "$1" = EAST ] && echo WEST || echo EAST; }
+
+for here in EAST WEST; do on $here managers $here; done
+for here in EAST WEST; do
+  there=$(other $here)
+  on $here qmchannel trust "$there" "$(on "$there" qmchannel key -m "$there")" -m $here
+  on $here mqsc $here <<MQSC
+DEFINE TOPIC(T) TOPICSTR('t')
+DEFINE QLOCAL(SEEN) MAXDEPTH(999999)
+DEFINE SUB(SEEN) TOPICSTR('t/$there') DEST(SEEN)
+DEFINE QLOCAL($there) USAGE(XMITQ) MAXDEPTH(300)
+DEFINE CHANNEL($there.$here) CHLTYPE(RCVR)
+DEFINE CHANNEL($here.$there) CHLTYPE(SDR) CONNAME('$there') XMITQ($there)
+START CHANNEL($here.$there)
+MQSC
+  says 0 unverified on $here qmtask create sync -m $here --source-topic t --target-unit "$there" --target-topic t --start min
+  mkdir -p "$scratch/$here/spool/$here" "$scratch/late/$here"
+done
+
+# carry TO FAULTY
+carry() {
+  local file inbox=$scratch/$1/spool/$1
+  for file in "$scratch/$(other "$1")/spool/$1"/*; do
+    [ -f "$file" ] || continue
+    case $(($2 ? RANDOM % 7 : 6)) in
+      0) rm "$file" ;;
+      1) cp "$file" "$inbox/" ;;
+      2) mv "$file" "$scratch/late/$1/" ;;
+      3) head -c $((RANDOM % 200)) "$file" >"$inbox/${file##*/}" && rm "$file" ;;
+      *) mv "$file" "$inbox/" ;;
+    esac
+  done
+  if ((RANDOM % 3 == 0)); then find "$scratch/late/$1" -type f -exec mv -t "$inbox" {} +; fi
+}
+# killed MANAGER COMMAND...: runs it, and kills it at some point of its work.
+killed() {
+  QM_HOME=$scratch/$1 "${@:2}" >/dev/null 2>&1 &
+  sleep "0.0$((RANDOM % 5))$((RANDOM % 10))"
+  kill -KILL $! 2>/dev/null || true
+  wait $! 2>/dev/null || true
+}
+
+for ((round = 0; round < rounds; round++)); do
+  for here in EAST WEST; do
+    seq $((round * 100 + 1)) $((round * 100 + 100)) >"$scratch/input"
+    put=(qmput --topic "t/$here" "$here" --dedupe-key "$round")
+    killed $here bash -c 'exec "${@:2}" <"$1"' - "$scratch/input" "${put[@]}"
+    on $here "${put[@]}" --no-forward <"$scratch/input" 2>/dev/null
+    killed $here qmchannel run --resend
+    carry "$(other $here)" 1
+  done
+done
+
+caught_up() {
+  for here in EAST WEST; do
+    on $here qmchannel run --resend >/dev/null 2>&1 || true
+    carry "$(other $here)" 0
+  done
+  for here in EAST WEST; do
+    [ "$(on $here qmtask list -m $here --json | jq .lag) $(on $here depth "$(other $here)" $here)" = "0 0" ] || return
+  done
+}
+eventually caught_up
+expected=$(seq $((rounds * 100)) | cksum)
+for here in EAST WEST; do
+  for origin in EAST WEST; do
+    same "$origin's messages in the log of $here" "$expected" "$(on $here qmbrowse --topic "t/$origin" $here --bodies | cksum)"
+  done
+  same "the subscriber on $here" "$expected" "$(on $here qmbrowse SEEN $here --bodies | cksum)"
+done
