@@ -14,7 +14,7 @@ target_link_libraries(qmcli_static PUBLIC qm_static)
 target_link_options(qmcli_static INTERFACE -static -no-pie LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
 
 # Loading shared libraries takes these longer than their commit does. They must use neither NSS nor iconv.
-set(static_commands qmput qmget amqsput amqsget)
+set(static_commands qmput qmget amqsput amqsget amqspub)
 # When these must convert a character set, they become a dynamically linked twin: see common/conversion.h.
 set(twinned_commands qmget amqsget)
 

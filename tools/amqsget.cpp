@@ -4,8 +4,7 @@
 #include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
-#include "tools/common/sample.h"
-#include "tools/common/terminal.h"
+#include "tools/common/sample_messages.h"
 
 using namespace qm;
 using namespace qm::cli;
@@ -17,12 +16,6 @@ constexpr std::int64_t open_for_input = 1 | 2 | 4;
 /// MQOO_INPUT_AS_Q_DEF, MQOO_INPUT_SHARED and MQOO_FAIL_IF_QUIESCING.
 constexpr std::int64_t understood_options = 1 | 2 | 8192;
 constexpr auto not_open_for_input = static_cast<Reason>(2037);
-
-void print_message(const Message& message) {
-    write("message <");
-    write_content(message.body);
-    write(">\n");
-}
 
 bool needs_conversion(const Chunk& chunk) {
     return std::ranges::any_of(chunk.batches,
@@ -46,7 +39,7 @@ void open_and_get(Sample& sample, Manager& manager, const std::string& open_opti
         const bool converting = needs_conversion(chunk);
         if (converting && !can_convert()) Sample::continue_in_twin(argv);
         chunk.for_each([&](const Message& message) {
-            print_message(converting ? conversion.readable(message) : message);
+            print_sample_message(converting ? conversion.readable(message) : message);
         });
         flush_durably();
         getter.settle();

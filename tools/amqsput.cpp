@@ -1,9 +1,4 @@
-#include "libqm/base/text.h"
-#include "tools/common/forwarding.h"
-#include "tools/common/line_feed.h"
-#include "tools/common/output.h"
-#include "tools/common/sample.h"
-#include "tools/common/terminal.h"
+#include "tools/common/sample_messages.h"
 
 using namespace qm;
 using namespace qm::cli;
@@ -18,23 +13,6 @@ struct Arguments {
     std::string open_options, close_options, target_manager, dynamic_queue;
 };
 
-void put_input(Sample& sample, Manager& manager, Putter& putter) {
-    const Forwarding forwarding;
-    const bool typed = is_terminal(Stream::input);
-    if (typed) flush();
-    LineFeed feed{putter, sample.take_input(), [&] { forwarding.run_meanwhile(manager); }};
-    try {
-        feed.put_bodies(typed ? LineFeed::EmptyLine::end : LineFeed::EmptyLine::skipped);
-        putter.finish();
-    } catch (const std::exception&) {
-        note(fmt::format("stored {}; go on from line {}", counted(putter.stored(), "message"),
-                         feed.first_unstored_line()));
-        forwarding.run_meanwhile(manager);
-        throw;
-    }
-    forwarding.run(manager);
-}
-
 void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) {
     sample.echo("target queue is " + sample.object());
     if (!arguments.target_manager.empty()) sample.echo("target queue manager is " + arguments.target_manager);
@@ -48,7 +26,7 @@ void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) 
     sample.now_calling(Sample::Call::put);
     if ((options & open_for_output) == 0)
         throw Error(not_open_for_output, "the open options lack MQOO_OUTPUT", "The usual options are 8208.");
-    put_input(sample, manager, putter);
+    put_sample_input(sample, manager, putter);
     sample.mqi_options("close options", arguments.close_options, 0, 0);
 }
 

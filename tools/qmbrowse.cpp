@@ -1,4 +1,5 @@
 #include "libqm/messages/browse.h"
+#include "libqm/topics/log_reader.h"
 #include "tools/common/conversion.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/message_printer.h"
@@ -17,13 +18,18 @@ public:
     int run();
 
 private:
+    void show_log(Manager& manager, Selection selection, Bodies bodies);
+    void show_all(auto&& reader);
     void show(const Chunk& chunk);
     void show(const Message& message);
 
     std::string queue_;
     bool bodies_ = false, nul_ = false, raw_ = false, json_ = false, ids_ = false, count_ = false,
          hex_ = false;
-    bool convert_ = false;
+    bool convert_ = false, topic_ = false, follow_ = false;
+    std::optional<LogStart> from_;
+    std::optional<IdChecklist> checklist_;
+    std::uint64_t shown_ = 0;
     ManagerOption manager_;
     SelectionOptions selection_;
     std::optional<MessagePrinter> printer_;
@@ -36,22 +42,43 @@ Browse::Browse(Command& command) {
     manager_.add_with_argument_to(command);
 
     command.group("Output (default: a table)");
+    Option& count = command.flag("--count", count_, "The number of messages");
     exclusive({&command.flag("--bodies", bodies_, "Each body and a newline"),
                &command.flag("-0,--null", nul_, "Each body and a NUL"),
                &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
                &command.flag("--json", json_, "Each whole message as a line of JSON"),
-               &command.flag("--ids", ids_, "Each id"),
-               &command.flag("--count", count_, "The number of messages"),
+               &command.flag("--ids", ids_, "Each id"), &count,
                &command.flag("--hex", hex_, "Each body in hex and as text")});
     command.flag("--convert", convert_, "Show text in UTF-8, and an MQRFH2 header as properties");
+
+    command.group("A topic's log");
+    command.flag("--topic", topic_, "The first argument is a topic string");
+    command.option(
+        "--from", "PLACE", [this](const std::string& text) { from_ = LogStart::parse(text); },
+        "Start at an offset, an RFC 3339 time, min (the default) or max");
+    Option& follow = command.flag("--follow", follow_, "Wait for further publications");
+    follow.excludes(count);
 
     selection_.add_to(command, SelectionOptions::Use::browsing);
 }
 
+void Browse::show_all(auto&& reader) {
+    for (Chunk chunk; !(chunk = reader.next()).empty();) {
+        checklist_->tick(chunk);
+        shown_ += chunk.size();
+        if (!count_) show(chunk);
+        if (!follow_) continue;
+        table_.print();
+        flush();
+    }
+}
+
 int Browse::run() {
+    if (!topic_ && (from_ || follow_))
+        throw Error{Exit::usage, "--from and --follow read a topic's log", "Add --topic."};
     Selection selection = selection_.selection();
     Manager manager = manager_.open();
-    if (count_ && !selection.ids) {
+    if (count_ && !selection.ids && !topic_) {
         println("{}", count_messages(manager, queue_, std::move(selection)));
         return status(Exit::done);
     }
@@ -62,23 +89,24 @@ int Browse::run() {
     if (raw_) printer_.emplace(raw);
     if (json_) printer_.emplace(json);
 
-    IdChecklist checklist{selection};
-    Browser browser{manager, queue_, std::move(selection),
-                    ids_ || count_ ? Bodies::not_wanted : Bodies::wanted};
-    std::uint64_t count = 0;
-    for (;;) {
-        const Chunk chunk = browser.next();
-        if (chunk.empty()) break;
-        checklist.tick(chunk);
-        count += chunk.size();
-        if (!count_) show(chunk);
-    }
-    if (count_) println("{}", count);
+    checklist_.emplace(selection);
+    const Bodies bodies = ids_ || count_ ? Bodies::not_wanted : Bodies::wanted;
+    topic_ ? show_log(manager, std::move(selection), bodies)
+           : show_all(Browser{manager, queue_, std::move(selection), bodies});
+    if (count_) println("{}", shown_);
     table_.print();
     flush();
-    if (count == 0 && !count_ && is_terminal(Stream::output)) note("no messages");
-    checklist.require_all(queue_);
+    if (shown_ == 0 && !count_ && is_terminal(Stream::output)) note("no messages");
+    checklist_->require_all(queue_);
     return status(Exit::done);
+}
+
+void Browse::show_log(Manager& manager, Selection selection, Bodies bodies) {
+    const auto warn_of_gap = [](std::int64_t first, std::int64_t last) {
+        warn(fmt::format("retention has removed offsets {} to {}", first, last));
+    };
+    show_all(LogReader{
+        manager, queue_, {std::move(selection), from_.value_or(LogStart{}), bodies, follow_, warn_of_gap}});
 }
 
 void Browse::show(const Chunk& chunk) {

@@ -5,8 +5,10 @@
 #include "tools/common/manager_option.h"
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
+#include "tools/common/publishing.h"
 #include "tools/common/terminal.h"
 #include "tools/qmput/descriptor_options.h"
+#include "tools/qmput/topic_options.h"
 
 using namespace qm;
 using namespace qm::cli;
@@ -31,6 +33,8 @@ private:
     ManagerOption manager_;
     DescriptorOptions descriptor_;
     Forwarding forwarding_;
+    TopicOptions topic_;
+    PublishWarnings warnings_;
     std::optional<LineFeed> feed_;
 };
 
@@ -57,10 +61,12 @@ Put::Put(Command& command) {
                    "For 7 days, a rerun with this key puts nothing. Implies --atomic");
     command.flag("--print-ids", print_ids_, "Print each message's id once it is stored");
     forwarding_.add_to(command);
+
+    topic_.add_to(command);
 }
 
 int Put::run() {
-    const Address address = parse_address(queue_);
+    const Address address = topic_.address(queue_);
     PutOptions options = put_options();
     Manager manager = manager_.open();
     Putter putter{manager, address, std::move(options)};
@@ -71,10 +77,12 @@ int Put::run() {
         const Error error = current_error();
         report(error);
         note(progress_made(putter));
+        warnings_.finally(putter.publications());
         forwarding_.run_meanwhile(manager);
         end_if_interrupted();
         return status(error.exit());
     }
+    warnings_.finally(putter.publications());
     if (!putter.dynamic_queue().empty())
         note(fmt::format("created queue {} from the model", putter.dynamic_queue()));
     if (putter.was_duplicate()) {
@@ -94,6 +102,7 @@ PutOptions Put::put_options() const {
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
     if (print_ids_) options.on_stored = print_id;
+    topic_.apply_to(options);
     return options;
 }
 
@@ -107,6 +116,7 @@ void Put::put_input(Manager& manager, Putter& putter) {
     feed_.emplace(putter, LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline},
                   [&] {
                       flush();
+                      warnings_.meanwhile(putter.publications());
                       forwarding_.run_meanwhile(manager);
                   });
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);

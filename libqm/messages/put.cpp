@@ -179,6 +179,9 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     Delivery delivery{tx};
     const Route& route = delivery.route(put.address);
     if (route.failure) throw Error{*route.failure};
+    if ((put.options.retain || put.options.needs_receiver) && !route.publishes() && !route.onward)
+        throw Error{Exit::usage, fmt::format("{} is a queue, and has no subscribers", put.address.queue),
+                    "Only a publication can be retained, or require a receiver: name a topic."};
     put.size_limit = delivery.length_limit(put.address);
     if (route.queue().type == ObjectType::model_queue)
         put.address.queue = put.dynamic_queue =

@@ -15,7 +15,8 @@ bool matches_by_definition(std::string_view filter, std::string_view topic) {
     if (filter[0] == '#' && matches_by_definition(filter.substr(1), topic)) return true;
     if (topic.empty()) return false;
     if (filter[0] == '#') return matches_by_definition(filter, topic.substr(1));
-    return (filter[0] == '+' || filter[0] == topic[0]) && matches_by_definition(filter.substr(1), topic.substr(1));
+    return (filter[0] == '+' || filter[0] == topic[0]) &&
+           matches_by_definition(filter.substr(1), topic.substr(1));
 }
 
 /// A level for each letter. `e` is the empty one.

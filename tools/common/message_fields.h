@@ -42,6 +42,8 @@ void descriptor_fields(auto& descriptor, auto&& field) {
     field("message_flags", d.message_flags, d.message_flags != usual.message_flags);
     field("original_length", d.original_length, d.original_length != usual.original_length);
     field("ibm_form", InHex{d.ibm_form}, !d.ibm_form.empty());
+    field("topic", d.publication.topic, !d.publication.topic.empty());
+    field("subscription", d.publication.subscription, !d.publication.subscription.empty());
     field("retries", d.recovery.retries, d.dead_letter || d.recovery.retries > 0);
     field("edited", d.recovery.edited, d.recovery.edited != Time{});
 }

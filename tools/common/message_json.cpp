@@ -69,6 +69,7 @@ void MessageJsonWriter::describe(const Descriptor& descriptor) {
 
 void MessageJsonWriter::print_described(const Message& message, const Extra& extra) {
     line_.text("id", to_hex(message.id)).splice(described_.members());
+    if (message.offset) line_.number("offset", *message.offset);
     if (extra) extra(line_, message);
     line_.bytes("body", message.body).print();
 }

@@ -11,7 +11,7 @@ namespace qm::cli {
 /// Prints messages as JSON, one to a line.
 class MessageJsonWriter {
 public:
-    /// Adds a command's own members, such as a topic offset.
+    /// Adds a command's own members.
     using Extra = std::function<void(JsonLine&, const Message&)>;
 
     void print(const Chunk& chunk, const Extra& extra = {});

@@ -20,7 +20,7 @@ constexpr std::string_view base64_suffix = "_base64";
 
 /// Members that commands print about a message, and that are not part of it.
 bool is_derived_member(std::string_view key) {
-    return key == "archived" || key == "pending_on" || key == "offset" || key == "topic" || key == "state" ||
+    return key == "archived" || key == "pending_on" || key == "offset" || key == "state" ||
            key == "reason_name";
 }
 

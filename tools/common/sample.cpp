@@ -72,7 +72,7 @@ int Sample::run(const std::function<void(Manager&)>& work) {
         found_manager = true;
         work(manager);
     } catch (const std::exception&) {
-        static constexpr std::array calls{"MQOPEN", "MQPUT", "MQGET"};
+        const std::array calls{wording_.open_call, "MQPUT", "MQGET"};
         const Error error = current_error();
         const bool connected =
             found_manager && (call_ != Call::open || error.reason() != Reason::q_mgr_not_available);

@@ -29,6 +29,7 @@ public:
         bool echoes_manager = false;
         const char* first_argument = "QUEUE";
         const char* missing = "queue name";
+        const char* open_call = "MQOPEN";
     };
 
     /// Adds the object and the manager as positional arguments, and documents the exit statuses.

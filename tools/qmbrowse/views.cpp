@@ -37,23 +37,27 @@ std::string properties_text(const Descriptor& descriptor) {
 }  // namespace
 
 MessageTable::MessageTable()
-    : table_({{"ID"},
+    : table_({{.heading = "OFFSET", .align = Table::Align::right, .optional = true},
+              {"ID"},
               {"PRI", Table::Align::right},
               {"AGE", Table::Align::right},
               {"BYTES", Table::Align::right},
               {.heading = "REASON", .optional = true},
               {.heading = "DESTINATION", .optional = true},
+              {.heading = "TOPIC", .optional = true},
               {.heading = "PROPERTIES", .optional = true},
               {"BODY"}}) {}
 
 void MessageTable::add(const Message& message) {
     const Descriptor& descriptor = message.descriptor;
-    table_.add({{to_hex(message.id), Colour::dim},
+    table_.add({message.offset ? fmt::to_string(*message.offset) : "",
+                {to_hex(message.id), Colour::dim},
                 fmt::to_string(descriptor.priority),
                 to_string(std::max(current_time() - descriptor.put_time, Duration{0})),
                 fmt::to_string(message.body.size()),
                 {reason_text(descriptor), Colour::red},
                 {destination_text(descriptor), Colour::cyan},
+                descriptor.publication.topic,
                 properties_text(descriptor),
                 preview(message.body)});
 }
