@@ -30,8 +30,8 @@ Store::Store(Path folder) : folder_(std::move(folder)), lock_file_(File::open_or
 
 Store::~Store() = default;
 
-Path Store::database_path() const {
-    return folder_ / database_name;
+Path Store::database_path(const Path& folder) {
+    return folder / database_name;
 }
 
 Turn Store::forwarding_turn(Duration patience) const {

@@ -27,7 +27,8 @@ public:
 
     [[nodiscard]] const Path& folder() const { return folder_; }
     /// The file that every commit writes, for those who wait for a change.
-    [[nodiscard]] Path database_path() const;
+    [[nodiscard]] Path database_path() const { return database_path(folder_); }
+    static Path database_path(const Path& folder);
     /// The right to run this manager's channels. It does not exclude transactions.
     [[nodiscard]] Turn forwarding_turn(Duration patience) const;
 

@@ -23,6 +23,11 @@ ForwardReport forward_with(Manager& manager, const std::function<void(Forwarder&
     }
 }
 
+void schedule_stalled(Forwarder& forwarder, const Home& home) {
+    for (const std::string& manager : managers_with_backlog(home))
+        forwarder.schedule(manager, {.busy = true, .retry_now = true});
+}
+
 }  // namespace
 
 void ForwardReport::count(const DeadLettered& more) {
@@ -76,9 +81,14 @@ ForwardReport take_in(Manager& manager) {
 ForwardReport forward_after_change(Manager& manager) {
     return forward_with(manager, [&](Forwarder& forwarder) {
         forwarder.schedule(manager.name(), {.thorough = true, .retry_now = true});
-        for (const std::string& other : managers_with_backlog(manager.home()))
-            forwarder.schedule(other, {.busy = true, .retry_now = true});
+        schedule_stalled(forwarder, manager.home());
     });
+}
+
+ForwardReport retry_stalled_channels(const Home& home) {
+    Forwarder forwarder{Neighbours{home}};
+    schedule_stalled(forwarder, home);
+    return forwarder.run();
 }
 
 ForwardReport run_channels(const Home& home, const std::vector<std::string>& managers, Timers timers) {

@@ -63,6 +63,9 @@ ForwardReport take_in(Manager& manager);
 /// Call it after a change of definitions.
 ForwardReport forward_after_change(Manager& manager);
 
+/// Tries every stalled channel of the home at once.
+ForwardReport retry_stalled_channels(const Home& home);
+
 enum class Timers { respected, ignored };
 /// One round of every channel of the named managers, and of those that their messages reach.
 ForwardReport run_channels(const Home& home, const std::vector<std::string>& managers, Timers timers);

@@ -7,6 +7,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/channels/status.h"
 #include "storage/system.h"
 
 namespace qm {

@@ -22,12 +22,4 @@ bool has_unread_receipts(const Home& home, std::string_view manager);
 void set_aside(const Home& home, std::string_view manager, const std::string& file_name,
                std::string_view reason);
 
-struct SetAsideFile {
-    storage::Path path;
-    Time time;
-    std::string reason;
-};
-/// Oldest first.
-std::vector<SetAsideFile> set_aside_files(const Home& home, std::string_view manager);
-
 }  // namespace qm

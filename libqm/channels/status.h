@@ -9,6 +9,7 @@
 
 namespace qm {
 
+class Home;
 class Manager;
 class Transaction;
 
@@ -43,5 +44,14 @@ struct ChannelStatus {
 /// Every sending and receiving channel, in name order. A receiver has one entry for each sender it has heard.
 std::vector<ChannelStatus> channel_statuses(Transaction& tx);
 std::vector<ChannelStatus> channel_statuses(Manager& manager);
+
+/// A spool file that could not be used. The file itself is gone if newer ones have taken its room.
+struct SetAsideFile {
+    std::string path;
+    Time time;
+    std::string reason;
+};
+/// Oldest first.
+std::vector<SetAsideFile> set_aside_files(const Home& home, std::string_view manager);
 
 }  // namespace qm

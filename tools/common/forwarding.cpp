@@ -11,6 +11,13 @@ void warn_about(const ForwardReport& report) {
     for (const auto& warning : report.warnings()) warn(warning);
 }
 
+void NewWarnings::warn_about(const ForwardReport& report) {
+    std::vector<std::string> warnings = report.warnings();
+    for (const auto& warning : warnings)
+        if (std::ranges::find(last_, warning) == last_.end()) warn(warning);
+    last_ = std::move(warnings);
+}
+
 void Forwarding::add_to(Command& command) {
     Option& skip =
         command.flag("--no-forward", skipped_, "Leave messages on transmission queues: run no channel");
@@ -28,11 +35,7 @@ void Forwarding::run(Manager& manager) const {
 
 void Forwarding::run_meanwhile(Manager& manager) const {
     if (skipped_ || patience_ || manager.outgoing().commits == 0) return;
-    // A long job forwards many times, and one stall is news only once.
-    std::vector<std::string> warnings = forward(manager).warnings();
-    for (const auto& warning : warnings)
-        if (std::ranges::find(last_warnings_, warning) == last_warnings_.end()) warn(warning);
-    last_warnings_ = std::move(warnings);
+    warnings_.warn_about(forward(manager));
 }
 
 }  // namespace qm::cli

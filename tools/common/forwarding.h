@@ -10,6 +10,18 @@ namespace qm::cli {
 /// Shows the stalls and dead letters in a report as warnings.
 void warn_about(const ForwardReport& report);
 
+/// For a job that forwards many times, to which one stall is news only once.
+class NewWarnings {
+public:
+    /// The warnings of `shown` are not news.
+    explicit NewWarnings(const ForwardReport& shown = {}) : last_(shown.warnings()) {}
+    /// Shows those that the last report did not have.
+    void warn_about(const ForwardReport& report);
+
+private:
+    std::vector<std::string> last_;
+};
+
 /// What a command does once it may have left messages on transmission queues. It must outlive the parse.
 class Forwarding {
 public:
@@ -26,7 +38,7 @@ public:
 private:
     bool skipped_ = false;
     std::optional<Duration> patience_;
-    mutable std::vector<std::string> last_warnings_;
+    mutable NewWarnings warnings_;
 };
 
 }  // namespace qm::cli

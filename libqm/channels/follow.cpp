@@ -1,0 +1,51 @@
+#include "libqm/channels/follow.h"
+
+#include <fmt/format.h>
+
+#include "libqm/channels/ends.h"
+#include "libqm/channels/status.h"
+#include "libqm/objects/catalog.h"
+#include "storage/files/watcher.h"
+#include "storage/store.h"
+
+namespace qm {
+
+void follow_channels(const Home& home, const std::vector<std::string>& managers,
+                     const std::function<bool(const ForwardReport&)>& after_round) {
+    storage::Watcher watcher;
+    for (;;) {
+        const std::vector<std::string> names = managers.empty() ? home.managers() : managers;
+        watcher.watch_folder(home.managers_folder());
+        for (const std::string& name : names) {
+            watcher.watch_file(storage::Store::database_path(home.manager_folder(name)));
+            watcher.watch_folder(home.inbox(name));
+        }
+        if (!after_round(run_channels(home, names, Timers::respected))) return;
+        watcher.wait(std::chrono::seconds{1});
+    }
+}
+
+void attend_channel(Manager& manager, std::string_view channel, const std::function<bool()>& cancelled) {
+    Transaction start{manager};
+    const Object definition = require_object(start, ObjectClass::channel, channel);
+    if (!is_sender(definition.type))
+        throw Error{Reason::option_not_valid_for_type, fmt::format("channel {} is not a sender", channel),
+                    "Name a sender or server channel. A receiver needs no process."};
+    start_channel(start, channel);
+    start.commit();
+
+    const std::chrono::seconds idle_limit{definition.number("DISCINT")};
+    follow_channels(manager.home(), {manager.name()}, [&](const ForwardReport& /*report*/) {
+        Transaction tx{manager, Manager::Need::any_state};
+        const std::vector<ChannelStatus> statuses = channel_statuses(tx);
+        const auto status = std::ranges::find(statuses, channel, &ChannelStatus::channel);
+        if (cancelled() || status == statuses.end() || tx.identity().status != ManagerStatus::running)
+            return false;
+        if (status->state == ChannelState::retrying) throw Error{*status->trouble};
+        const bool idle = status->backlog + status->unacknowledged == 0 && idle_limit.count() > 0 &&
+                          tx.now() - std::max(status->last_message, start.now()) >= idle_limit;
+        return !idle && status->state != ChannelState::stopped && status->state != ChannelState::inactive;
+    });
+}
+
+}  // namespace qm

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# labels: faults
+# A carrier drops, repeats, reorders, delays, truncates and corrupts packets and acknowledgements, and every
+# message still arrives once and in order. SEED chooses the faults.
+. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/hosts.lib.sh"
+RANDOM=${SEED:-1}
+two_hosts
+declare -A faults=()
+serial=0
+
+# mishandle FROM_HOST TO_HOST MANAGER
+mishandle() {
+  local file target fault size delayed=$scratch/delayed-$3 kinds=(drop repeat delay truncate corrupt carry carry carry)
+  mkdir -p "$delayed" "$scratch/$1/spool/$3"
+  for file in "$delayed"/* "$scratch/$1/spool/$3"/*; do
+    [ -f "$file" ] || continue
+    # A new name, in no order, so that nothing depends on how files are named or listed.
+    target=$scratch/$2/spool/$3/$RANDOM-$((++serial))
+    fault=${kinds[RANDOM % ${#kinds[@]}]}
+    faults[$fault-$3]=1
+    size=$(stat -c %s "$file")
+    case $fault in
+      drop) rm "$file" ;;
+      repeat) cp "$file" "$target.copy" && cp "$file" "$delayed/$serial" && mv "$file" "$target" ;;
+      delay) mv "$file" "$delayed/$serial" ;;
+      truncate) mv "$file" "$target" && truncate -s $((RANDOM * size / 32768)) "$target" ;;
+      corrupt)
+        mv "$file" "$target"
+        printf 'damage' | dd of="$target" bs=1 seek=$((RANDOM * size / 32768)) conv=notrunc status=none
+        ;;
+      carry) mv "$file" "$target" ;;
+    esac
+  done
+}
+
+round() {
+  mishandle a b B
+  on b qmchannel run 2>/dev/null
+  mishandle b a A
+  on a qmchannel run --resend 2>/dev/null
+}
+
+seq 100000 >"$scratch/sent"
+for first in $(seq 1 2500 100000); do
+  seq "$first" $((first + 2499)) | on a qmput IN@B A
+  round
+  # Each recall closes an epoch while its packets are still about.
+  ((RANDOM % 8)) || on a mqsc A <<<'RESET CHANNEL(A.B)'
+done
+for ((rounds = 0; $(on a depth B A) > 0; rounds++)); do
+  ((rounds < 500)) || fail "the channel did not drain"
+  round
+done
+round
+same "every fault befell packets and acknowledgements" 12 "${#faults[@]}"
+on b qmget IN B --all 2>/dev/null | cmp - "$scratch/sent"

@@ -1,0 +1,106 @@
+#include "tools/qmchannel/status_view.h"
+
+#include <algorithm>
+
+#include "libqm/base/text.h"
+#include "libqm/channels/status.h"
+#include "libqm/objects/types.h"
+#include "tools/common/json.h"
+#include "tools/common/output.h"
+#include "tools/common/table.h"
+
+namespace qm::cli {
+namespace {
+
+constexpr std::size_t set_aside_shown = 3;
+
+std::string age_of(Time time) {
+    if (time == Time{}) return {};
+    return to_string(std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now()) - time);
+}
+
+void print_channel_json(const Manager& manager, const ChannelStatus& status) {
+    JsonLine json;
+    json.text("qmgr", manager.name())
+        .text("channel", status.channel)
+        .text("type", type_info(status.type).word)
+        .text("state", to_string(status.state))
+        .text("peer", status.peer)
+        .text("conname", status.connection)
+        .text("xmitq", status.transmission_queue)
+        .number("backlog", status.backlog)
+        .number("unacknowledged", status.unacknowledged)
+        .time("oldest", status.oldest)
+        .number("messages", status.messages)
+        .time("last_message", status.last_message);
+    if (!status.trouble) return json.null("error").print();
+    json.begin_object("error")
+        .number("reason", static_cast<std::int32_t>(status.trouble->reason()))
+        .text("text", status.trouble->summary())
+        .text("cure", status.trouble->cure())
+        .end_object()
+        .print();
+}
+
+void print_channel_table(const std::vector<ChannelStatus>& statuses) {
+    constexpr auto right = Table::Align::right;
+    Table table{{{"CHANNEL"},
+                 {"TYPE"},
+                 {"STATE"},
+                 {"PEER"},
+                 {"XMITQ"},
+                 {"BACKLOG", right},
+                 {"UNACKNOWLEDGED", right},
+                 {"OLDEST", right},
+                 {"MESSAGES", right}}};
+    for (const ChannelStatus& status : statuses) {
+        const bool sends = !status.transmission_queue.empty();
+        const Colour colour = status.trouble                          ? Colour::red
+                              : status.state == ChannelState::running ? Colour::green
+                                                                      : Colour::none;
+        table.add({status.channel,
+                   std::string{type_info(status.type).word},
+                   {std::string{to_string(status.state)}, colour},
+                   status.peer,
+                   status.transmission_queue,
+                   sends ? std::to_string(status.backlog) : "",
+                   sends ? std::to_string(status.unacknowledged) : "",
+                   age_of(status.oldest),
+                   std::to_string(status.messages)});
+    }
+    table.print();
+    for (const ChannelStatus& status : statuses) {
+        if (!status.trouble) continue;
+        // A receiver's words come from another host.
+        write_content(
+            fmt::format("\n{}: {}\n{}\n", status.channel, status.trouble->summary(), status.trouble->cure()));
+    }
+}
+
+void warn_of_set_aside(const Manager& manager) {
+    const std::vector<SetAsideFile> files = set_aside_files(manager.home(), manager.name());
+    if (files.empty()) return;
+    std::string text = fmt::format("{} has set aside {} in {}. The latest:", manager.name(),
+                                   counted(files.size(), "spool file"),
+                                   std::filesystem::path{files.back().path}.parent_path().native());
+    for (const SetAsideFile& file : std::span{files}.last(std::min(files.size(), set_aside_shown)))
+        text += fmt::format("\n{} ago, {}", age_of(file.time), file.reason);
+    warn(text);
+}
+
+}  // namespace
+
+bool show_channel_status(Manager& manager, bool json) {
+    const std::vector<ChannelStatus> statuses = channel_statuses(manager);
+    if (json) {
+        for (const ChannelStatus& status : statuses) print_channel_json(manager, status);
+    } else {
+        print_channel_table(statuses);
+    }
+    flush();
+    warn_of_set_aside(manager);
+    return std::ranges::any_of(statuses,
+                               [](const ChannelStatus& status) { return status.trouble.has_value(); });
+}
+
+}  // namespace qm::cli
