@@ -12,6 +12,8 @@ template <class String>
 struct InHex {
     String& bytes;
 };
+template <class T>
+InHex(T&) -> InHex<T>;
 
 void descriptor_fields(auto& descriptor, auto&& field) {
     static const Descriptor usual;
