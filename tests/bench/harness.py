@@ -1,0 +1,137 @@
+"""Running and timing commands, and the inputs that every contender gets."""
+
+import filecmp
+import json
+import os
+import random
+import shlex
+import shutil
+import statistics
+import subprocess
+import time
+from functools import cached_property
+
+
+def run(command, text=None):
+    """Runs a command that is not being timed, and returns its output."""
+    result = subprocess.run(shlex.split(command), input=text or "", capture_output=True, text=True)
+    if result.returncode != 0:
+        raise SystemExit(f"{command}: exit status {result.returncode}\n{result.stdout[-2000:]}{result.stderr}")
+    return result.stdout.strip()
+
+
+def expect(what, wanted, got):
+    if str(wanted) != str(got):
+        raise SystemExit(f"wrong result for {what}: expected {wanted}, got {got}")
+
+
+def expect_same_file(wanted, got):
+    if not filecmp.cmp(wanted, got, shallow=False):
+        raise SystemExit(f"wrong result: {got} differs from {wanted}")
+
+
+def wait_until(ready, what, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not ready():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"gave up waiting for {what}")
+        time.sleep(0.02)
+
+
+class Stopwatch:
+    """Times whole processes. While `weighing`, it also notes their peak memory, which spoils the time."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.weighing = False
+        self.peak_kib = 0
+
+    def spawn(self, command, stdin=os.devnull, stdout=os.devnull):
+        words = shlex.split(command)
+        report = f"{self.folder}/memory"
+        if self.weighing:
+            words = ["time", "-f", "%M", "-o", report] + words
+        program = shutil.which(words[0])
+        with open(stdin, "rb") as source, open(stdout, "wb") as sink:
+            streams = [(os.POSIX_SPAWN_DUP2, source.fileno(), 0), (os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
+            start = time.perf_counter()
+            _, status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=streams), 0)
+            if stdout != os.devnull:
+                os.fdatasync(sink.fileno())
+            seconds = time.perf_counter() - start
+        expect(f"the exit status of {command}", 0, os.waitstatus_to_exitcode(status))
+        if self.weighing:
+            with open(report) as lines:
+                self.peak_kib = max(self.peak_kib, int(lines.read().split()[-1]))
+        return seconds
+
+    def once(self, command, stdin=os.devnull, stdout=os.devnull):
+        """Seconds for one run, from a quiet disk until its output file is synced."""
+        os.sync()
+        return self.spawn(command, stdin, stdout)
+
+    def typical(self, commands, stdin=os.devnull):
+        """The median seconds of many short runs."""
+        os.sync()
+        return statistics.median(self.spawn(command, stdin) for command in commands)
+
+    def in_parallel(self, command, loops, each):
+        """Seconds for shell loops that run a command at the same time."""
+        loop = f"for ((i = 0; i < {each}; i++)); do {command} >/dev/null || kill $$; done"
+        return self.once("bash -c " + shlex.quote(f"for ((n = 0; n < {loops}; n++)); do {loop} & done; wait"))
+
+
+class Inputs:
+    """Files of seeded random lines, each made when it is first needed."""
+
+    REPEATS = 100  # runs of a single put or get, in each round
+    LOOPS = 8
+
+    def __init__(self, folder, count):
+        self.folder = folder
+        self.count = count
+        self.output = f"{folder}/output"
+        self.body = "x" * 100
+
+    def write(self, name, lines):
+        path = f"{self.folder}/{name}"
+        with open(path, "w") as file:
+            file.writelines(line + "\n" for line in lines)
+        return path
+
+    def bodies(self, count, least, most):
+        """Every second one holds the word "even"."""
+        chance = random.Random(count + least)
+        for index in range(count):
+            length = chance.randint(least, most)
+            yield f"{index} {'odd' if index % 2 else 'even'} {chance.randbytes(length // 2).hex()}"[:length]
+
+    @cached_property
+    def one(self):
+        return self.write("one", [self.body])
+
+    @cached_property
+    def lines(self):
+        return self.write("lines", self.bodies(self.count, 20, 180))
+
+    @cached_property
+    def even_lines(self):
+        return self.write("even", (body for body in self.bodies(self.count, 20, 180) if " even " in body))
+
+    def described(self, name, **more):
+        return self.write(name, (
+            json.dumps({"correl_id": f"{index + 1:048x}", "properties": {"order": str(index)}, **more, "body": body},
+                       separators=(",", ":"))
+            for index, body in enumerate(self.bodies(self.count, 20, 180))))
+
+    @cached_property
+    def json_lines(self):
+        """The same bodies, each with a correlation id and a property of its own."""
+        return self.described("json")
+
+    @cached_property
+    def large(self):
+        path = f"{self.folder}/large"
+        with open(path, "wb") as file:
+            file.write(random.Random(1).randbytes(100 << 20))
+        return path

@@ -1,0 +1,72 @@
+"""The rows of the table: a job of qmkit's, what it is compared with, and the highest ratio that meets the goal."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A method of a contender, and the entry to take if it returns several figures."""
+
+    contender: str
+    job: str
+    entry: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    ours: Figure
+    against: Figure | float  # a number is a time in seconds
+    goal: float | None
+    unit: str = "s"
+
+
+def ours(job, entry=""):
+    return Figure("qmkit", job, entry)
+
+
+def peer(job):
+    """The fastest of the peers that do the job."""
+    return Figure("peer", job)
+
+
+LMOVE = peer("move_all")
+SMALL_COMMANDS = ("put", "get", "get by id", "get by correlation id", "depth")
+DEAD_LETTER_JOBS = ("summary", "retry", "handler")
+
+ROWS = [
+    Row("One put, `qmput`", ours("put_one"), peer("put_one"), 0.7),
+    Row("One put, `amqsput`", ours("amqsput_one"), peer("put_one"), 0.7),
+    Row("One put, against the disk", ours("put_one"), Figure("disk", "put_one"), None),
+    Row("One get", ours("get_one"), peer("get_one"), 0.85),
+    Row("8 shell loops putting at once", ours("put_in_parallel"), peer("put_in_parallel"), 0.8),
+    Row("Create a manager, define, put, get", ours("first_message"), 0.05, 1),
+    Row("Put all, `qmput`", ours("put_all"), peer("put_all"), 0.2),
+    Row("Put all, `amqsput`", ours("amqsput_all"), peer("put_all"), 0.2),
+    Row("Put all, against the disk", ours("put_all"), Figure("disk", "put_all"), None),
+    Row("Get all, to a synced file", ours("get_all"), peer("get_all"), 0.25),
+    Row("Get every second one", ours("get_every_second"), peer("get_every_second"), 0.5),
+    Row("Put all with own descriptors, `qmput --json`", ours("put_described"), peer("put_described"), 0.5),
+    Row("Put all with own descriptors, `dmpmqmsg`", ours("load_dump"), peer("put_described"), 0.5),
+    Row("Reroute all locally", ours("move_all"), LMOVE, 0.01),
+    Row("Transfer all to another manager", ours("transfer"), LMOVE, 0.33),
+    Row("A 100 MB message in and out", ours("large_in_and_out"), Figure("disk", "large_in_and_out"), 1.5),
+    Row("Disk after a bulk put, against the bodies", ours("bytes_after_put"), ours("body_bytes"), 1.2, "B"),
+    Row("Disk after three more cycles", ours("bytes_after_cycles"), ours("bytes_after_put"), 1.01, "B"),
+    Row("MQSC script of 10,000 commands", ours("script_of_10000"), 1.0, 1),
+    Row("MQSC, a tenth of 100,000 commands", ours("tenth_of_script_of_100000"), ours("script_of_10000"), 1.3),
+    *(Row(f"Flat at ten times the messages: {name}", ours("when_deep", name), ours("when_empty", name), 1.3)
+      for name in SMALL_COMMANDS),
+    *(Row(f"Flat with 10,000 queues: {name}", ours("when_wide", name), ours("when_empty", name), 1.3)
+      for name in SMALL_COMMANDS),
+    *(Row(f"Dead letters from a bulk put: {name}", ours("dead_letters_in_bulk", name), LMOVE, 0.1)
+      for name in DEAD_LETTER_JOBS),
+    *(Row(f"Dead letters with own descriptors: {name}", ours("dead_letters_described", name), LMOVE, 1)
+      for name in DEAD_LETTER_JOBS),
+    Row("Cluster: all through a gateway, against one channel", ours("put_through_gateway"), ours("put_through_channel"), 3),
+    Row("Cluster: forming 50 members, against 3", ours("cluster_of_50", "form"), ours("cluster_of_3", "form"), None),
+    Row("Cluster: one put with 50 members, against 3", ours("cluster_of_50", "put"), ours("cluster_of_3", "put"), 2),
+    Row("Topic: ten subscribers, against a put", ours("publish_to_ten", "time"), ours("put_all"), 2),
+    Row("Topic: their disk, against a put's", ours("publish_to_ten", "bytes"), ours("bytes_after_put"), 2, "B"),
+    Row("Topic: a task's catch-up, against a transfer", ours("task_catches_up"), ours("transfer"), 1.5),
+]
