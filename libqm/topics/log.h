@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libqm/base/error.h"
 #include "libqm/messages/scan.h"
 #include "libqm/objects/object.h"
 #include "libqm/topics/log_start.h"
