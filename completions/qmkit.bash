@@ -40,4 +40,4 @@ _qmkit() {
   } < <("${1/#\~\//$HOME/}" --complete $((index - 1)) "${words[@]:1}" 2>/dev/null </dev/null)
 }
 
-complete -F _qmkit amqsbcg amqsbcgc amqsgbr amqsgbrc amqsget amqsgetc amqsput amqsputc crtmqm dltmqm dmpmqcfg dmpmqmsg dspmq endmqm mqrc qmbrowse qmget qmput runmqsc strmqm
+complete -F _qmkit amqsbcg amqsbcgc amqsgbr amqsgbrc amqsget amqsgetc amqspub amqspubc amqsput amqsputc amqssub amqssubc crtmqm dltmqm dmpmqcfg dmpmqmsg dspmq endmqm mqrc qmbrowse qmchannel qmget qmput qmtask runmqchl runmqsc strmqm

@@ -11,17 +11,25 @@ DEFINE QLOCAL('a/b%c')
 DEFINE TOPIC(ODD) TOPICSTR('$hostile')
 MQSC
 mqsc WEST <<<"DEFINE QLOCAL(ORDERS.WEST)"
+connect EAST WEST
 touch payload.bin
 
 # offers COMMAND INDEX WORD...
 offers() { "$1" --complete "${@:2}" | tail -n +2 | cut -f1 | paste -sd' '; }
 same "managers" "EAST WEST" "$(offers strmqm 0 '')"
 same "queues of every manager" "ORDERS.EAST ORDERS.WEST" "$(offers qmget 0 ORD)"
-same "queues of QM_NAME" "ORDERS.EAST a/b%c" "$(QM_NAME=EAST offers qmget 0 '')"
+same "queues of QM_NAME" "ORDERS.EAST WEST a/b%c" "$(QM_NAME=EAST offers qmget 0 '')"
 same "a later QMGR argument" ORDERS.WEST "$(offers qmget 0 ORD WEST)"
 same "an attached -m" ORDERS.WEST "$(offers qmget 1 -mWEST ORD)"
 same "an option's value is no argument" "EAST WEST" "$(offers qmget 3 Q -n 5 '')"
 same "SYSTEM queues" SYSTEM.DEAD.LETTER.QUEUE "$(offers qmget 0 SYSTEM.DEAD WEST)"
+same "topics" "$hostile" "$(offers qmput 1 --topic odd EAST)"
+same "channels" EAST.WEST "$(offers runmqchl 1 -c '' -m WEST)"
+mqsc EAST <<<"DEFINE TOPIC(NEWS) TOPICSTR('news')"
+mqsc WEST <<<"DEFINE TOPIC(NEWS) TOPICSTR('news')"
+qmtask create copy-news -m EAST --source-topic news --target-unit WEST --target-topic news --start min
+same "tasks" copy-news "$(offers qmtask 1 stop '' -m EAST)"
+same "subcommands" "start stop" "$(offers qmtask 0 st)"
 same "reasons by number" "2085 2086 2087" "$(offers mqrc 0 208 | grep -o '208[5-7]' | paste -sd' ')"
 same "choices" "standby status" "$(offers dspmq 1 -o sta)"
 same "an unknown manager" "" "$(offers qmget 0 '' NONE)"

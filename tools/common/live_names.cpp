@@ -2,15 +2,23 @@
 
 #include "libqm/base/error.h"
 #include "libqm/objects/listing.h"
+#include "libqm/topics/tasks.h"
 
 namespace qm::cli {
 namespace {
+
+std::vector<std::string> routing_task_names(Manager& manager) {
+    std::vector<std::string> names;
+    for (const auto& task : list_tasks(manager)) names.push_back(task.name);
+    return names;
+}
 
 std::vector<std::string> names_on(Manager& manager, Completion kind) {
     switch (kind) {
         case Completion::queue: return object_names(manager, ObjectClass::queue);
         case Completion::channel: return object_names(manager, ObjectClass::channel);
         case Completion::topic: return defined_topic_strings(manager);
+        case Completion::task: return routing_task_names(manager);
         default: return {};
     }
 }
