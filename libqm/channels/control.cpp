@@ -6,6 +6,7 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/link.h"
 #include "libqm/channels/neighbours.h"
+#include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/reroute/lease.h"
 #include "libqm/routing/resolve.h"
@@ -26,7 +27,11 @@ struct ModeRecord {
 };
 
 std::optional<Sender> find_sender(Transaction& tx, std::string_view channel) {
-    std::vector<Sender> senders = list_senders(tx);
+    const auto defined = find_object(tx, ObjectClass::channel, channel);
+    if (defined && is_receiver(defined->type)) return std::nullopt;
+    // Only the channels that share its queue bear on whether it runs.
+    const bool has_queue = defined && find_attribute(defined->type, "XMITQ") != nullptr;
+    std::vector<Sender> senders = list_senders(tx, has_queue ? defined->text("XMITQ") : "");
     const auto found = std::ranges::find(senders, channel, &Sender::channel);
     if (found != senders.end()) return std::move(*found);
     require_object(tx, ObjectClass::channel, channel);
@@ -41,7 +46,7 @@ Sender require_sender(Transaction& tx, std::string_view channel) {
 
 void check_startable(Transaction& tx, const Sender& sender) {
     if (auto fault = transmission_queue_fault(tx, sender.lane.queue)) throw Error{*fault};
-    for (const Sender& other : list_senders(tx))
+    for (const Sender& other : list_senders(tx, sender.lane.queue))
         if (other.running && other.lane == sender.lane && other.channel != sender.channel)
             throw Error{
                 Reason::object_in_use,

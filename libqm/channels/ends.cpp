@@ -53,10 +53,11 @@ Sender describe_sender(Transaction& tx, const Object& channel) {
             .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
 }
 
-std::vector<Sender> list_senders(Transaction& tx) {
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue) {
     std::vector<Sender> senders;
     std::set<Lane> served;
-    for (const Object& channel : list_objects(tx, ObjectClass::channel)) {
+    for (const Object& channel :
+         queue.empty() ? list_objects(tx, ObjectClass::channel) : channels_of_queue(tx, queue)) {
         if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
         senders.push_back(describe_sender(tx, channel));
         if (senders.back().running) served.insert(senders.back().lane);

@@ -31,8 +31,8 @@ bool is_sender(ObjectType type);
 bool is_receiver(ObjectType type);
 
 Sender describe_sender(Transaction& tx, const Object& channel);
-/// Every sending channel but the SYSTEM patterns, in name order.
-std::vector<Sender> list_senders(Transaction& tx);
+/// Every sending channel but the SYSTEM patterns, in name order; or only those whose XMITQ is `queue`.
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {});
 /// Why the sender cannot read its transmission queue, if it cannot.
 std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender);
 

@@ -18,6 +18,14 @@ namespace {
 /// An index from topic strings to the names of their topics.
 constexpr std::string_view topic_string_kind = "topicstr";
 
+/// An index of channels, under "XMITQ CHANNEL".
+constexpr std::string_view queue_channel_kind = "xmitq-channel";
+
+std::string queue_channel_key(const Object& channel) {
+    const bool has_queue = channel.type == ObjectType::sender || channel.type == ObjectType::server;
+    return fmt::format("{} {}", has_queue ? channel.text("XMITQ") : "", channel.name);
+}
+
 /// These words are stored.
 std::string_view record_kind_of(ObjectClass object_class) {
     switch (object_class) {
@@ -102,6 +110,13 @@ std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topi
     return tx.store().record(topic_string_kind, topic_string);
 }
 
+std::vector<Object> channels_of_queue(Transaction& tx, std::string_view queue) {
+    std::vector<Object> channels;
+    for (const auto& record : tx.store().records(queue_channel_kind, fmt::format("{} ", queue)))
+        channels.push_back(require_object(tx, ObjectClass::channel, record.value));
+    return channels;
+}
+
 void save_object(Transaction& tx, Object object) {
     const ObjectClass object_class = class_of(object.type);
     check_object_name(object_class, object.name);
@@ -114,6 +129,11 @@ void save_object(Transaction& tx, Object object) {
     if (object.type == ObjectType::local_queue) tx.store().create(Lane{object.name});
     if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
         tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
+    if (object_class == ObjectClass::channel) {
+        if (const auto before = find_object(tx, object_class, object.name))
+            tx.store().erase_record(queue_channel_kind, queue_channel_key(*before));
+        tx.store().put_record(queue_channel_kind, queue_channel_key(object), object.name);
+    }
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
 }
 
@@ -121,7 +141,10 @@ void delete_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
     require_not_leased(tx, object_class, object.name);
     if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
-    if (object_class == ObjectClass::channel) forget_channel(tx, object);
+    if (object_class == ObjectClass::channel) {
+        forget_channel(tx, object);
+        tx.store().erase_record(queue_channel_kind, queue_channel_key(object));
+    }
     if (object_class == ObjectClass::topic)
         tx.store().erase_record(topic_string_kind, object.text("TOPICSTR"));
     if (object_class == ObjectClass::listener || object_class == ObjectClass::service)

@@ -25,6 +25,8 @@ std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std:
 
 /// What a new object of the type starts from: its SYSTEM object, or else the attribute table's defaults.
 Object pattern_of(Transaction& tx, ObjectType type);
+/// The channels whose XMITQ is `queue`, in name order.
+std::vector<Object> channels_of_queue(Transaction& tx, std::string_view queue);
 /// The name of the topic that has exactly this topic string, which is not empty.
 std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topic_string);
 

@@ -39,3 +39,10 @@ START CHANNEL(A.B)
 DISPLAY QLOCAL(B) CURDEPTH
 MQSC
 same "what arrived" "one two three" "$(bodies IN B)"
+
+# One started channel serves a transmission queue, whichever definitions came and went before.
+mqsc A <<<$'DEFINE QLOCAL(SPARE) USAGE(XMITQ)\nDEFINE CHANNEL(SECOND) CHLTYPE(SDR) CONNAME(B) XMITQ(B)'
+says 10 "A.B already serves" runmqsc A <<<'START CHANNEL(SECOND)'
+mqsc A <<<$'ALTER CHANNEL(A.B) CHLTYPE(SDR) XMITQ(SPARE)\nSTART CHANNEL(SECOND)\nSTOP CHANNEL(SECOND)'
+says 10 "A.B already serves" runmqsc A <<<$'ALTER CHANNEL(SECOND) CHLTYPE(SDR) XMITQ(SPARE)\nSTART CHANNEL(SECOND)'
+mqsc A <<<$'DELETE CHANNEL(A.B)\nSTART CHANNEL(SECOND)'

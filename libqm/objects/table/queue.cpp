@@ -45,7 +45,7 @@ constexpr auto queue_rows = std::to_array<Attribute>({
     choice("GET", enabled).of(readable),
     flag("HARDENBO", true).of(holding).inert(),
     choice("IMGRCOVQ", "QMGR YES NO").of(holding).inert(),
-    object_name("INITQ").of(holding),
+    object_name("INITQ").of(holding).inert(),
     number("IPPROCS", "0").of(local).read_only(),
     number("MAXDEPTH", "5000").of(holding),
     number("MAXMSGL", "4194304", 0, largest_message).of(holding),
