@@ -62,6 +62,8 @@ void DumpReader::advance() {
 void DumpReader::read_heading() {
     advance();
     dialect_ = line_ && line_->starts_with("AMQSBCG0") ? Dialect::listing : Dialect::dump;
+    if (line_ && line_->substr(0, line_->size() - 1).find('\r') != std::string_view::npos)
+        refuse("carriage returns alone end the lines", R"(Convert the file first: tr '\r' '\n')");
     if (!line_ || dialect_ == Dialect::listing) return;
     const std::string start = to_upper(without_blanks(after(line_->substr(0, 20), 1)));
     if (!line_->starts_with('*') || !(start.starts_with("DMPMQMSG") || start.starts_with("QLOAD")))

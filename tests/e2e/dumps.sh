@@ -129,6 +129,7 @@ same "-t" "1 2 3 4 5" "$(drain B)"
 says 5 "moved 3 messages" dump -I A -o SMALL
 same "each is in one place" "1 2 3 / 4 5" "$(drain SMALL) / $(bodies A QM)"
 says 65 "not a message dump" dump -f random -o B
+tr '\n' '\r' <five | says 65 "carriage returns" dump -f stdin -o B
 says 37 2085 dump -i NOPE -F five
 says 64 "both the input and the output" dump -f five -F five
 same "the file was left alone" 5 "$(grep -c '^X' five)"

@@ -92,9 +92,24 @@ same "--newer-than" 3 "$(qmbrowse Q --newer-than 1d --count)"
 has "the table" "2085 MQRC_UNKNOWN_OBJECT_NAME  X" "$(qmbrowse Q)"
 has "--hex" "00000000: 6465 6164" "$(qmbrowse Q --hex --contains dead)"
 qmget Q --all >/dev/null
-printf '\xef\xbb\xbf{"body":"a"}\r\n \r\n\t{"body":"b","priority":2}' | qmput Q --json --priority 4
+printf '\xef\xbb\xbf{"body":"a"}\r\n \r\n\t{"body":"b","priority":2.0}' | qmput Q --json --priority 4
 same "options are defaults" "4 2" "$(field Q QM .priority)"
 same "untidy JSON" "a b" "$(drain)"
+
+# Lines that repeat a descriptor's members are not parsed in full, yet each stands alone.
+while read -r number rest; do printf '{"id":"%048d"%s\n' "$number" "$rest"; done <<'JSON' | qmput FIFO --json
+1 ,"priority":1,"body":"a"}
+2 ,"priority":1,"body_base64":"Yg=="}
+3 ,"priority":1,"body":"c","priority":2}
+4 ,"priority":1,"body":"d"}
+5 ,"priority":1,"body":null,"priority":3,"body":"e"}
+6 ,"priority":1,"body":"f"}
+7 ,"id":"0f","body":"g"}
+8 ,"id":"0f","body":"h"}
+9 ,"body":"i"}
+1 ,"body":"j"}
+JSON
+same "repeated members" "a11 b12 c23 d14 e35 f16 g00 h00 i09 j01" "$(field FIFO QM '"\(.body)\(.priority)\(.id[47:])"')"
 
 # Selection.
 put Q QM red1 blue2 red3 blue4

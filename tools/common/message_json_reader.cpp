@@ -5,6 +5,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "libqm/base/error.h"
@@ -17,6 +18,11 @@ namespace {
 constexpr std::size_t most_json_properties = 4096;
 constexpr std::size_t most_json_failures = 4096;
 constexpr std::string_view base64_suffix = "_base64";
+
+constexpr std::string_view id_start = R"({"id":")";
+constexpr std::size_t id_end = id_start.size() + 2 * MessageId::size + 1;
+constexpr std::string_view body_start = R"(,"body)";
+constexpr std::size_t longest_repeated_members = 4096;
 
 /// Members that commands print about a message, and that are not part of it.
 bool is_derived_member(std::string_view key) {
@@ -31,26 +37,28 @@ class MessageJsonReader::Handler : public rapidjson::BaseReaderHandler<rapidjson
 public:
     Handler(const MessageId& id, Descriptor defaults) : default_id_(id), defaults_(std::move(defaults)) {}
 
+    /// A printed line is its id, the members of its descriptor, and its body. Where the members are the same
+    /// bytes as on the line before, which is usual, the id is moved up to the body and they are not parsed.
     Message read(std::span<char> line) {
-        if (!is_utf8({line.data(), line.size()}))
-            throw Error(Exit::refused, "the JSON is not UTF-8",
-                        "Give a body that is not text as \"body_base64\".");
-        id_ = default_id_;
-        descriptor_ = defaults_;
-        body_.reset();
-        scope_ = Scope::outside;
+        const std::string_view text{line.data(), line.size()};
+        const bool printed = text.starts_with(id_start) && text.find('"', id_start.size()) == id_end - 1;
+        const bool repeats =
+            printed && !last_members_.empty() && text.substr(id_end).starts_with(last_members_);
+        const std::size_t skipped = repeats ? last_members_.size() - body_start.size() : 0;
+        if (repeats) {
+            std::memmove(&line[skipped], line.data(), id_end);
+        } else {
+            descriptor_ = defaults_;
+            last_members_ = printed ? text.substr(id_end, longest_repeated_members) : "";
+        }
+        parse(line.subspan(skipped), skipped);
 
-        rapidjson::InsituStringStream stream{line.data()};
-        constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
-        rapidjson::ParseResult result = parser_.Parse<flags>(stream, *this);
-        if (result && stream.Tell() < line.size())
-            result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
-        if (!result)
-            throw Error(Exit::refused,
-                        fmt::format("malformed JSON at column {}: {}", result.Offset() + 1,
-                                    rapidjson::GetParseError_En(result.Code())),
-                        one_object_a_line);
-        if (!body_) throw Error(Exit::refused, R"(the object has no "body" or "body_base64")");
+        // The members may be skipped next time only if nothing before or after them set anything else.
+        const bool in_order = id_key_ == &line[skipped] + 2 && body_key_ == key_.data();
+        const auto size = static_cast<std::size_t>(body_key_ + std::strlen("body") - line.data()) - id_end;
+        const bool known = in_order && size <= last_members_.size();
+        last_members_.resize(known ? size : 0);
+        if (!last_members_.ends_with(body_start)) last_members_.clear();
         return {id_, descriptor_, *body_};
     }
 
@@ -98,6 +106,28 @@ private:
     static constexpr const char* one_object_a_line =
         R"(Give one object on each line, such as {"body":"hello"}; jq -c writes them so.)";
 
+    void parse(std::span<char> line, std::size_t first_column) {
+        if (!is_utf8({line.data(), line.size()}))
+            throw Error(Exit::refused, "the JSON is not UTF-8",
+                        "Give a body that is not text as \"body_base64\".");
+        id_ = default_id_;
+        id_key_ = nullptr;
+        body_.reset();
+        scope_ = Scope::outside;
+
+        rapidjson::InsituStringStream stream{line.data()};
+        constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+        rapidjson::ParseResult result = parser_.Parse<flags>(stream, *this);
+        if (result && stream.Tell() < line.size())
+            result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
+        if (!result)
+            throw Error(Exit::refused,
+                        fmt::format("malformed JSON at column {}: {}", first_column + result.Offset() + 1,
+                                    rapidjson::GetParseError_En(result.Code())),
+                        one_object_a_line);
+        if (!body_) throw Error(Exit::refused, R"(the object has no "body" or "body_base64")");
+    }
+
     bool enter(Scope scope) {
         scope_ = scope;
         return true;
@@ -115,12 +145,14 @@ private:
         }
         if (scope_ == Scope::message && take_special(text)) return true;
 
+        // Inlined, each comparison starts with a constant length, which rules out most keys.
         bool known = false;
-        for_each_field([&](std::string_view key, auto&& member, bool /*shown*/) {
-            if (known || key != key_) return;
-            known = true;
-            assign(member, text);
-        });
+        for_each_field([&](std::string_view key, auto&& member, bool /*shown*/)
+                           __attribute__((always_inline)) {
+                               if (known || key != key_) return;
+                               known = true;
+                               assign(member, text);
+                           });
         if (!known && !is_derived_member(key_)) refuse_key();
         return true;
     }
@@ -129,8 +161,10 @@ private:
         if (key_ == "body") {
             if (body_) throw Error(Exit::refused, "the object has two bodies");
             body_ = text;
+            body_key_ = key_.data();
         } else if (key_ == "id") {
             assign(id_, text);
+            id_key_ = key_.data();
         } else if (key_ == "reply_to" && text.find('@') != std::string_view::npos) {
             descriptor_.reply_to = parse_address(text);
         } else {
@@ -161,7 +195,8 @@ private:
 
     template <std::integral Number>
     void assign(Number& member, std::string_view text) {
-        const auto number = parse_integer(text);
+        // Some writers of JSON give every number a point.
+        const auto number = parse_integer(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
         if (!number || !std::in_range<Number>(*number)) refuse_value("a whole number of 32 bits", text);
         member = static_cast<Number>(*number);
     }
@@ -220,6 +255,10 @@ private:
     Descriptor descriptor_;
     DeadLetter* failure_ = nullptr;  // the one in descriptor_ that is being read
     std::optional<std::string_view> body_;
+    /// Where in the line the last id and the body were named.
+    const char *id_key_ = nullptr, *body_key_ = nullptr;
+    /// The line before, from the end of its id to the end of `body_start`; `descriptor_` is what that said.
+    std::string last_members_;
     std::string decoded_body_, decoded_field_;
     // Neighbouring lines often share a time, and it is slow to parse.
     std::string last_time_text_;

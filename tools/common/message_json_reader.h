@@ -15,7 +15,7 @@ public:
     ~MessageJsonReader();
 
     /// Parses one object in place; a NUL must follow `line`. The result is valid until the next call, and
-    /// while the line is. Throws Error (refused).
+    /// while the line is. Throws Error (refused), after which the reader must not be used again.
     Message read(std::span<char> line);
 
     /// The longest line that can hold a body of this length, were every byte escaped.
