@@ -62,12 +62,14 @@ void DumpReader::advance() {
 void DumpReader::read_heading() {
     advance();
     dialect_ = line_ && line_->starts_with("AMQSBCG0") ? Dialect::listing : Dialect::dump;
-    if (line_ && line_->substr(0, line_->size() - 1).find('\r') != std::string_view::npos)
-        refuse("carriage returns alone end the lines", R"(Convert the file first: tr '\r' '\n')");
-    if (!line_ || dialect_ == Dialect::listing) return;
+    if (!line_) return;
     const std::string start = to_upper(without_blanks(after(line_->substr(0, 20), 1)));
-    if (!line_->starts_with('*') || !(start.starts_with("DMPMQMSG") || start.starts_with("QLOAD")))
+    const bool is_dump =
+        line_->starts_with('*') && (start.starts_with("DMPMQMSG") || start.starts_with("QLOAD"));
+    if (!is_dump && dialect_ != Dialect::listing)
         refuse("this is not a message dump", "A dump starts with '* DMPMQMSG', '* QLOAD' or 'AMQSBCG0'.");
+    if (line_->find('\r') < line_->size() - 1)
+        refuse("carriage returns alone end the lines", R"(Convert the file first: tr '\r' '\n')");
 }
 
 bool DumpReader::read_dump_message() {
