@@ -1,6 +1,8 @@
 #include "libqm/base/text.h"
 #include "libqm/manager/life_cycle.h"
+#include "libqm/manager/sharing.h"
 #include "libqm/objects/attribute.h"
+#include "libqm/rights/accounts.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
 #include "tools/crtmqm/initial_scripts.h"
@@ -76,6 +78,9 @@ int main(int argc, char** argv) {
                 "Run this MQSC file, or this folder's *.mqsc files, on the new manager. They run once, and "
                 "not at each strmqm.")
         .completes(Completion::file);
+    command.option(
+        "--group", "GROUP", [&](const std::string& group) { settings.group = require_group(group); },
+        "Share it with this group, given by name or number. Members hold only what setmqaut grants them.");
     add_manager_settings(command, settings);
     ignore_server_settings(command);
 
@@ -88,6 +93,8 @@ int main(int argc, char** argv) {
         command.tell(fmt::format("Creating or replacing default objects for queue manager '{}'.", name));
         command.tell(fmt::format("Default objects statistics : {} created. 0 replaced. 0 failed.", objects));
         command.tell("Completing setup.");
+        if (settings.group)
+            if (const auto obstacle = obstacle_to_members(home, *settings.group)) warn(*obstacle);
         run_initial_scripts(name, scripts, command.is_quiet());
         command.tell("Setup completed.");
         return ControlExit::done;

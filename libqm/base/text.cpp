@@ -142,6 +142,13 @@ std::string to_upper(std::string_view text) {
     return upper;
 }
 
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    return lower;
+}
+
 bool is_utf8(std::string_view bytes) {
     return utf8::is_valid(bytes.begin(), bytes.end());
 }

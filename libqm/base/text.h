@@ -39,6 +39,7 @@ Address parse_address(std::string_view text);
 std::string to_string(const Address& address);
 
 std::string to_upper(std::string_view text);
+std::string to_lower(std::string_view text);
 bool is_utf8(std::string_view bytes);
 /// Text that is safe on a terminal: control characters and bytes that are not UTF-8 become escapes.
 std::string printable(std::string_view bytes);

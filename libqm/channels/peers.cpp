@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "libqm/audit/audit.h"
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/seal.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
+#include "libqm/rights/check.h"
 
 namespace qm {
 namespace {
@@ -24,10 +26,6 @@ std::string_view without_blanks(std::string_view text) {
 /// The name of an endpoint's map entry. It is safe as a file name.
 std::string entry_name(const Endpoint& endpoint) {
     return fmt::format("{}-{}", to_hex(to_upper(endpoint.host)), endpoint.port);
-}
-
-storage::Path connections_folder(const Home& home) {
-    return home.managers_folder() / ".connames";
 }
 
 void check_peer_name(std::string_view name) {
@@ -69,6 +67,7 @@ Key own_public_key(Manager& manager) {
 }
 
 void trust(Manager& manager, const TrustedPeer& peer) {
+    require_owner(manager, "change whom it trusts");
     check_peer_name(peer.name);
     if (manager.home().has(peer.name)) {
         Manager local{manager.home(), peer.name, Manager::Need::any_state};
@@ -79,20 +78,25 @@ void trust(Manager& manager, const TrustedPeer& peer) {
     }
     Transaction tx{manager};
     tx.save(peer.name, peer);
+    audit(tx, {"trust", peer.name, "key " + key_text(peer.key)});
     tx.commit();
 }
 
 void untrust(Manager& manager, std::string_view name) {
+    require_owner(manager, "change whom it trusts");
     Transaction tx{manager};
     if (!tx.erase<TrustedPeer>(name))
         throw Error{Reason::q_mgr_name_error,
                     fmt::format("{} has no trusted peer {}", manager.name(), printable(name)),
                     "qmchannel peers lists them. Managers of one QM_HOME always trust each other."};
+    audit(tx, {"untrust", std::string{name}});
     tx.commit();
 }
 
 std::vector<TrustedPeer> trusted_peers(Manager& manager) {
-    return Transaction{manager}.list<TrustedPeer>();
+    Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::dsp)});
+    return tx.list<TrustedPeer>();
 }
 
 std::optional<Key> trusted_key(Transaction& tx, std::string_view name) {
@@ -120,11 +124,18 @@ std::vector<Endpoint> parse_connection(std::string_view connection) {
 
 void map_connection(Manager& manager, std::string_view connection, std::string_view target) {
     Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::chg)});
+    audit(tx, {target.empty() ? "unmap" : "map", std::string{connection},
+               target.empty() ? "" : fmt::format("to {}", target)});
     for (const Endpoint& endpoint : endpoints_to_map(connection, target)) {
         tx.store().erase_record(connection_kind, entry_name(endpoint));
         if (!target.empty()) tx.store().put_record(connection_kind, entry_name(endpoint), target);
     }
     tx.commit();
+}
+
+std::filesystem::path connections_folder(const Home& home) {
+    return home.managers_folder() / ".connames";
 }
 
 void map_connection(const Home& home, std::string_view connection, std::string_view target) {

@@ -55,6 +55,8 @@ std::vector<Endpoint> parse_connection(std::string_view connection);
 /// future. Hosts are compared without regard to case. An empty `target` removes the entries.
 void map_connection(Manager& manager, std::string_view connection, std::string_view target);
 void map_connection(const Home& home, std::string_view connection, std::string_view target);
+/// Holds the entries for the whole home.
+std::filesystem::path connections_folder(const Home& home);
 /// The manager's own entry, else its home's.
 std::optional<std::string> mapped_manager(Transaction& tx, const Endpoint& endpoint);
 

@@ -20,6 +20,7 @@ struct BacklogNote {
     std::set<std::string> peers;
 };
 
+std::filesystem::path backlog_folder(const Home& home);
 void write_backlog_note(const Home& home, std::string_view manager, const BacklogNote& note);
 void remove_backlog_note(const Home& home, std::string_view manager);
 /// The managers that have a note.

@@ -7,6 +7,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
+#include "storage/files/ownership.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -50,7 +51,9 @@ bool Home::has(std::string_view manager) const {
 std::vector<std::string> Home::managers() const {
     std::vector<std::string> names;
     for (const std::string& folder : storage::list_folder(managers_folder()))
-        if (std::string name = from_file_name(folder); has(name)) names.push_back(std::move(name));
+        if (std::string name = from_file_name(folder);
+            !storage::is_closed_to_user(managers_folder() / folder) && has(name))
+            names.push_back(std::move(name));
     std::ranges::sort(names);
     return names;
 }

@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "libqm/audit/audit.h"
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
 #include "libqm/channels/seal.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/manager/sharing.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
 #include "storage/store.h"
 #include "storage/system.h"
 
@@ -53,16 +56,20 @@ std::size_t fill_manager_folder(const Home& home, const storage::Path& folder, s
     first.commit();
     Transaction tx{manager};
     const std::size_t count = define_first_objects(tx, settings);
+    audit(tx, {"create", manager.name(),
+               settings.group ? fmt::format("shared with group {}", *settings.group) : ""});
     tx.commit();
     return count;
 }
 
 /// Applies `change` to the manager's identity, and keeps the result if it returns true.
-bool change_identity(Manager& manager, auto change) {
+bool change_identity(Manager& manager, const char* action, auto change) {
     Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::ctrl)});
     Identity identity = tx.identity();
     if (!change(identity, tx.now())) return false;
     tx.save("", identity);
+    audit(tx, {action, manager.name()});
     tx.commit();
     return true;
 }
@@ -70,8 +77,9 @@ bool change_identity(Manager& manager, auto change) {
 /// Ends the manager, so that connections that are still open store nothing more in it.
 void retire(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
+    require_owner(manager, "delete it");
     try {
-        change_identity(manager, [&](Identity& identity, Time /*now*/) {
+        change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
             if (identity.status == ManagerStatus::running && identity.started_explicitly)
                 throw Error{Reason::object_in_use, fmt::format("queue manager {} is running", name),
                             fmt::format("End it first: endmqm {}", shell_quoted(name))};
@@ -102,11 +110,10 @@ std::size_t create_manager(const Home& home, std::string_view name, const Manage
                      fmt::format("queue manager {} exists in {}", name, home.path().native())};
     };
     if (home.has(name)) throw exists();
-    storage::make_folder(home.managers_folder(), storage::Permissions::owner_only);
-    storage::make_folder(home.spool_folder(), storage::Permissions::owner_only);
-    storage::make_folder(home.inbox(name), storage::Permissions::as_parent);
+    prepare_home(home, name);
 
     const storage::DraftFolder draft{home.managers_folder()};
+    if (settings.group) share_manager(home, draft.path(), *settings.group);
     const std::size_t count = fill_manager_folder(home, draft.path(), name, settings);
     if (!draft.publish(home.manager_folder(name))) throw exists();
     if (settings.make_default) home.set_default_manager(name);
@@ -115,7 +122,7 @@ std::size_t create_manager(const Home& home, std::string_view name, const Manage
 
 bool start_manager(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
-    const bool started = change_identity(manager, [](Identity& identity, Time now) {
+    const bool started = change_identity(manager, "start", [](Identity& identity, Time now) {
         if (identity.status == ManagerStatus::running && identity.started_explicitly) return false;
         identity.status = ManagerStatus::running;
         identity.started_explicitly = true;
@@ -128,7 +135,7 @@ bool start_manager(const Home& home, std::string_view name) {
 
 bool end_manager(const Home& home, std::string_view name, ManagerStatus how) {
     Manager manager{home, name, Manager::Need::any_state};
-    return change_identity(manager, [&](Identity& identity, Time /*now*/) {
+    return change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
         identity.started_explicitly = false;
         return std::exchange(identity.status, how) == ManagerStatus::running;
     });

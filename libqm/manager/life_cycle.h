@@ -14,6 +14,8 @@ struct ManagerSettings {
     /// Defines the listener SYSTEM.LISTENER.TCP.1 on this port.
     std::optional<int> port;
     bool make_default = false;
+    /// The id of the group whose members may use it, as far as they are granted rights.
+    std::optional<std::uint32_t> group;
 };
 
 /// Creates a running manager, whole or not at all, and returns the number of its default objects.

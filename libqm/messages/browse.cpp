@@ -3,6 +3,7 @@
 #include "libqm/channels/forward.h"
 #include "libqm/messages/queue.h"
 #include "libqm/messages/scan.h"
+#include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {
@@ -18,6 +19,7 @@ Browser::Browser(Manager& manager, std::string_view queue, Selection selection, 
     take_in(manager);
     Transaction tx{manager};
     const std::string name = resolve_for_get(tx, queue).name;
+    require_rights(tx, {Need::on_queue(queue, Authority::browse)});
     state_ = std::make_unique<State>(
         State{manager, name, Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
               bodies});
@@ -43,6 +45,8 @@ std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection
     take_in(manager);
     Transaction first{manager};
     const std::string name = resolve_for_input(first, queue).name;
+    if (selection.filters() || !holds(first, Need::on_queue(queue, Authority::inq)))
+        require_rights(first, {Need::on_queue(queue, Authority::browse)});
     if (!selection.filters()) {
         const std::uint64_t depth = queue_depth(first, name);
         first.commit();

@@ -4,6 +4,7 @@
 #include "libqm/messages/arrivals.h"
 #include "libqm/messages/queue.h"
 #include "libqm/messages/scan.h"
+#include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {
@@ -49,6 +50,7 @@ Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
     take_in(manager);
     Transaction tx{manager};
     std::string local = resolve_for_input(tx, queue).name;
+    require_rights(tx, {Need::on_queue(queue, Authority::get)});
     if (options.selection.older_than) options.selects_by_age = true;
     Scan scan{tx, free_lanes(tx, local), std::move(options.selection), Scan::Purpose::take};
     state_ = std::make_unique<State>(

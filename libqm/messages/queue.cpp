@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/audit/audit.h"
 #include "libqm/base/error.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/reroute/lease.h"
@@ -42,6 +43,7 @@ std::uint64_t clear_queue(Transaction& tx, std::string_view queue) {
             "Try again when it has finished. qmchannel status shows what is unacknowledged."};
     std::uint64_t cleared = 0;
     for (const Lane& lane : free_lanes(tx, queue)) cleared += tx.store().clear(lane);
+    if (cleared > 0) audit(tx, {"clear", std::string{queue}, "", cleared});
     return cleared;
 }
 

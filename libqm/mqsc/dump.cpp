@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "libqm/base/names.h"
+#include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
@@ -13,6 +13,7 @@
 #include "libqm/objects/types.h"
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"
+#include "libqm/rights/check.h"
 
 namespace qm::mqsc {
 namespace {
@@ -54,11 +55,6 @@ bool can_replace(const Object& original, const Object& object) {
            (object.type != ObjectType::topic || object.is("TOPICSTR", original.text("TOPICSTR")));
 }
 
-std::string lower_case(std::string text) {
-    for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return text;
-}
-
 class Dumper {
 public:
     Dumper(Transaction& tx, const DumpOptions& options)
@@ -76,6 +72,7 @@ public:
             if (options_.channel_rules) dump_channel_rules();
         }
         if (options_.authorities) dump_authorities();
+        require_rights(tx_, needs_);
         return std::move(script_);
     }
 
@@ -130,6 +127,7 @@ private:
 
     void dump_object(const Object& object) {
         const TypeInfo& info = type_info(object.type);
+        needs_.push_back(Need::on(info.object_class, object.name, authorities(Authority::dsp)));
         Words parameters;
         if (!info.selector.empty()) parameters.push_back(fmt::format("{}({})", info.selector, info.word));
         add_settings(parameters, object, pattern_of(tx_, object.type));
@@ -176,8 +174,8 @@ private:
                 script_ += fmt::format(
                     "setmqaut -m {}{} -t {} {} {} +{}\n", shell_quoted(tx_.manager_name()),
                     record.object_type == "QMGR" ? "" : " -n " + shell_quoted(record.profile),
-                    lower_case(record.object_type), record.entity.kind == Entity::Kind::group ? "-g" : "-p",
-                    shell_quoted(record.entity.name), lower_case(fmt::to_string(fmt::join(granted, " +"))));
+                    to_lower(record.object_type), record.entity.kind == Entity::Kind::group ? "-g" : "-p",
+                    shell_quoted(record.entity.name), to_lower(fmt::to_string(fmt::join(granted, " +"))));
             } else {
                 add("SET AUTHREC",
                     {named("PROFILE", record.profile), named(record.entity.keyword(), record.entity.name),
@@ -192,6 +190,7 @@ private:
     const Pattern pattern_;
     const std::vector<Object> originals_ = default_objects();
     std::string script_;
+    std::vector<Need> needs_{Need::on_manager(Authority::dsp)};
 };
 
 }  // namespace

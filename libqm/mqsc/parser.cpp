@@ -136,10 +136,12 @@ Parsed parse(const Statement& statement) {
     const Command* command = find_command(tokens);
     if (command == nullptr) return unknown_command(statement, tokens);
 
+    Subject subject{tokens.parameters};
     Arguments arguments{std::move(tokens), length};
     Action action = command->handler(arguments);
     auto mistake = arguments.finish();
-    if (!mistake) return {std::move(action), arguments.inert()};
+    if (!mistake)
+        return {.action = std::move(action), .inert = arguments.inert(), .subject = std::move(subject)};
 
     std::vector<std::string> help;
     for (const auto& offer : arguments.offers()) help.push_back(syntax_of(offer));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libqm/mqsc/context.h"
+#include "libqm/mqsc/subject.h"
 
 namespace qm::mqsc {
 
@@ -11,6 +12,7 @@ struct Parsed {
     std::vector<std::string> inert;
     std::optional<SyntaxError> error;
     Amq message;
+    Subject subject;
 };
 
 Parsed parse(const Statement& statement);

@@ -77,15 +77,17 @@ void Session::run_command(Result& result) {
         result.syntax = std::move(parsed.error);
         return;
     }
-    if (!context_.settings().verify_only) perform(parsed.action, result);
+    if (!context_.settings().verify_only) perform(parsed, result);
     if (result.status == Result::Status::done) inert_.insert(parsed.inert.begin(), parsed.inert.end());
 }
 
-void Session::perform(const Action& action, Result& result) {
+void Session::perform(const Parsed& parsed, Result& result) {
     // A manager that has ended fails the session, and not just this command.
     context_.tx();
     try {
-        action(context_);
+        parsed.subject.authorise(context_.tx());
+        parsed.action(context_);
+        parsed.subject.conclude(context_.tx(), result);
         return;
     } catch (const Refusal& refusal) {
         result.replies = {refusal.reply};

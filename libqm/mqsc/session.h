@@ -7,6 +7,8 @@
 
 namespace qm::mqsc {
 
+struct Parsed;
+
 /// Runs a script on a manager, many commands to a transaction. It holds no lock between calls.
 class Session {
 public:
@@ -30,7 +32,7 @@ public:
 private:
     void run_batch(std::deque<Statement>& waiting);
     void run_command(Result& result);
-    void perform(const Action& action, Result& result);
+    void perform(const Parsed& parsed, Result& result);
 
     Context context_;
     Totals totals_;

@@ -29,20 +29,8 @@ std::string specificity(std::string_view profile) {
     return ranks + '2';
 }
 
-std::vector<Entity> own_entities() {
-    std::vector<Entity> entities{{Entity::Kind::principal, current_user_name()},
-                                 {Entity::Kind::principal, std::to_string(::geteuid())}};
-    for (const std::string& group : current_groups()) entities.push_back({Entity::Kind::group, group});
-    return entities;
-}
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 std::string authority_list_text(Authorities set, std::string_view separator) {
-    return lower_case(fmt::to_string(fmt::join(authority_names(set), separator)));
+    return to_lower(fmt::to_string(fmt::join(authority_names(set), separator)));
 }
 
 }  // namespace
@@ -68,7 +56,7 @@ std::string to_string(const Need& need) {
     const std::string rights = authority_list_text(need.wanted, ", ");
     if (need.object_type == "QMGR") return fmt::format("{} on the manager", rights);
     return fmt::format("{} on {} {}", rights,
-                       need.object_type == "RQMNAME" ? "remote manager" : lower_case(need.object_type),
+                       need.object_type == "RQMNAME" ? "remote manager" : to_lower(need.object_type),
                        printable(need.name));
 }
 
@@ -76,12 +64,19 @@ std::string grant_line(std::string_view manager, const Need& need) {
     const std::string profile =
         need.object_type == "QMGR" ? "" : fmt::format(" -n {}", shell_quoted(printable(need.name)));
     return fmt::format("setmqaut -m {}{} -t {} -p {} +{}", shell_quoted(manager), profile,
-                       lower_case(need.object_type), shell_quoted(current_user_name()),
+                       to_lower(need.object_type), shell_quoted(current_user_name()),
                        authority_list_text(need.wanted, " +"));
 }
 
+std::vector<Entity> own_entities() {
+    std::vector<Entity> entities{{Entity::Kind::principal, current_user_name()},
+                                 {Entity::Kind::principal, std::to_string(::geteuid())}};
+    for (const std::string& group : current_groups()) entities.push_back({Entity::Kind::group, group});
+    return entities;
+}
+
 bool holds_every_right(const Manager& manager) {
-    return storage::is_root_or_owner_of(manager.store().folder());
+    return storage::is_root_or_owner_of(manager.store().folder(), ::geteuid());
 }
 
 Authorities granted_to(Transaction& tx, const std::vector<Entity>& entities, std::string_view object_type,

@@ -54,6 +54,8 @@ void require_rights(Transaction& tx, const std::vector<Need>& needs);
 /// For what cannot be granted. Throws Error (2035) unless the user holds every right. `deed` follows "may".
 void require_owner(const Manager& manager, std::string_view deed);
 
+/// The user and the groups of this process, by name and by number.
+std::vector<Entity> own_entities();
 /// What the entities hold on an object between them. For each, the most specific of its matching profiles
 /// counts.
 Authorities granted_to(Transaction& tx, const std::vector<Entity>& entities, std::string_view object_type,

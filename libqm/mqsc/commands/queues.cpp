@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/messages/mover.h"
@@ -60,6 +61,7 @@ void move_queue(Context& context, const std::string& from, const std::string& to
         {.direct = [&](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Address{to}; }}};
     while (!mover.done() && !mover.halted()) mover.step(tx);
     if (mover.halted()) throw Error{mover.halted()->cause};
+    if (mover.tally().moved > 0) audit(tx, {"move", from, "to " + to, mover.tally().moved});
     if (own) own->commit();
     if (mover.tally().moved == 0) return context.unchanged(queue_moved);
     context.expect_traffic();

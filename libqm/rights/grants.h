@@ -1,0 +1,39 @@
+#pragma once
+
+#include "libqm/rights/authority.h"
+
+// Granting and showing rights, as setmqaut and dspmqaut do.
+
+namespace qm {
+
+class Manager;
+
+/// The objects that a profile covers, and the users and groups in question.
+struct GrantScope {
+    /// One of `authority_object_types`.
+    std::string object_type;
+    std::string profile;
+    std::vector<Entity> entities;
+};
+
+/// What words such as `-all +put +get` do, one after the other.
+struct GrantChange {
+    /// Throws Error (refused) for a word that names no authority of the object type.
+    GrantChange(const std::vector<std::string>& signed_words, std::string_view object_type);
+
+    Authorities revoked = 0;
+    Authorities granted = 0;
+    /// -remove: the record goes, so that a less specific profile counts again.
+    bool removes_record = false;
+    std::string text;
+};
+
+/// Only for the manager's owner. Returns a warning for each name that means nothing yet.
+std::vector<std::string> change_grants(Manager& manager, const GrantScope& scope, const GrantChange& change);
+
+/// All that the entity holds on the object, a user through its groups too. To ask about anyone but oneself
+/// needs `dsp` on the manager.
+Authorities authorities_held(Manager& manager, const Entity& entity, std::string_view object_type,
+                             std::string_view name);
+
+}  // namespace qm
