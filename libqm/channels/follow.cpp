@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "libqm/audit/audit.h"
 #include "libqm/channels/ends.h"
 #include "libqm/channels/status.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
 #include "storage/files/watcher.h"
 #include "storage/store.h"
 
@@ -31,7 +33,8 @@ void attend_channel(Manager& manager, std::string_view channel, const std::funct
     if (!is_sender(definition.type))
         throw Error{Reason::option_not_valid_for_type, fmt::format("channel {} is not a sender", channel),
                     "Name a sender or server channel. A receiver needs no process."};
-    start_channel(start, channel);
+    require_rights(start, {Need::on(ObjectClass::channel, channel, authorities(Authority::ctrl))});
+    if (start_channel(start, channel)) audit(start, {"start channel", std::string{channel}});
     start.commit();
 
     const std::chrono::seconds idle_limit{definition.number("DISCINT")};

@@ -3,6 +3,7 @@
 #include "libqm/channels/ends.h"
 #include "libqm/channels/link.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
 
 namespace qm {
 namespace {
@@ -81,6 +82,7 @@ std::vector<ChannelStatus> channel_statuses(Transaction& tx) {
 
 std::vector<ChannelStatus> channel_statuses(Manager& manager) {
     Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::dsp)});
     return channel_statuses(tx);
 }
 

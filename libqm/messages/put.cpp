@@ -5,6 +5,7 @@
 #include "libqm/manager/user.h"
 #include "libqm/messages/dedupe.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
 #include "libqm/routing/dynamic_queue.h"
 #include "storage/model/packer.h"
@@ -179,6 +180,7 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     Delivery delivery{tx};
     const Route& route = delivery.route(put.address);
     if (route.failure) throw Error{*route.failure};
+    require_rights(tx, {need_to_put(tx, put.address)});
     if ((put.options.retain || put.options.needs_receiver) && !route.publishes() && !route.onward)
         throw Error{Exit::usage, fmt::format("{} is a queue, and has no subscribers", put.address.queue),
                     "Only a publication can be retained, or require a receiver: name a topic."};

@@ -11,6 +11,8 @@
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/topics/lineage.h"
+#include "libqm/topics/topic_string.h"
 #include "storage/files/ownership.h"
 #include "storage/store.h"
 
@@ -42,8 +44,11 @@ Need Need::on(ObjectClass object_class, std::string_view name, Authorities wante
 }
 
 Need need_to_put(Transaction& tx, const Address& address) {
-    if (address.manager.empty() || address.manager == tx.manager_name())
-        return Need::on_queue(address.queue, Authority::put);
+    if (address.manager.empty() || address.manager == tx.manager_name()) {
+        const auto topic = topic_of(address);
+        return topic ? Lineage{tx, *topic}.need(tx, Authority::pub)
+                     : Need::on_queue(address.queue, Authority::put);
+    }
     if (!holds_every_right(tx.manager()))
         if (const Route route = resolve(tx, address); !route.steps.empty())
             if (Need first = Need::on_queue(route.steps.front().object.name, Authority::put);
