@@ -6,6 +6,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/manager/user.h"
 #include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
@@ -50,10 +51,25 @@ Object managed_model(Transaction& tx, const Lineage& lineage, bool durable) {
                 "Define it with DEFINE QMODEL, or alter the topic."};
 }
 
+/// Whoever may subscribe may read the queue that is made for it.
+std::string make_managed_queue(Transaction& tx, const TopicFilter& filter, bool durable) {
+    std::string name =
+        create_dynamic_queue(tx, managed_model(tx, Lineage{tx, filter.root()}, durable),
+                             fmt::format("{}{}.*", managed_queue_prefix, durable ? "DURABLE" : "NDURABLE"));
+    if (!holds_every_right(tx.manager()))
+        save_authority(tx, {"QUEUE",
+                            name,
+                            {Entity::Kind::principal, current_user_name()},
+                            authorities(Authority::browse, Authority::get, Authority::inq)});
+    return name;
+}
+
 void release_managed_queue(Transaction& tx, const std::string& name, bool durable) {
     const auto queue = find_object(tx, ObjectClass::queue, name);
     if (!queue || queue->type != ObjectType::local_queue || queue_in_use(tx, name)) return;
-    if (!durable || queue_depth(tx, name) == 0) delete_object(tx, *queue);
+    if (durable && queue_depth(tx, name) > 0) return;
+    delete_object(tx, *queue);
+    for (const AuthorityRecord& record : list_authorities(tx, "QUEUE", name)) erase_authority(tx, record);
 }
 
 bool has_lapsed(Transaction& tx, const Object& subscription) {
@@ -153,9 +169,7 @@ void enrol_subscription(Transaction& tx, Object& subscription) {
     const bool durable = is_durable(subscription);
     if (subscription.is("DESTCLAS", "MANAGED")) {
         if (!find_object(tx, ObjectClass::queue, state.managed_queue))
-            state.managed_queue = create_dynamic_queue(
-                tx, managed_model(tx, Lineage{tx, state.filter.root()}, durable),
-                fmt::format("{}{}.*", managed_queue_prefix, durable ? "DURABLE" : "NDURABLE"));
+            state.managed_queue = make_managed_queue(tx, state.filter, durable);
         subscription.set("DEST", state.managed_queue);
         subscription.set("DESTQMGR", tx.manager_name());
     } else if (!subscription.is("DEST", state.managed_queue)) {

@@ -5,6 +5,7 @@
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/commands/kinds.h"
+#include "libqm/mqsc/commands/topics.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
 
@@ -60,8 +61,6 @@ void take_particulars(Arguments& arguments, ObjectClass object_class) {
     if (object_class == ObjectClass::subscription) {
         arguments.choice("DISTYPE", "RESOLVED DEFINED");
         arguments.flag("SUMMARY");
-        arguments.choice("SUBTYPE", "ALL USER ADMIN");
-        arguments.choice("DURABLE", "ALL YES");
     }
 }
 
@@ -93,8 +92,8 @@ std::vector<Object> objects_to_show(Transaction& tx, ObjectClass object_class, c
     return objects;
 }
 
-void show_objects(Context& context, ObjectClass object_class, const TypeInfos& infos,
-                  const Display& display) {
+void show_objects(Context& context, ObjectClass object_class, const TypeInfos& infos, const Display& display,
+                  const std::optional<SubscriptionChoice>& subscriptions) {
     if (object_class == ObjectClass::queue && display.wants("CURDEPTH")) context.catch_up_with_traffic();
     Transaction& tx = context.tx();
     const Pattern& pattern = display.pattern();
@@ -104,6 +103,7 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
     for (const Object& object : objects) {
         const TypeInfo& info = type_info(object.type);
         if (std::ranges::count(infos, &info) == 0) continue;
+        if (subscriptions && !subscriptions->includes(object)) continue;
         Row& row = rows.emplace_back().text(wording_of(object_class).name_field, object.name);
         if (!type_field(info).empty()) row.text(type_field(info), info.word);
         add_attributes(row, tx, object, display);
@@ -120,6 +120,8 @@ Action display_objects(Arguments& arguments) {
     Columns columns = columns_of(infos);
     narrow_types(arguments, infos);
     take_particulars(arguments, object_class);
+    std::optional<SubscriptionChoice> subscriptions;
+    if (object_class == ObjectClass::subscription) subscriptions.emplace(arguments);
 
     std::vector<std::string_view> grouped;
     if (object_class == ObjectClass::manager) take_manager_groups(arguments, grouped);
@@ -127,7 +129,7 @@ Action display_objects(Arguments& arguments) {
     Display display{arguments, Pattern{object_class == ObjectClass::manager ? "" : arguments.name()},
                     columns};
     for (const auto field : grouped) display.want(field);
-    return [=](Context& context) { show_objects(context, object_class, infos, display); };
+    return [=](Context& context) { show_objects(context, object_class, infos, display, subscriptions); };
 }
 
 }  // namespace qm::mqsc
