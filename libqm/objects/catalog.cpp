@@ -11,6 +11,8 @@
 #include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
 #include "libqm/reroute/lease.h"
+#include "libqm/topics/log.h"
+#include "libqm/topics/subscriptions.h"
 
 namespace qm {
 namespace {
@@ -126,6 +128,7 @@ void save_object(Transaction& tx, Object object) {
         if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
     }
     object.altered = tx.now();
+    if (object_class == ObjectClass::subscription) enrol_subscription(tx, object);
     if (object.type == ObjectType::local_queue) tx.store().create(Lane{object.name});
     if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
         tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
@@ -145,8 +148,11 @@ void delete_object(Transaction& tx, const Object& object) {
         forget_channel(tx, object);
         tx.store().erase_record(queue_channel_kind, queue_channel_key(object));
     }
-    if (object_class == ObjectClass::topic)
+    if (object_class == ObjectClass::topic) {
+        forget_log(tx, object);
         tx.store().erase_record(topic_string_kind, object.text("TOPICSTR"));
+    }
+    if (object_class == ObjectClass::subscription) forget_subscription(tx, object);
     if (object_class == ObjectClass::listener || object_class == ObjectClass::service)
         forget_running(tx, object);
     tx.store().erase_record(record_kind_of(object_class), object.name);
