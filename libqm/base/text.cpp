@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -150,6 +151,12 @@ std::string to_lower(std::string_view text) {
 }
 
 bool is_utf8(std::string_view bytes) {
+    // Most text is ASCII, which can be passed over eight bytes at a time.
+    for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        if ((word & 0x8080'8080'8080'8080U) != 0) break;
+    }
+    while (!bytes.empty() && static_cast<unsigned char>(bytes.front()) < 0x80) bytes.remove_prefix(1);
     return utf8::is_valid(bytes.begin(), bytes.end());
 }
 

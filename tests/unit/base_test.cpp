@@ -101,3 +101,11 @@ TEST_CASE("each storage failure has its exit status and a cure") {
 }
 
 }  // namespace qm
+
+TEST_CASE("UTF-8 is checked wherever it starts in ASCII text") {
+    for (std::size_t before = 0; before < 20; ++before) {
+        const std::string plain(before, 'a');
+        CHECK(qm::is_utf8(plain + "é" + plain));
+        CHECK(!qm::is_utf8(plain + "\xC3" + plain));
+    }
+}
