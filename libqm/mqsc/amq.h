@@ -16,15 +16,15 @@ struct Amq {
 
 namespace amq {
 
-inline constexpr Amq failed{"AMQ8101S", "qmkit error has occurred."};
-inline constexpr Amq no_manager{"AMQ8118E", "qmkit queue manager does not exist."};
+inline constexpr Amq failed{"AMQ8101S", "IBM MQ error has occurred."};
+inline constexpr Amq no_manager{"AMQ8118E", "IBM MQ queue manager does not exist."};
 inline constexpr Amq not_authorized{"AMQ8135E", "Not authorized."};
-inline constexpr Amq not_empty{"AMQ8143E", "qmkit queue not empty."};
-inline constexpr Amq not_available{"AMQ8146E", "qmkit queue manager not available."};
-inline constexpr Amq not_found{"AMQ8147E", "qmkit object {} not found."};
-inline constexpr Amq in_use{"AMQ8148E", "qmkit object in use."};
-inline constexpr Amq exists{"AMQ8150E", "qmkit object already exists."};
-inline constexpr Amq different_type{"AMQ8151E", "qmkit object has different type."};
+inline constexpr Amq not_empty{"AMQ8143E", "IBM MQ queue not empty."};
+inline constexpr Amq not_available{"AMQ8146E", "IBM MQ queue manager not available."};
+inline constexpr Amq not_found{"AMQ8147E", "IBM MQ object {} not found."};
+inline constexpr Amq in_use{"AMQ8148E", "IBM MQ object in use."};
+inline constexpr Amq exists{"AMQ8150E", "IBM MQ object already exists."};
+inline constexpr Amq different_type{"AMQ8151E", "IBM MQ object has different type."};
 
 inline constexpr Amq syntax_error{"AMQ8405I",
                                   "Syntax error detected at or near end of command segment below:-"};

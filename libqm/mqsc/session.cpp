@@ -17,7 +17,7 @@ Amq message_for(Reason reason) {
     switch (reason) {
         case Reason::not_authorized: return amq::not_authorized;
         case Reason::object_in_use: return amq::in_use;
-        case Reason::unknown_object_name: return {amq::not_found.id, "qmkit object not found."};
+        case Reason::unknown_object_name: return {amq::not_found.id, "IBM MQ object not found."};
         case Reason::q_not_empty: return amq::not_empty;
         case Reason::q_type_error: return amq::different_type;
         case Reason::object_already_exists: return amq::exists;

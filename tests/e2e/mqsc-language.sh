@@ -14,12 +14,12 @@ same "the transcript" "Starting MQSC for queue manager QM.
        : * a comment
      1 : DEFINE QLOCAL(A) +
        :   REPLACE
-AMQ8006I: qmkit queue created.
+AMQ8006I: IBM MQ queue created.
      2 : end
 One MQSC command read.
 No commands have a syntax error.
 All valid MQSC commands were processed." "$(runmqsc QM <<<$'* a comment\nDEFINE QLOCAL(A) +\n  REPLACE\nend\nDEFINE QLOCAL(LATE)' | tail -n +2)"
-says 10 "AMQ8147E: qmkit object LATE not found." runmqsc QM <<<'DIS Q(LATE)'
+says 10 "AMQ8147E: IBM MQ object LATE not found." runmqsc QM <<<'DIS Q(LATE)'
 says 0 "No MQSC commands read." runmqsc QM </dev/null
 exits 0 runmqsc -e QM <<<'DIS Q(A) MAXDEPTH'
 lacks "-e" "DIS Q" "$output"
@@ -122,5 +122,5 @@ lacks "a login" hunter2 "$output"
 
 says 20 "AMQ8118E" runmqsc NOSUCH <<<'PING QMGR'
 exits 0 endmqm -i QM
-says 20 $'AMQ8146E: qmkit queue manager not available.\n\n' runmqsc QM <<<'PING QMGR'
+says 20 $'AMQ8146E: IBM MQ queue manager not available.\n\n' runmqsc QM <<<'PING QMGR'
 exits 20 runmqsc --nonsense QM

@@ -11,8 +11,8 @@
 namespace qm::mqsc {
 namespace {
 
-constexpr Amq authority_set{"AMQ8862I", "qmkit authority record set."};
-constexpr Amq authority_deleted{"AMQ8863I", "qmkit authority record deleted."};
+constexpr Amq authority_set{"AMQ8862I", "IBM MQ authority record set."};
+constexpr Amq authority_deleted{"AMQ8863I", "IBM MQ authority record deleted."};
 constexpr Amq authority_heading{"AMQ8864I", "Display authority record details."};
 constexpr Amq no_authority{"AMQ8459I", "Not found."};
 

@@ -13,7 +13,7 @@
 namespace qm::mqsc {
 namespace {
 
-constexpr Amq rule_set{"AMQ8877I", "qmkit channel authentication record set."};
+constexpr Amq rule_set{"AMQ8877I", "IBM MQ channel authentication record set."};
 constexpr Amq rule_heading{"AMQ8878I", "Display channel authentication record details."};
 constexpr Amq rule_exists{"AMQ8883E", "Channel authentication record already exists."};
 constexpr Amq no_rule{"AMQ8884E", "Channel authentication record not found."};

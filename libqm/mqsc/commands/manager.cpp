@@ -8,7 +8,7 @@ namespace qm::mqsc {
 
 Action ping_manager(Arguments& /*arguments*/) {
     return [](Context& context) {
-        context.reply({"AMQ8415I", "Ping qmkit Queue Manager command complete."});
+        context.reply({"AMQ8415I", "Ping IBM MQ Queue Manager command complete."});
     };
 }
 
@@ -55,7 +55,7 @@ Action refresh_security(Arguments& arguments) {
     arguments.optional_name();
     arguments.choice("TYPE", "AUTHSERV CONNAUTH SSL");
     // Every command reads the records afresh, so there is no cache to drop.
-    return [](Context& context) { context.unchanged({"AMQ8560I", "qmkit security cache refreshed."}); };
+    return [](Context& context) { context.unchanged({"AMQ8560I", "IBM MQ security cache refreshed."}); };
 }
 
 Action refresh_manager(Arguments& arguments) {
@@ -63,7 +63,9 @@ Action refresh_manager(Arguments& arguments) {
     arguments.choice("TYPE", "CONFIGEV PROXYSUB");
     arguments.require("TYPE");
     for (const auto keyword : words_of("INCLINT NAME OBJECT")) arguments.text(keyword);
-    return [](Context& context) { context.unchanged({"AMQ8757I", "Refresh qmkit Queue Manager accepted."}); };
+    return [](Context& context) {
+        context.unchanged({"AMQ8757I", "Refresh IBM MQ Queue Manager accepted."});
+    };
 }
 
 Action reset_manager(Arguments& arguments) {
@@ -71,7 +73,7 @@ Action reset_manager(Arguments& arguments) {
     arguments.choice("TYPE", "STATISTICS ADVANCELOG REDUCELOG ARCHLOG");
     arguments.require("TYPE");
     arguments.text("ARCHIVED");
-    return [](Context& context) { context.unchanged({"AMQ8649I", "Reset qmkit Queue Manager accepted."}); };
+    return [](Context& context) { context.unchanged({"AMQ8649I", "Reset IBM MQ Queue Manager accepted."}); };
 }
 
 Action display_pubsub(Arguments& arguments) {
@@ -91,7 +93,7 @@ Action display_pubsub(Arguments& arguments) {
 Action start_channel_initiator(Arguments& arguments) {
     arguments.text("INITQ");
     // Every command that moves messages does an initiator's work.
-    return [](Context& context) { context.unchanged({"AMQ8024I", "qmkit channel initiator started."}); };
+    return [](Context& context) { context.unchanged({"AMQ8024I", "IBM MQ channel initiator started."}); };
 }
 
 }  // namespace qm::mqsc

@@ -18,8 +18,8 @@ struct Runnable {
 };
 
 constexpr Runnable runnable_listener{ObjectType::listener,
-                                     {"AMQ8021I", "Request to start qmkit listener accepted."},
-                                     {"AMQ8706I", "Request to stop qmkit Listener accepted."},
+                                     {"AMQ8021I", "Request to start IBM MQ listener accepted."},
+                                     {"AMQ8706I", "Request to stop IBM MQ Listener accepted."},
                                      {"AMQ8730W", "Listener already active."},
                                      {"AMQ8731W", "Listener not active."}};
 constexpr Runnable runnable_service{ObjectType::service,

@@ -19,8 +19,8 @@ namespace qm::mqsc {
 namespace {
 
 constexpr Amq topic_status_heading{"AMQ8754I", "Display topic status details."};
-constexpr Amq topic_string_cleared{"AMQ8755I", "qmkit topic string cleared."};
-constexpr Amq subscription_status_heading{"AMQ8099I", "qmkit subscription status inquired."};
+constexpr Amq topic_string_cleared{"AMQ8755I", "IBM MQ topic string cleared."};
+constexpr Amq subscription_status_heading{"AMQ8099I", "IBM MQ subscription status inquired."};
 
 constexpr std::string_view inherited_fields =
     "CLUSTER COMMINFO MDURMDL MNDURMDL CLROUTE DEFPSIST DEFPRTY DEFPRESP DURSUB PUB SUB PMSGDLV NPMSGDLV "
