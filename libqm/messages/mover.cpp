@@ -7,6 +7,7 @@
 #include "libqm/channels/forward.h"
 #include "libqm/messages/queue.h"
 #include "libqm/rights/check.h"
+#include "libqm/topics/topic_string.h"
 
 namespace qm {
 
@@ -75,6 +76,9 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
         }
         Batch offered = batch;
         offered.descriptor = rewritten;
+        // Publishing to nobody would lose the messages.
+        if (topic_of(address) || delivery.route(address).publishes())
+            offered.descriptor.publication.needs_receiver = true;
         auto veto = rules_.veto ? rules_.veto(tx, delivery, address, rewritten) : std::nullopt;
         const Outcome outcome =
             veto ? Outcome{0, batch.size(), std::move(veto)} : delivery.put(address, std::move(offered));

@@ -14,6 +14,7 @@
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"
 #include "libqm/rights/check.h"
+#include "libqm/topics/subscriptions.h"
 
 namespace qm::mqsc {
 namespace {
@@ -45,7 +46,8 @@ std::string as_parameter(const Attribute& attribute, std::string_view value) {
 
 /// What programs make for themselves is no part of the configuration.
 bool is_transient(const Object& object) {
-    if (object.type == ObjectType::local_queue) return object.is("DEFTYPE", "TEMPDYN");
+    if (object.type == ObjectType::local_queue)
+        return object.is("DEFTYPE", "TEMPDYN") || object.name.starts_with(managed_queue_prefix);
     return object.type == ObjectType::subscription && !object.is("DURABLE", "YES");
 }
 

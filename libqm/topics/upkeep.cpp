@@ -16,7 +16,6 @@ std::optional<Error> hand_over(Transaction& tx, Task& task, const Log& log, std:
         if (descriptor.expired(tx.now()) || task.would_echo(publication, tx.manager_name())) return Stay{};
         Address target = task.target_of(publication);
         publication.sources.push_back({tx.manager_name(), task.definition.source_topic});
-        publication.needs_receiver = true;
         return target;
     };
     Scan scan = log.scan(task.offset);

@@ -6,7 +6,7 @@ subscriptions() { runmqsc A <<<"DISPLAY SBSTATUS(*) DURABLE(NO)" | grep -c AMQ80
 managed_queues() { runmqsc A <<<"DISPLAY QLOCAL(SYSTEM.MANAGED.*)" | grep -c AMQ8409I || true; }
 listen() {
   QM_GET_WAIT=60 amqssub "$1" A >"$scratch/heard" &
-  eventually grep -q Calling "$scratch/heard"
+  eventually grep -qs Calling "$scratch/heard"
 }
 
 listen 'news/#'

@@ -30,7 +30,7 @@ says 69 "SYSTEM topic" qmbrowse --topic SYSTEM.ADMIN.TOPIC A
 exits 64 qmbrowse SYSTEM.DEAD.LETTER.QUEUE A --from 0
 
 qmbrowse --topic orders A --from 3 --follow -n 3 --bodies >"$scratch/followed" &
-eventually grep -q d "$scratch/followed"
+eventually grep -qs d "$scratch/followed"
 publish orders f g h
 wait $!
 same follow "d f g" "$(paste -sd' ' "$scratch/followed")"
