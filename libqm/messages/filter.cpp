@@ -8,8 +8,7 @@ namespace {
 
 bool is_bound_for(const Descriptor& descriptor, const Address& wanted) {
     const auto matches = [&](const auto& header) {
-        return header && header->destination.queue == wanted.queue &&
-               (wanted.manager.empty() || header->destination.manager == wanted.manager);
+        return header && is_selected_by(header->destination, wanted);
     };
     return matches(descriptor.dead_letter) || matches(descriptor.transmission);
 }
@@ -20,6 +19,11 @@ bool failed_for(const Descriptor& descriptor, Reason wanted) {
 }
 
 }  // namespace
+
+bool is_selected_by(const Address& destination, const Address& wanted) {
+    return destination.queue == wanted.queue &&
+           (wanted.manager.empty() || destination.manager == wanted.manager);
+}
 
 bool Selection::filters() const {
     return ids || correl_id || !contains.empty() || !match.empty() || !properties.empty() || older_than ||

@@ -6,6 +6,9 @@
 
 namespace qm {
 
+/// Whether a header's destination is the one that `Selection::destination` asks for.
+bool is_selected_by(const Address& destination, const Address& wanted);
+
 /// A selection's tests, made ready to apply. Its range and limit belong to `Scan`.
 class Filter {
 public:

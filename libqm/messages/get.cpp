@@ -9,6 +9,12 @@
 
 namespace qm {
 
+Message first_message(const Chunk& claimed) {
+    const Batch& batch = claimed.batches.at(0);
+    const storage::Slot slot = batch.slots().find(0);
+    return {batch.id(slot), batch.descriptor, batch.body(slot)};
+}
+
 struct Getter::State {
     /// One step of the pass. Claims what it finds.
     void look() {

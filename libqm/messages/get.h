@@ -23,6 +23,9 @@ struct GetOptions {
     bool selects_by_age = false;
 };
 
+/// For a getter that claims one message at a time.
+Message first_message(const Chunk& claimed);
+
 /// Takes messages off a queue in two steps, so that none is lost between the store and its reader:
 /// `claim` them, put them somewhere safe, and `settle`. No lock is held in between. Messages that are not
 /// settled, because the getter was destroyed or its process died, are free for the next consumer.

@@ -6,6 +6,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/dead_letters/failed_messages.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/messages/queue.h"
 #include "libqm/mqsc/commands.h"
@@ -158,6 +159,11 @@ void check_deletion(Transaction& tx, const Object& object, const Deletion& delet
         throw Refusal(amq::not_empty, object.name,
                       fmt::format("queue {} holds {}", object.name, counted(depth, "message")),
                       "To delete them with it, add PURGE.");
+    if (const std::uint64_t archived = tx.store().state(archive_of(object.name)).depth; archived > 0)
+        throw Refusal(
+            amq::not_empty, object.name,
+            fmt::format("the archive of queue {} holds {}", object.name, counted(archived, "message")),
+            "See them with qmdlq list --state archived. To delete them with it, add PURGE.");
 }
 
 void delete_definition(Context& context, const Deletion& deletion) {

@@ -1,0 +1,74 @@
+#include "libqm/dead_letters/archive.h"
+
+#include "libqm/audit/audit.h"
+#include "libqm/base/text.h"
+#include "libqm/dead_letters/departures.h"
+#include "libqm/messages/get.h"
+#include "libqm/rights/check.h"
+#include "storage/model/packer.h"
+
+namespace qm {
+namespace {
+
+MoveTally move_audited(const FailedMessages& messages, std::string_view action, const Pace& pace,
+                       std::function<Target(Transaction&, Descriptor&)> direct) {
+    Logbook logbook{messages.queue()};
+    const auto note = [&](Transaction& /*tx*/, const Batch& batch, const Target& /*target*/) {
+        logbook.note(action, batch, Stay{});
+    };
+    Mover mover{
+        messages.take(),
+        {.direct = std::move(direct), .on_refusal = MoveRules::OnRefusal::go_on, .after_moving = note}};
+    mover.run(messages.manager(), pace, [&](Transaction& tx) { logbook.write(tx); });
+    return mover.tally();
+}
+
+}  // namespace
+
+MoveTally archive(const FailedMessages& messages, const Pace& pace) {
+    return move_audited(messages, "archive", pace, [&](Transaction& tx, Descriptor& descriptor) -> Target {
+        descriptor.recovery.archived = tx.now();
+        return archive_of(messages.queue());
+    });
+}
+
+MoveTally restore(const FailedMessages& messages, const Pace& pace) {
+    return move_audited(messages, "restore", pace, [&](Transaction& tx, Descriptor& descriptor) -> Target {
+        const Time archived = std::exchange(descriptor.recovery.archived, {});
+        if (descriptor.expires != Time{}) descriptor.expires += tx.now() - archived;
+        return Address{messages.queue(), tx.manager_name()};
+    });
+}
+
+MoveTally discard(const FailedMessages& messages, const Pace& pace) {
+    if (messages.state() == FailureState::pending)
+        throw Error{Exit::usage, "pending messages cannot be discarded: they have left the dead-letter queue",
+                    "Take them off the queue that they are on with qmget."};
+    return move_audited(messages, "discard", pace,
+                        [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; });
+}
+
+void replace_body(Getter& getter, std::string body) {
+    getter.settle_by([&](Transaction& tx, const Batch& claimed) {
+        const std::string& queue = claimed.lane().queue;
+        require_rights(tx, {Need::on_queue(queue, Authority::put)});
+        const MessageId id = claimed.id(*claimed.slots().begin());
+
+        Batch original = claimed;
+        original.descriptor.recovery.archived = tx.now();
+        tx.store().append(archive_of(queue), original, storage::Order::arrival);
+        tx.store().remove(claimed);
+
+        Descriptor descriptor = claimed.descriptor;
+        descriptor.recovery.edited = tx.now();
+        storage::Packer packer;
+        packer.describe(std::move(descriptor), id);
+        packer.adopt(std::move(body));
+        const Outcome outcome =
+            Delivery{tx}.put({queue, tx.manager_name()}, std::move(packer.take().front()));
+        if (outcome.refusal) throw Error{*outcome.refusal};
+        audit(tx, {.action = "edit", .object = queue, .detail = "id " + to_hex(id), .messages = 1});
+    });
+}
+
+}  // namespace qm

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "libqm/dead_letters/failed_messages.h"
+#include "libqm/messages/move.h"
+
+// Setting failed messages aside, bringing them back, and ending them.
+
+namespace qm {
+
+class Getter;
+
+/// Moves unresolved messages to their queue's archive, where their expiry is suspended.
+MoveTally archive(const FailedMessages& messages, const Pace& pace);
+/// Puts archived messages back on their queue, with the time to live that they had left.
+MoveTally restore(const FailedMessages& messages, const Pace& pace);
+/// Removes unresolved or archived messages for good.
+MoveTally discard(const FailedMessages& messages, const Pace& pace);
+
+/// Gives the one message that `getter` has claimed a new body, at the back of its queue, and archives the
+/// original. Both keep the id and the history. Throws Error, changing nothing, if the queue refuses it.
+void replace_body(Getter& getter, std::string body);
+
+}  // namespace qm

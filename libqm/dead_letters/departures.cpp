@@ -1,0 +1,65 @@
+#include "libqm/dead_letters/departures.h"
+
+#include <fmt/format.h>
+
+#include "libqm/audit/audit.h"
+#include "libqm/base/text.h"
+#include "libqm/dead_letters/history.h"
+#include "libqm/rights/check.h"
+#include "libqm/rights/other_user.h"
+
+namespace qm {
+namespace {
+
+/// Reply queues can give each dead letter a destination of its own, and they must not flood the trail.
+constexpr std::size_t most_audited_targets = 20;
+
+std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const Address& address,
+                                      std::string_view queue, const std::optional<std::string>& user) {
+    if (route.failure) return std::nullopt;
+    if (!route.onward && !route.publishes() && route.queue().name == queue)
+        return Error{Reason::max_activities,
+                     fmt::format("{} leads back to {}, where the messages are", to_string(address), queue),
+                     "Send them to another queue."};
+    const Need need = need_to_put(tx, address);
+    try {
+        require_rights(tx, {need});
+    } catch (const Error& refusal) {
+        return refusal;
+    }
+    if (!user || user_holds(tx, *user, need)) return std::nullopt;
+    return Error{Reason::not_authorized,
+                 fmt::format("the message's user '{}' lacks {}", printable(*user), to_string(need))};
+}
+
+}  // namespace
+
+const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, const Address& address,
+                                          const std::optional<std::string>& on_behalf_of) {
+    if (std::exchange(read_at_, tx.now()) != tx.now()) known_.clear();
+    const auto [entry, added] = known_.try_emplace({address, on_behalf_of});
+    if (added) entry->second = reason_to_refuse(tx, delivery.route(address), address, queue_, on_behalf_of);
+    return entry->second;
+}
+
+void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {
+    const auto* address = std::get_if<Address>(&target);
+    if (address != nullptr && named_.size() < most_audited_targets) named_.insert(*address);
+    counts_[{action, address != nullptr && named_.contains(*address) ? *address : Address{}}] += batch.size();
+}
+
+void Logbook::write(Transaction& tx) {
+    for (const auto& [key, count] : std::exchange(counts_, {})) {
+        const auto& [action, target] = key;
+        audit(tx, {.action = std::string{action},
+                   .object = queue_,
+                   .detail = target.queue.empty() ? "" : "to " + to_string(target),
+                   .messages = count});
+    }
+}
+
+void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause) {
+    batch.descriptor.recovery.last_refusal = failure_of(cause, target, tx.now());
+}
+
+}  // namespace qm

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "libqm/messages/mover.h"
+
+// What retries and the handler share: who may send a dead letter where, and the record of it.
+
+namespace qm {
+
+/// Decides, once a transaction for each address, whether messages may leave a dead-letter queue for it.
+class Gate {
+public:
+    explicit Gate(std::string queue) : queue_(std::move(queue)) {}
+
+    /// Refuses an address that leads back to the queue (282), or that the user may not put to (2035).
+    /// `on_behalf_of` names a second user who must be allowed to.
+    const std::optional<Error>& refusal(Transaction& tx, Delivery& delivery, const Address& address,
+                                        const std::optional<std::string>& on_behalf_of = {});
+
+private:
+    std::string queue_;
+    std::map<std::pair<Address, std::optional<std::string>>, std::optional<Error>> known_;
+    Time read_at_;
+};
+
+/// Counts the messages that a transaction moves, for the audit trail.
+class Logbook {
+public:
+    explicit Logbook(std::string queue) : queue_(std::move(queue)) {}
+
+    /// `action` must outlive the logbook.
+    void note(std::string_view action, const Batch& batch, const Target& target);
+    /// Call it before each commit.
+    void write(Transaction& tx);
+
+private:
+    std::string queue_;
+    std::map<std::pair<std::string_view, Address>, std::uint64_t> counts_;
+    /// The targets that have had an entry of their own.
+    std::set<Address> named_;
+};
+
+/// Notes in the batch's descriptor why it could not go to `target`. The caller stores it, with `amend`.
+void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause);
+
+}  // namespace qm

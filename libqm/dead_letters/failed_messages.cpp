@@ -1,0 +1,134 @@
+#include "libqm/dead_letters/failed_messages.h"
+
+#include <fmt/format.h>
+
+#include "libqm/channels/forward.h"
+#include "libqm/messages/queue.h"
+#include "libqm/messages/scan.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+#include "libqm/rights/check.h"
+#include "libqm/routing/delivery.h"
+
+namespace qm {
+namespace {
+
+std::vector<Lane> lanes_holding(Transaction& tx, const std::string& queue, FailureState state) {
+    if (state == FailureState::unresolved) return free_lanes(tx, queue);
+    if (state == FailureState::archived) return {archive_of(queue)};
+    std::vector<Lane> lanes;
+    for (const Object& object : list_objects(tx, ObjectClass::queue))
+        if (object.type == ObjectType::local_queue && tx.store().depth(object.name) > 0 &&
+            holds(tx, Need::on_queue(object.name, Authority::browse)))
+            std::ranges::move(visible_lanes(tx, object.name), std::back_inserter(lanes));
+    return lanes;
+}
+
+/// A retried message has no header, so its reason and destination are those of the one that it last had.
+Selection only_pending(Selection selection, const std::string& manager) {
+    selection.descriptor_test = [manager, reason = std::exchange(selection.reason, {}),
+                                 destination =
+                                     std::exchange(selection.destination, {})](const Descriptor& d) {
+        if (d.recovery.retried_on != manager) return false;
+        if (d.earlier_failures.empty()) return !reason && !destination;
+        const DeadLetter& failure = d.earlier_failures.back();
+        return (!reason || Reason{failure.reason} == *reason) &&
+               (!destination || is_selected_by(failure.destination, *destination));
+    };
+    return selection;
+}
+
+}  // namespace
+
+std::string_view to_string(FailureState state) {
+    switch (state) {
+        case FailureState::unresolved: return "unresolved";
+        case FailureState::pending: return "pending";
+        case FailureState::archived: break;
+    }
+    return "archived";
+}
+
+std::string dead_letter_queue(Transaction& tx, std::string_view name) {
+    if (!name.empty()) return resolve_for_input(tx, name).name;
+    const Object manager = manager_object(tx);
+    if (manager.text("DEADQ").empty())
+        throw Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", manager.name),
+                    "Name the queue to read, or give the manager one: " +
+                        alter_line(tx.manager_name(), manager, "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")};
+    return resolve_for_input(tx, manager.text("DEADQ")).name;
+}
+
+Lane archive_of(std::string queue) {
+    return {std::move(queue), Lane::Kind::hidden, "archive"};
+}
+
+FailedMessages::FailedMessages(Manager& manager, std::string_view queue, FailureState state,
+                               Selection selection)
+    : manager_(manager),
+      state_(state),
+      selection_(state == FailureState::pending ? only_pending(std::move(selection), manager.name())
+                                                : std::move(selection)) {
+    take_in(manager);
+    Transaction tx{manager};
+    // Pending messages have left their queue, so a manager that has only backout queues can show them too.
+    if (state != FailureState::pending || !queue.empty()) queue_ = dead_letter_queue(tx, queue);
+    name_ = queue.empty() ? queue_ : queue;
+    start_ = Scan{tx, lanes_holding(tx, queue_, state), selection_, Scan::Purpose::browse}.place();
+}
+
+void FailedMessages::list(const std::function<void(const Chunk&)>& show) const {
+    read(true, show);
+}
+
+std::uint64_t FailedMessages::count(const std::function<void(const Chunk&)>& see) const {
+    std::uint64_t total = 0;
+    read(false, [&](const Chunk& chunk) {
+        total += chunk.size();
+        if (see) see(chunk);
+    });
+    return total;
+}
+
+void FailedMessages::read(bool with_bodies, const std::function<void(const Chunk&)>& give) const {
+    for (Scan scan = look(with_bodies); !scan.done();) {
+        Transaction tx{manager_};
+        const Chunk chunk = scan.read(tx, with_bodies);
+        tx.commit();
+        if (!chunk.empty()) give(chunk);
+    }
+}
+
+void FailedMessages::survey(const std::function<void(Transaction&, Delivery&, Batch&)>& visit) const {
+    for (Scan scan = look(false); !scan.done();) {
+        Transaction tx{manager_};
+        Delivery delivery{tx};
+        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
+            visit(tx, delivery, batch);
+            return true;
+        });
+        tx.commit();
+    }
+}
+
+Scan FailedMessages::look(bool at_bodies) const {
+    Transaction tx{manager_};
+    if (!name_.empty() && (at_bodies || !holds(tx, Need::on_queue(name_, Authority::get))))
+        require_rights(tx, {Need::on_queue(name_, Authority::browse)});
+    Scan scan{tx, {}, selection_, Scan::Purpose::browse};
+    scan.go_to(start_);
+    return scan;
+}
+
+Scan FailedMessages::take() const {
+    Transaction tx{manager_};
+    require_rights(tx, {Need::on_queue(name_, Authority::get)});
+    resolve_for_get(tx, name_);
+    Scan scan{tx, {}, selection_, Scan::Purpose::take};
+    std::vector<storage::Cursor> place = start_;
+    for (storage::Cursor& cursor : place) cursor.unclaimed_only = true;
+    scan.go_to(std::move(place));
+    return scan;
+}
+
+}  // namespace qm

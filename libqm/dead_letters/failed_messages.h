@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+
+#include "libqm/manager/manager.h"
+#include "libqm/messages/selection.h"
+#include "storage/lane.h"
+
+namespace qm {
+
+class Delivery;
+class Scan;
+class Transaction;
+
+/// A failed message's state is where it is, so nothing has to be updated when it is consumed.
+enum class FailureState {
+    unresolved,  ///< On the dead-letter queue.
+    pending,     ///< Retried, and still on a queue of this manager.
+    archived,    ///< Set aside, outside the queue's depth and safe from expiry.
+};
+
+std::string_view to_string(FailureState state);
+
+/// The local queue that `name` leads to, or the manager's DEADQ if it is empty. Throws Error (2085).
+std::string dead_letter_queue(Transaction& tx, std::string_view name);
+storage::Lane archive_of(std::string queue);
+
+/// The selected failed messages that are in one state now. Later arrivals are never among them, so what a
+/// command has counted or asked about is all that it acts on.
+class FailedMessages {
+public:
+    /// Takes in what has arrived for the manager. `queue` is as for `dead_letter_queue`.
+    FailedMessages(Manager& manager, std::string_view queue, FailureState state, Selection selection);
+
+    [[nodiscard]] Manager& manager() const { return manager_; }
+    [[nodiscard]] const std::string& queue() const { return queue_; }
+    [[nodiscard]] FailureState state() const { return state_; }
+
+    /// Gives the messages with their bodies, holding no lock meanwhile. Needs `browse`.
+    void list(const std::function<void(const Chunk&)>& show) const;
+    /// Gives them without their bodies, and returns how many there are. Needs `browse` or `get`.
+    std::uint64_t count(const std::function<void(const Chunk&)>& see = {}) const;
+
+    /// For libqm: as `count`, but each batch is given inside a transaction, to ask where it could go.
+    void survey(const std::function<void(Transaction&, Delivery&, storage::Batch&)>& visit) const;
+    /// For libqm: a pass that may take them. Throws Error unless the user may get from the queue.
+    [[nodiscard]] Scan take() const;
+
+private:
+    [[nodiscard]] Scan look(bool at_bodies) const;
+    void read(bool with_bodies, const std::function<void(const Chunk&)>& give) const;
+
+    Manager& manager_;
+    /// As the user gave it, which may be an alias.
+    std::string name_;
+    std::string queue_;
+    FailureState state_;
+    Selection selection_;
+    std::vector<storage::Cursor> start_;
+};
+
+}  // namespace qm

@@ -1,0 +1,127 @@
+#include "libqm/dead_letters/redirect_changes.h"
+
+#include <fmt/format.h>
+
+#include "libqm/audit/audit.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/rights/check.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+constexpr const char* dependent_redirect =
+    "Failed to create a redirect, can not create a redirect to a queue that already has a redirect or is a "
+    "target of a redirect.";
+
+std::string in_the_way(const Redirect& redirect) {
+    return fmt::format("In the way: {} -> {}, last modified {}", to_string(redirect.source),
+                       to_string(redirect.target), to_string(redirect.last_modified));
+}
+
+Address redirect_end(const Manager& manager, const Address& address) {
+    if (!is_valid_name(address.queue) || !(address.manager.empty() || is_valid_name(address.manager)))
+        throw Error{Reason::object_name_error,
+                    fmt::format("{} is not a valid queue name", printable(to_string(address)))};
+    return relative_to(manager.name(), address);
+}
+
+Redirect require_redirect(Transaction& tx, const Address& source) {
+    const std::string name = to_string(source);
+    if (auto redirect = tx.find<Redirect>(name)) return std::move(*redirect);
+    std::vector<std::string> sources;
+    for (const Redirect& redirect : tx.list<Redirect>()) sources.push_back(to_string(redirect.source));
+    const auto meant = nearest(name, sources);
+    throw Error{Exit::unknown, fmt::format("{} has no redirect on {}", name, tx.manager_name()),
+                meant ? fmt::format("Did you mean {}?", *meant)
+                      : "See them with: qmredirect list -m " + shell_quoted(tx.manager_name())};
+}
+
+void check_redirect_rules(Transaction& tx, const RedirectChange& change) {
+    if (change.kind == RedirectChange::Kind::modify) {
+        require_redirect(tx, change.source);
+    } else if (const auto existing = tx.find<Redirect>(to_string(change.source))) {
+        throw Error{Exit::refused,
+                    fmt::format("Can not create redirect to queue {} as it already has a redirect. Provide a "
+                                "different queue or end the redirect.",
+                                to_string(change.source)),
+                    in_the_way(*existing)};
+    }
+    if (change.source == change.target)
+        throw Error{Exit::refused, dependent_redirect,
+                    fmt::format("In the way: {0} -> {0}, from a queue to itself", to_string(change.source))};
+    for (const Redirect& other : tx.list<Redirect>())
+        if (other.source == change.target || other.target == change.source)
+            throw Error{Exit::refused, dependent_redirect, in_the_way(other)};
+}
+
+/// Why a queue on another manager is not known to exist. Only a manager of the same home can be asked.
+std::optional<Error> doubt_about(const Home& home, const Address& remote) {
+    if (!home.has(remote.manager))
+        return Error{Exit::unknown, fmt::format("{} cannot be checked from here", to_string(remote)),
+                     fmt::format("Make sure that {} has it, and has a dead-letter queue.", remote.manager)};
+    try {
+        Manager other{home, remote.manager, Manager::Need::any_state};
+        Transaction tx{other};
+        return resolve(tx, remote).failure;
+    } catch (const std::exception&) {
+        return current_error();
+    }
+}
+
+}  // namespace
+
+std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
+    change.source = redirect_end(manager, change.source);
+    change.target = redirect_end(manager, change.target);
+    Route route;
+    {
+        Transaction tx{manager};
+        require_rights(tx,
+                       {Need::on_queue(change.source.queue, Authority::chg), need_to_put(tx, change.target)});
+        check_redirect_rules(tx, change);
+        route = resolve(tx, change.target);
+        if (!change.dry_run) {
+            tx.save(to_string(change.source), Redirect{change.source, change.target, tx.now()});
+            audit(tx, {.action = change.kind == RedirectChange::Kind::create ? "create redirect"
+                                                                             : "modify redirect",
+                       .object = to_string(change.source),
+                       .detail = "to " + to_string(change.target)});
+        }
+        tx.commit();
+    }
+    return route.onward && !route.failure ? doubt_about(manager.home(), *route.onward) : route.failure;
+}
+
+Redirect end_redirect(Manager& manager, const Address& source) {
+    Transaction tx{manager};
+    require_rights(tx, {Need::on_queue(source.queue, Authority::chg)});
+    Redirect redirect = require_redirect(tx, redirect_end(manager, source));
+    tx.erase<Redirect>(to_string(redirect.source));
+    audit(tx, {.action = "end redirect",
+               .object = to_string(redirect.source),
+               .detail = "to " + to_string(redirect.target)});
+    tx.commit();
+    return redirect;
+}
+
+std::vector<Redirect> list_redirects(Manager& manager) {
+    Transaction tx{manager};
+    std::vector<Redirect> redirects = tx.list<Redirect>();
+    if (holds(tx, Need::on_manager(Authority::dsp))) return redirects;
+    std::erase_if(redirects, [&](const Redirect& redirect) {
+        return !holds(tx, Need::on_queue(redirect.source.queue, Authority::dsp));
+    });
+    return redirects;
+}
+
+Selection bound_for(const Manager& manager, const Address& source) {
+    return {.descriptor_test = [here = manager.name(),
+                                wanted = relative_to(manager.name(), source)](const Descriptor& descriptor) {
+        return descriptor.dead_letter && relative_to(here, descriptor.dead_letter->destination) == wanted;
+    }};
+}
+
+}  // namespace qm

@@ -1,0 +1,141 @@
+// The fields that patterns test, and how a rule matches a message.
+
+#include "libqm/dead_letters/rule_fields.h"
+
+#include <algorithm>
+
+#include "libqm/base/reason.h"
+#include "libqm/dead_letters/rules.h"
+
+namespace qm {
+namespace {
+
+struct RuleSymbol {
+    std::string_view name;
+    std::int32_t value;
+};
+
+// clang-format off
+constexpr RuleSymbol message_type_symbols[] = {
+    {"MQMT_REQUEST", 1}, {"MQMT_REPLY", 2}, {"MQMT_REPORT", 4}, {"MQMT_DATAGRAM", 8},
+    {"MQMT_MQE_FIELDS_FROM_MQE", 112}, {"MQMT_MQE_FIELDS", 113}, {"MQMT_APPL_FIRST", 65536},
+};
+constexpr RuleSymbol persistence_symbols[] = {
+    {"MQPER_NOT_PERSISTENT", 0}, {"MQPER_PERSISTENT", 1}, {"MQPER_PERSISTENCE_AS_Q_DEF", 2},
+};
+constexpr RuleSymbol application_type_symbols[] = {
+    {"MQAT_UNKNOWN", -1}, {"MQAT_NO_CONTEXT", 0}, {"MQAT_CICS", 1}, {"MQAT_MVS", 2}, {"MQAT_OS390", 2},
+    {"MQAT_ZOS", 2}, {"MQAT_IMS", 3}, {"MQAT_OS2", 4}, {"MQAT_DOS", 5}, {"MQAT_AIX", 6}, {"MQAT_UNIX", 6},
+    {"MQAT_DEFAULT", 6}, {"MQAT_QMGR", 7}, {"MQAT_OS400", 8}, {"MQAT_WINDOWS", 9}, {"MQAT_CICS_VSE", 10},
+    {"MQAT_WINDOWS_NT", 11}, {"MQAT_VMS", 12}, {"MQAT_GUARDIAN", 13}, {"MQAT_NSK", 13}, {"MQAT_VOS", 14},
+    {"MQAT_OPEN_TP1", 15}, {"MQAT_VM", 18}, {"MQAT_IMS_BRIDGE", 19}, {"MQAT_XCF", 20},
+    {"MQAT_CICS_BRIDGE", 21}, {"MQAT_NOTES_AGENT", 22}, {"MQAT_TPF", 23}, {"MQAT_USER", 25},
+    {"MQAT_BROKER", 26}, {"MQAT_QMGR_PUBLISH", 26}, {"MQAT_JAVA", 28}, {"MQAT_DQM", 29},
+    {"MQAT_CHANNEL_INITIATOR", 30}, {"MQAT_WLM", 31}, {"MQAT_BATCH", 32}, {"MQAT_RRS_BATCH", 33},
+    {"MQAT_SIB", 34}, {"MQAT_SYSTEM_EXTENSION", 35}, {"MQAT_MCAST_PUBLISH", 36}, {"MQAT_AMQP", 37},
+    {"MQAT_USER_FIRST", 65536},
+};
+// clang-format on
+
+template <const auto& symbols>
+std::optional<std::int32_t> symbol_in(std::string_view name) {
+    const auto found = std::ranges::find(symbols, name, &RuleSymbol::name);
+    return found == std::end(symbols) ? std::nullopt : std::optional{found->value};
+}
+
+std::optional<std::int32_t> reason_symbol(std::string_view name) {
+    if (name == "MQFB_NONE") return 0;
+    const auto reason = parse_reason(name);
+    return reason ? std::optional{static_cast<std::int32_t>(*reason)} : std::nullopt;
+}
+
+template <auto member>
+const std::string& text_member(const Descriptor& descriptor) {
+    return descriptor.*member;
+}
+
+template <auto member>
+std::int32_t number_member(const Descriptor& descriptor) {
+    return descriptor.*member;
+}
+
+template <auto part>
+const std::string& destination_part(const Descriptor& descriptor) {
+    return descriptor.dead_letter.value().destination.*part;
+}
+
+template <auto part>
+const std::string& reply_part(const Descriptor& descriptor) {
+    return descriptor.reply_to.*part;
+}
+
+std::int32_t header_reason(const Descriptor& descriptor) {
+    return descriptor.dead_letter.value().reason;
+}
+
+constexpr RuleField all_rule_fields[] = {
+    {"APPLIDAT", text_member<&Descriptor::appl_identity_data>},
+    {"APPLNAME", text_member<&Descriptor::put_appl_name>},
+    {"APPLTYPE", nullptr, number_member<&Descriptor::put_appl_type>, symbol_in<application_type_symbols>,
+     "MQAT_UNIX"},
+    {"DESTQ", destination_part<&Address::queue>},
+    {"DESTQM", destination_part<&Address::manager>},
+    {"FEEDBACK", nullptr, number_member<&Descriptor::feedback>, reason_symbol, "MQFB_COA"},
+    {"FORMAT", text_member<&Descriptor::format>},
+    {"MSGTYPE", nullptr, number_member<&Descriptor::message_type>, symbol_in<message_type_symbols>,
+     "MQMT_REQUEST"},
+    {"PERSIST", nullptr, number_member<&Descriptor::persistence>, symbol_in<persistence_symbols>,
+     "MQPER_PERSISTENT"},
+    {"REASON", nullptr, header_reason, reason_symbol, "MQRC_Q_FULL"},
+    {"REPLYQ", reply_part<&Address::queue>},
+    {"REPLYQM", reply_part<&Address::manager>},
+    {"USERID", text_member<&Descriptor::user>},
+};
+
+/// Going back only to the latest `*` keeps the time within the product of the two lengths.
+bool fits_wildcards(std::string_view pattern, std::string_view text) {
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    std::size_t at = 0;
+    std::size_t after_star = std::string_view::npos;
+    std::size_t swallowed = 0;
+    for (std::size_t next = 0; next < text.size();) {
+        if (at < pattern.size() && pattern[at] == '*') {
+            after_star = ++at;
+            swallowed = next;
+        } else if (at < pattern.size() && (pattern[at] == '?' || pattern[at] == text[next])) {
+            ++at;
+            ++next;
+        } else if (after_star != std::string_view::npos) {
+            at = after_star;
+            next = ++swallowed;
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', at) == std::string_view::npos;
+}
+
+}  // namespace
+
+std::span<const RuleField> rule_fields() {
+    return all_rule_fields;
+}
+
+bool Rule::matches(const Descriptor& descriptor) const {
+    return std::ranges::all_of(numbers,
+                               [&](const auto& test) { return test.field(descriptor) == test.value; }) &&
+           std::ranges::all_of(
+               texts, [&](const auto& test) { return fits_wildcards(test.pattern, test.field(descriptor)); });
+}
+
+Address Rule::forward_address(const Descriptor& descriptor) const {
+    const Address& destination = descriptor.dead_letter.value().destination;
+    Address address = forward_to;
+    if (forward_to.queue == "&DESTQ") address.queue = destination.queue;
+    if (forward_to.queue == "&REPLYQ") address.queue = descriptor.reply_to.queue;
+    if (forward_to.manager == "&DESTQM") address.manager = destination.manager;
+    if (forward_to.manager == "&REPLYQM") address.manager = descriptor.reply_to.manager;
+    return address;
+}
+
+}  // namespace qm

@@ -1,0 +1,124 @@
+#include "libqm/dead_letters/summary.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/dead_letters/history.h"
+#include "libqm/dead_letters/redirects.h"
+#include "libqm/messages/queue.h"
+#include "libqm/messages/scan.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/routing/delivery.h"
+
+namespace qm {
+namespace {
+
+/// "qmdlq VERB -m QM", with the options that select the group.
+std::string command_for(Transaction& tx, const FailedMessages& messages, std::string_view verb,
+                        const FailureGroup& group) {
+    std::string line = fmt::format("qmdlq {} -m {}", verb, shell_quoted(tx.manager_name()));
+    if (!messages.queue().empty() && !manager_object(tx).is("DEADQ", messages.queue()))
+        line += " --queue " + shell_quoted(messages.queue());
+    if (group.reason) line += fmt::format(" --reason {}", static_cast<std::int32_t>(*group.reason));
+    if (!group.destination.queue.empty()) line += " --dest " + shell_quoted(to_string(group.destination));
+    return line;
+}
+
+/// Why a retry of the batch would be refused now.
+std::optional<Error> present_obstacle(Transaction& tx, Delivery& delivery, const Address& target,
+                                      const Batch& batch) {
+    if (auto barrier = delivery.never_takes(target, 1)) return barrier;
+    if (batch.longest() > delivery.length_limit(target)) return delivery.too_long(target, batch.longest());
+    return delivery.never_takes(target, queue_depth(tx, delivery.route(target).queue().name) + 1);
+}
+
+void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
+               FailureGroup& group) {
+    const auto command = [&](std::string_view verb) { return command_for(tx, messages, verb, group); };
+    if (messages.state() == FailureState::pending) {
+        group.command = command("list") + " --state pending";
+    } else if (messages.state() == FailureState::archived) {
+        group.command = command("restore") + (group.reason ? "" : " --id ID");
+    } else if (!group.reason || *group.reason == Reason::xmit_q_msg_error) {
+        group.cure = "Choose the queue that they belong on.";
+        group.command = command("retry") + (group.reason ? "" : " --id ID") + " --to QUEUE";
+    } else {
+        group.command = command("retry");
+        if (group.destination.queue.empty()) return;
+        Redirector redirector;
+        const Address& target = redirector.target(tx, group.destination);
+        if (const auto obstacle = present_obstacle(tx, delivery, target, batch)) {
+            group.cure = obstacle->cure();
+            if (obstacle->exit() == Exit::unknown && target == group.destination)
+                group.cure += fmt::format("\nOr send them elsewhere: qmredirect create {} TARGET -m {}",
+                                          shell_quoted(to_string(relative_to(tx.manager_name(), target))),
+                                          shell_quoted(tx.manager_name()));
+        } else if (*group.reason == Reason::backout_threshold_reached) {
+            group.cure = "Correct the consumer, or the messages with qmdlq edit.";
+        } else if (const ReasonInfo* info = find_reason(*group.reason);
+                   info != nullptr && *group.reason == Reason::msg_too_big_for_channel) {
+            group.cure = info->cure;
+        }
+    }
+}
+
+std::string meaning_of(std::optional<Reason> reason) {
+    if (!reason) return "The message has no dead-letter header, so nothing says where it was going.";
+    const ReasonInfo* info = find_reason(*reason);
+    return std::string{info != nullptr ? info->meaning : "The reason is an application's own."};
+}
+
+}  // namespace
+
+void FailureCount::add(const Batch& batch) {
+    const Time failed = failure_time(batch.descriptor);
+    if (count == 0 || failed < oldest) oldest = failed;
+    count += batch.size();
+}
+
+std::vector<FailureGroup> summarize(const FailedMessages& messages) {
+    std::map<std::pair<std::optional<Reason>, Address>, FailureGroup> groups;
+    auto entry = groups.end();
+    messages.survey([&](Transaction& tx, Delivery& delivery, const Batch& batch) {
+        const DeadLetter* failure = batch.descriptor.dead_letter || messages.state() == FailureState::pending
+                                        ? latest_failure(batch.descriptor)
+                                        : nullptr;
+        std::pair<std::optional<Reason>, Address> key;
+        if (failure != nullptr) key = {Reason{failure->reason}, failure->destination};
+        if (groups.size() >= most_failure_groups && !groups.contains(key)) key.second = {};
+        if (entry == groups.end() || entry->first != key) entry = groups.try_emplace(key).first;
+        FailureGroup& group = entry->second;
+        if (group.count == 0) {
+            std::tie(group.reason, group.destination) = key;
+            group.meaning = meaning_of(group.reason);
+            if (failure != nullptr) group.detail = failure->detail;
+            prescribe(tx, delivery, messages, batch, group);
+        }
+        group.add(batch);
+    });
+    std::vector<FailureGroup> sorted;
+    sorted.reserve(groups.size());
+    for (auto& [key, group] : groups) sorted.push_back(std::move(group));
+    std::ranges::stable_sort(sorted, std::greater{}, &FailureGroup::count);
+    return sorted;
+}
+
+FailureCount count_failures(const FailedMessages& messages) {
+    FailureCount total;
+    messages.survey(
+        [&](Transaction& /*tx*/, Delivery& /*delivery*/, const Batch& batch) { total.add(batch); });
+    return total;
+}
+
+FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue) {
+    FailureCount total;
+    Scan{tx, free_lanes(tx, queue), {}, Scan::Purpose::browse}.step(tx, UINT64_MAX, [&](const Batch& batch) {
+        total.add(batch);
+        return true;
+    });
+    total.count = queue_depth(tx, queue);
+    return total;
+}
+
+}  // namespace qm

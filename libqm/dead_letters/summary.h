@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "libqm/dead_letters/failed_messages.h"
+
+namespace qm {
+
+struct FailureCount {
+    std::uint64_t count = 0;
+    /// When the one that has waited longest failed. Not set if there are none.
+    Time oldest;
+
+    void add(const storage::Batch& batch);
+};
+
+/// The messages that failed for one reason on the way to one destination.
+struct FailureGroup : FailureCount {
+    /// Not set for messages that have no dead-letter header.
+    std::optional<Reason> reason;
+    /// Blank where there are more groups than `most_failure_groups`, for all the further destinations.
+    Address destination;
+    std::string meaning;
+    /// What the header of the first of them says.
+    std::string detail;
+    /// What must be put right first, as the definitions stand now. Empty if nothing must.
+    std::string cure;
+    /// The command that then deals with them.
+    std::string command;
+};
+
+inline constexpr std::size_t most_failure_groups = 1000;
+
+/// The largest group first.
+std::vector<FailureGroup> summarize(const FailedMessages& messages);
+FailureCount count_failures(const FailedMessages& messages);
+
+/// The unresolved messages of a local queue, at a small, fixed cost: the count is exact, and the oldest is
+/// sought among the first few thousand batches.
+FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue);
+
+}  // namespace qm
