@@ -7,6 +7,7 @@
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
 #include "tools/common/selection_options.h"
+#include "tools/qmget/consumer.h"
 
 using namespace qm;
 using namespace qm::cli;
@@ -29,6 +30,7 @@ private:
     ManagerOption manager_;
     SelectionOptions selection_;
     Conversion conversion_;
+    Consumer consumer_;
     std::optional<MessagePrinter> printer_;
     std::optional<MessageFolder> folder_;
 };
@@ -47,7 +49,8 @@ Get::Get(Command& command) {
     Option& folder =
         command.option("--dir", "FOLDER", folder_name_, "Each body in a new file, named after its id")
             .completes(Completion::folder);
-    exclusive({&folder, &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
+    exclusive({&folder, &consumer_.add_to(command),
+               &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
                &command.flag("-0,--null", nul_, "Each body and a NUL"),
                &command.flag("--json", json_, "Each whole message as a line of JSON")});
     command.flag("--convert", convert_, "Give text in UTF-8, and an MQRFH2 header as properties")
@@ -61,6 +64,7 @@ int Get::run(char** argv) {
     GetOptions options = get_options();
     IdChecklist ids{options.selection};
     const bool filtered = options.selection.filters();
+    consumer_.prepare(options);
     Manager manager = manager_.open();
     Getter getter{manager, queue_, std::move(options)};
     if (folder_name_.empty()) {
@@ -69,20 +73,27 @@ int Get::run(char** argv) {
         folder_.emplace(folder_name_);
     }
 
-    catch_interrupts(5s);
+    // A command is left to finish its message, however long that takes.
+    catch_interrupts(consumer_.wanted() ? 0s : 5s);
     std::uint64_t got = 0;
     while (!interrupted()) {
         const Chunk& chunk = getter.claim();
         if (chunk.empty()) break;
-        deliver(chunk);
         ids.tick(chunk);
         got += chunk.size();
-        getter.settle();
+        if (consumer_.wanted()) {
+            const Message message = first_message(chunk);
+            consumer_.consume(manager, getter, convert_ ? conversion_.readable(message) : message);
+        } else {
+            deliver(chunk);
+            getter.settle();
+        }
     }
 
     if (follow_ && interrupted()) return status(Exit::done);
     end_if_interrupted();
     ids.require_all(queue_);
+    if (consumer_.failed()) return status(Exit::partly_done);
     if (got > 0 || all_) return status(Exit::done);
     note(fmt::format("no {}message on {} ({})", filtered ? "such " : "", queue_,
                      to_string(Reason::no_msg_available)));
@@ -133,7 +144,9 @@ int main(int argc, char** argv) {
             "which is why one message is the default.")
         .example("Wait for a reply", "qmget REPLIES QM1 --correl-id 0a1b --wait 30s")
         .example("Drain a queue into a file", "qmget ORDERS QM1 --all --json >orders.jsonl")
-        .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming");
+        .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming")
+        .example("Remove each only once a script has dealt with it",
+                 "qmget ORDERS QM1 --follow --exec ./ship-order");
     Get get{command};
     return command.action([&] { return get.run(argv); }).run(argc, argv);
 }

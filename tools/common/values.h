@@ -11,6 +11,8 @@ namespace qm::cli {
 
 std::int64_t parse_number(std::string_view option, std::string_view text, std::int64_t least,
                           std::int64_t most = INT64_MAX);
+/// Messages a second, from "100", "100/s", "30/m" or "0.5/h".
+double parse_rate(std::string_view option, std::string_view text);
 /// NAME=VALUE, in UTF-8.
 Property parse_property(std::string_view option, std::string_view text);
 

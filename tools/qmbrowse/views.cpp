@@ -1,22 +1,12 @@
 #include "tools/qmbrowse/views.h"
 
-#include <algorithm>
-
-#include "libqm/base/clock.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/hex_rows.h"
 #include "tools/common/output.h"
+#include "tools/common/preview.h"
 
 namespace qm::cli {
 namespace {
-
-std::string preview(std::string_view body) {
-    constexpr std::size_t longest = 60;
-    if (body.size() <= longest) return std::string(body);
-    std::size_t end = longest;
-    while (end > longest - 3 && (static_cast<unsigned char>(body[end]) & 0xC0U) == 0x80U) --end;
-    return fmt::format("{}...", body.substr(0, end));
-}
 
 std::string destination_text(const Descriptor& descriptor) {
     if (descriptor.dead_letter) return to_string(descriptor.dead_letter->destination);
@@ -53,7 +43,7 @@ void MessageTable::add(const Message& message) {
     table_.add({message.offset ? fmt::to_string(*message.offset) : "",
                 {to_hex(message.id), Colour::dim},
                 fmt::to_string(descriptor.priority),
-                to_string(std::max(current_time() - descriptor.put_time, Duration{0})),
+                to_string(age_of(descriptor.put_time)),
                 fmt::to_string(message.body.size()),
                 {reason_text(descriptor), Colour::red},
                 {destination_text(descriptor), Colour::cyan},

@@ -1,0 +1,126 @@
+#include "tools/common/retrying.h"
+
+#include "libqm/base/text.h"
+#include "tools/common/interrupt.h"
+#include "tools/common/json.h"
+#include "tools/common/output.h"
+#include "tools/common/progress.h"
+#include "tools/common/table.h"
+
+namespace qm::cli {
+namespace {
+
+constexpr std::size_t most_refusals_told = 10;
+
+void tell_of_refusals(const MoveTally& tally) {
+    std::uint64_t untold = tally.refused();
+    for (const Refusal& refusal :
+         std::span{tally.refusals}.first(std::min(tally.refusals.size(), most_refusals_told))) {
+        note(fmt::format("left {}: {}", counted(refusal.count, "message"), refusal.cause.summary()));
+        if (!refusal.cause.cure().empty()) say("  " + refusal.cause.cure());
+        untold -= refusal.count;
+    }
+    if (untold > 0)
+        note(fmt::format("left {} for other destinations: see qmdlq list", counted(untold, "message")));
+}
+
+/// Returns whether there are any.
+bool tell_of_untried(const Untried& untried, std::string_view left) {
+    if (untried.out_of_retries > 0)
+        note(fmt::format("{} {} at the limit of --max-retries", left,
+                         counted(untried.out_of_retries, "message")));
+    if (untried.without_header > 0)
+        note(fmt::format("{} {} without a dead-letter header: name a destination with --to", left,
+                         counted(untried.without_header, "message")));
+    return untried.out_of_retries + untried.without_header > 0;
+}
+
+void print_route_json(JsonLine& json, const RetryRoute& route) {
+    json.text("dest_queue", route.destination.queue).text("dest_qmgr", route.destination.manager);
+    json.text("target_queue", route.target.queue).text("target_qmgr", route.target.manager);
+    json.number("accepted", route.accepted).number("refused", route.refused).begin_array("steps");
+    for (const std::string& step : route.steps) json.text({}, step);
+    json.end_array();
+    if (route.refusal)
+        json.number("reason", static_cast<std::int32_t>(route.refusal->reason()))
+            .text("detail", route.refusal->what());
+    json.print();
+}
+
+}  // namespace
+
+int move_dead_letters(const FailedMessages& messages, std::string_view done, double rate,
+                      const Forwarding& forwarding, const std::function<MoveTally(const Pace&)>& move) {
+    Progress progress{std::string{done}, is_terminal(Stream::error) ? messages.count() : 0};
+    MoveTally tally;
+    const auto tell_count = [&] {
+        progress.clear();
+        note(fmt::format("{}{} {}", tally.interrupted ? "interrupted; " : "", done,
+                         counted(tally.moved, "message")));
+    };
+    const auto after_step = [&](const MoveTally& so_far) {
+        tally.moved = so_far.moved;
+        forwarding.run_meanwhile(messages.manager());
+        progress.update(so_far.moved + so_far.left + so_far.refused());
+    };
+    catch_interrupts();
+    try {
+        tally = move({.rate = rate, .progress = after_step, .cancelled = interrupted});
+    } catch (const std::exception&) {
+        if (tally.moved > 0) tell_count();
+        throw;
+    }
+    tell_count();
+    tell_of_refusals(tally);
+    if (tally.interrupted) return status(Exit::partly_done);
+    release_interrupts();
+    forwarding.run(messages.manager());
+    return status(tally.refusals.empty() ? Exit::done : Exit::partly_done);
+}
+
+int retry_and_report(const FailedMessages& messages, RetryOptions options, const Forwarding& forwarding) {
+    Untried untried;
+    const int result =
+        move_dead_letters(messages, "retried", options.pace.rate, forwarding, [&](const Pace& pace) {
+            options.pace = pace;
+            const RetryTally tally = retry(messages, options);
+            untried = tally.untried;
+            return MoveTally{tally};
+        });
+    return tell_of_untried(untried, "left") ? status(Exit::partly_done) : result;
+}
+
+void print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json) {
+    const RetryPlan plan = plan_retry(messages, options);
+    Table table{{{"RETRY", Table::Align::right},
+                 {"STAY", Table::Align::right},
+                 {"DESTINATION"},
+                 {"TARGET"},
+                 {.heading = "THROUGH", .optional = true},
+                 {.heading = "BECAUSE", .optional = true}}};
+    JsonLine json;
+    std::uint64_t accepted = 0;
+    std::uint64_t refused = 0;
+    for (const RetryRoute& route : plan.routes) {
+        accepted += route.accepted;
+        refused += route.refused;
+        if (as_json) {
+            print_route_json(json, route);
+            continue;
+        }
+        table.add({fmt::to_string(route.accepted),
+                   fmt::to_string(route.refused),
+                   to_string(route.destination),
+                   {to_string(route.target), Colour::cyan},
+                   fmt::format("{}", fmt::join(route.steps, "; ")),
+                   {route.refusal ? route.refusal->summary() : "", Colour::red}});
+    }
+    table.print();
+    flush();
+    note("would retry " + counted(accepted, "message"));
+    if (refused > 0)
+        note(fmt::format("would leave {} that cannot be delivered", counted(refused, "message")));
+    tell_of_untried(plan.untried, "would leave");
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,54 @@
+#include "tools/qmdlq/source.h"
+
+#include <fmt/format.h>
+
+namespace qm::cli {
+
+DeadLetterSource::DeadLetterSource(Command& command) {
+    manager_option_.add_to(command);
+    command
+        .option("-q,--queue", "DLQ", queue_,
+                "The dead-letter or backout queue (default: the manager's DEADQ)")
+        .completes(Completion::queue);
+}
+
+void DeadLetterSource::add_selection_to(Command& command) {
+    selection_options_.add_to(command, SelectionOptions::Use::browsing);
+}
+
+void DeadLetterSource::add_change_to(Command& command) {
+    command.flag("--dry-run", dry_run_, "Tell what would be done, and change nothing");
+    selection_options_.add_to(command, SelectionOptions::Use::changing);
+    selection_options_.add_all_to(command, "Every message");
+}
+
+void DeadLetterSource::add_state_to(Command& command, std::vector<std::string> states) {
+    command.option("--state", "STATE", state_, "The messages in this state (default: unresolved)")
+        .one_of(std::move(states));
+}
+
+const FailedMessages& DeadLetterSource::to_read() {
+    selection_ = selection_options_.selection();
+    return open(FailureState::unresolved);
+}
+
+const FailedMessages& DeadLetterSource::to_change(FailureState usual) {
+    selection_ = selection_options_.explicit_selection();
+    return open(usual);
+}
+
+const FailedMessages& DeadLetterSource::open(FailureState state) {
+    for (const FailureState named : {FailureState::pending, FailureState::archived})
+        if (state_ == to_string(named)) state = named;
+    const FailedMessages& messages =
+        messages_.emplace(manager_.emplace(manager_option_.open()), queue_, state, selection_);
+    if (selection_.ids)
+        messages.count([&ids = ids_.emplace(selection_)](const Chunk& chunk) { ids.tick(chunk); });
+    return messages;
+}
+
+void DeadLetterSource::require_ids() const {
+    if (ids_) ids_->require_all(fmt::format("the {} list", to_string(messages_.value().state())));
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "libqm/dead_letters/failed_messages.h"
+#include "tools/common/manager_option.h"
+#include "tools/common/selection_options.h"
+
+namespace qm::cli {
+
+/// The options that say which failed messages a subcommand works on.
+class DeadLetterSource {
+public:
+    /// Adds -m and --queue.
+    explicit DeadLetterSource(Command& command);
+
+    /// Adds the selection to a subcommand that only reads.
+    void add_selection_to(Command& command);
+    /// Adds the selection, --all and --dry-run to one that changes messages.
+    void add_change_to(Command& command);
+    void add_state_to(Command& command, std::vector<std::string> states);
+
+    [[nodiscard]] bool dry_run() const { return dry_run_; }
+    /// These may each be called once. `to_change` needs a selection or --all.
+    const FailedMessages& to_read();
+    const FailedMessages& to_change(FailureState usual = FailureState::unresolved);
+    /// What those have selected.
+    [[nodiscard]] const Selection& selection() const { return selection_; }
+    /// Throws Error (2033) if an --id was not among them.
+    void require_ids() const;
+
+private:
+    const FailedMessages& open(FailureState state);
+
+    ManagerOption manager_option_;
+    SelectionOptions selection_options_;
+    std::string queue_, state_;
+    bool dry_run_ = false;
+
+    std::optional<Manager> manager_;
+    Selection selection_;
+    std::optional<FailedMessages> messages_;
+    std::optional<IdChecklist> ids_;
+};
+
+}  // namespace qm::cli

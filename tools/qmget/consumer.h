@@ -1,0 +1,29 @@
+#pragma once
+
+#include "libqm/messages/get.h"
+#include "tools/common/forwarding.h"
+
+namespace qm::cli {
+
+/// qmget --exec: gives each message to a command, whose exit status decides what becomes of it.
+class Consumer {
+public:
+    /// Returns --exec.
+    Option& add_to(Command& command);
+    [[nodiscard]] bool wanted() const { return !command_.empty(); }
+
+    /// Makes the get take one message at a time, and never spin on one that fails.
+    void prepare(GetOptions& options) const;
+    /// Settles or backs out the claimed message. Throws Error (try later) if the command is in trouble.
+    void consume(Manager& manager, Getter& getter, const Message& message);
+    /// Whether the command failed for any message.
+    [[nodiscard]] bool failed() const { return failed_; }
+
+private:
+    std::string command_;
+    std::optional<Duration> retry_delay_;
+    Forwarding forwarding_;
+    bool failed_ = false;
+};
+
+}  // namespace qm::cli
