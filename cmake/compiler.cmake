@@ -19,8 +19,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND QMKIT_UNITY)
   add_compile_options(-Wno-subobject-linkage)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  # When it optimises, g++ 12 raises these falsely inside std::string's own concatenation.
-  add_compile_options("$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-Wno-array-bounds;-Wno-restrict>")
+  # When it optimises, g++ 12 raises these falsely inside std::string and std::optional.
+  add_compile_options("$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-Wno-array-bounds;-Wno-restrict;-Wno-maybe-uninitialized>")
 endif()
 if(QMKIT_WERROR)
   add_compile_options(-Werror)
