@@ -5,14 +5,22 @@
 #include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/history.h"
+#include "libqm/dead_letters/redirect_changes.h"
+#include "libqm/rights/accounts.h"
 #include "libqm/rights/check.h"
-#include "libqm/rights/other_user.h"
 
 namespace qm {
 namespace {
 
 /// Reply queues can give each dead letter a destination of its own, and they must not flood the trail.
 constexpr std::size_t most_audited_targets = 20;
+
+bool message_user_holds(Transaction& tx, const std::string& user, const Need& need) {
+    if (user.empty() || user.find('\0') != std::string::npos) return false;
+    if (user == "root" || user == tx.identity().owner_name) return true;
+    const auto identities = identities_of({Entity::Kind::principal, user});
+    return (need.wanted & ~granted_to(tx, identities, need.object_type, need.name)) == 0;
+}
 
 std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const Address& address,
                                       std::string_view queue, const std::optional<std::string>& user) {
@@ -27,7 +35,7 @@ std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const
     } catch (const Error& refusal) {
         return refusal;
     }
-    if (!user || user_holds(tx, *user, need)) return std::nullopt;
+    if (!user || message_user_holds(tx, *user, need)) return std::nullopt;
     return Error{Reason::not_authorized,
                  fmt::format("the message's user '{}' lacks {}", printable(*user), to_string(need))};
 }
@@ -38,8 +46,14 @@ const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, c
                                           const std::optional<std::string>& on_behalf_of) {
     if (std::exchange(read_at_, tx.now()) != tx.now()) known_.clear();
     const auto [entry, added] = known_.try_emplace({address, on_behalf_of});
-    if (added) entry->second = reason_to_refuse(tx, delivery.route(address), address, queue_, on_behalf_of);
-    return entry->second;
+    if (!added) return entry->second;
+    if (const auto missing = missing_.find(address); missing != missing_.end())
+        return entry->second = missing->second;
+    return entry->second = reason_to_refuse(tx, delivery.route(address), address, queue_, on_behalf_of);
+}
+
+void Gate::look_at_redirects(Manager& manager) {
+    missing_ = missing_remote_targets(manager);
 }
 
 void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {

@@ -15,11 +15,14 @@ public:
     /// `on_behalf_of` names a second user who must be allowed to.
     const std::optional<Error>& refusal(Transaction& tx, Delivery& delivery, const Address& address,
                                         const std::optional<std::string>& on_behalf_of = {});
+    /// Makes it refuse the redirects' targets that other managers are known to lack. Hold no transaction.
+    void look_at_redirects(Manager& manager);
 
 private:
     std::string queue_;
     std::map<std::pair<Address, std::optional<std::string>>, std::optional<Error>> known_;
     Time read_at_;
+    std::map<Address, Error> missing_;
 };
 
 /// Counts the messages that a transaction moves, for the audit trail.

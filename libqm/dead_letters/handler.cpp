@@ -46,6 +46,7 @@ public:
     /// A message whose last attempt under one rule fails goes on to the next rule, in a further pass.
     HandlerReport round() {
         take_in(manager_);
+        gate_.look_at_redirects(manager_);
         round_start_ = storage::system().now();
         report_ = {.rules = std::vector<HandlerReport::Count>(table_.rules.size())};
         const bool whole = round_start_ >= std::min(next_due_, rescan_at_);

@@ -59,6 +59,7 @@ void check_redirect_rules(Transaction& tx, const RedirectChange& change) {
 
 /// Why a queue on another manager is not known to exist. Only a manager of the same home can be asked.
 std::optional<Error> doubt_about(const Home& home, const Address& remote) {
+    if (remote.manager.empty()) return std::nullopt;  // A cluster has told of it.
     if (!home.has(remote.manager))
         return Error{Exit::unknown, fmt::format("{} cannot be checked from here", to_string(remote)),
                      fmt::format("Make sure that {} has it, and has a dead-letter queue.", remote.manager)};
@@ -115,6 +116,21 @@ std::vector<Redirect> list_redirects(Manager& manager) {
         return !holds(tx, Need::on_queue(redirect.source.queue, Authority::dsp));
     });
     return redirects;
+}
+
+std::map<Address, Error> missing_remote_targets(Manager& manager) {
+    std::map<Address, Address> onward;
+    Transaction tx{manager};
+    for (const Redirect& redirect : tx.list<Redirect>())
+        if (const Route route = resolve(tx, redirect.target); route.onward && !route.failure)
+            onward.emplace(redirect.target, *route.onward);
+    tx.commit();
+    std::map<Address, Error> missing;
+    for (const auto& [target, remote] : onward)
+        if (auto doubt = doubt_about(manager.home(), remote);
+            doubt && doubt->reason() == Reason::unknown_object_name)
+            missing.emplace(target, std::move(*doubt));
+    return missing;
 }
 
 Selection bound_for(const Manager& manager, const Address& source) {

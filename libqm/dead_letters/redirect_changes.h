@@ -29,6 +29,9 @@ Redirect end_redirect(Manager& manager, const Address& source);
 /// In order of source.
 std::vector<Redirect> list_redirects(Manager& manager);
 
+/// The targets that lead to another manager of this home, and to no queue there. With the reason for each.
+std::map<Address, Error> missing_remote_targets(Manager& manager);
+
 /// Selects the dead letters to which a redirect from `source` applies.
 Selection bound_for(const Manager& manager, const Address& source);
 

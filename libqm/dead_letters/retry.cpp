@@ -15,7 +15,10 @@ class RetryPolicy {
 public:
     RetryPolicy(const FailedMessages& messages, const RetryOptions& options)
         : gate(messages.queue()), options_(options) {
-        if (!options.to) return;
+        if (!options.to) {
+            gate.look_at_redirects(messages.manager());
+            return;
+        }
         Transaction tx{messages.manager()};
         Delivery delivery{tx};
         if (const auto& failure = delivery.route(*options.to).failure) throw Error{*failure};

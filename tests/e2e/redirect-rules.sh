@@ -36,7 +36,10 @@ same "a missing target loses nothing" "three MISSING" "$(listed unresolved '.bod
 
 managers FAR
 connect QM FAR
-says 0 "message loss" qmredirect modify ELSE THERE@FAR
+mqsc QM <<<'DEFINE QLOCAL(FAR.AWAY) USAGE(XMITQ)'
+says 0 "cannot be checked" qmredirect modify ELSE THERE@FAR.AWAY
+says 3 "message loss" qmredirect modify ELSE THERE@FAR --retry-now
+same "nor does one that another manager is known to lack" "three FAR" "$(listed unresolved '.body, .last_refusal.dest_qmgr')"
 mqsc FAR <<<'DEFINE QLOCAL(THERE)'
 says 0 "retried 1 message" qmredirect modify ELSE THERE@FAR --retry-now
 lacks "a known target" loss "$output"
