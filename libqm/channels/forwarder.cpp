@@ -6,6 +6,7 @@
 #include "libqm/channels/intake.h"
 #include "libqm/channels/sending.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/reroute/waiting.h"
 #include "libqm/topics/upkeep.h"
 #include "storage/store.h"
 
@@ -70,6 +71,7 @@ void Forwarder::visit(Manager& manager, Stop& stop) {
     intake.run();
     for (const std::string& peer : intake.answered()) schedule(peer, {});
     stop.errand.peers.insert(intake.heard().begin(), intake.heard().end());
+    advance_waiting_jobs(manager);
     if (manager.outgoing().commits != commits_before) stop.log_horizons.clear();
     if (stop.errand.thorough && !std::exchange(stop.tidied, true)) tidy_topics(manager);
     run_tasks(manager, stop.log_horizons);

@@ -2,6 +2,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/objects/listing.h"
+#include "libqm/reroute/templates.h"
 #include "libqm/topics/tasks.h"
 
 namespace qm::cli {
@@ -19,6 +20,7 @@ std::vector<std::string> names_on(Manager& manager, Completion kind) {
         case Completion::channel: return object_names(manager, ObjectClass::channel);
         case Completion::topic: return defined_topic_strings(manager);
         case Completion::task: return routing_task_names(manager);
+        case Completion::reroute_template: return template_names(manager);
         default: return {};
     }
 }

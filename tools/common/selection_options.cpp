@@ -91,10 +91,13 @@ Selection SelectionOptions::selection() const {
 
 Selection SelectionOptions::explicit_selection() const {
     Selection chosen = selection();
-    if (!all_ && !chosen.filters() && !chosen.limit)
-        throw Error(Exit::usage, "no messages are selected",
-                    "Give a selection, such as --id, --contains or -n, or --all for every message.");
+    if (!all_ && !chosen.filters() && !chosen.limit) throw nothing_selected();
     return chosen;
+}
+
+Error nothing_selected() {
+    return {Exit::usage, "no messages are selected",
+            "Give a selection, such as --id, --contains or -n, or --all for every message."};
 }
 
 IdChecklist::IdChecklist(const Selection& selection)

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "libqm/base/error.h"
 #include "libqm/messages/selection.h"
 #include "tools/common/command.h"
 
@@ -30,6 +31,9 @@ private:
     std::string correl_id_, older_than_, newer_than_, reason_, destination_, range_, limit_;
     bool all_ = false;
 };
+
+/// The usage error for giving neither a selector nor --all.
+Error nothing_selected();
 
 /// Keeps track of which of the ids in a selection have turned up.
 class IdChecklist {

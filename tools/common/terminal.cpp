@@ -63,6 +63,10 @@ void Confirmation::add_to(Command& command) {
     command.flag("-y,--yes", yes_, "Do not ask first. Needed where there is no terminal");
 }
 
+bool Confirmation::will_ask() const {
+    return !yes_ && can_ask();
+}
+
 void Confirmation::require(std::string_view question) const {
     if (yes_) return;
     if (!can_ask())

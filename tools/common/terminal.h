@@ -28,6 +28,8 @@ public:
     /// Returns if --yes was given or the user agrees. Otherwise it throws Error: usage where there is no
     /// terminal to ask on, so that a script never hangs.
     void require(std::string_view question) const;
+    /// Whether `require` would ask.
+    [[nodiscard]] bool will_ask() const;
     /// Whether --yes was given, for a question that is costly to put.
     [[nodiscard]] bool given() const { return yes_; }
 

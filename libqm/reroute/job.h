@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+
+#include "libqm/channels/forward.h"
+#include "libqm/reroute/lease.h"
+#include "libqm/reroute/setback.h"
+
+// Every reroute is a job in the manager's store. Each step of it commits together with the job's record, so a
+// job that was killed anywhere can be taken up again, or undone.
+
+namespace qm {
+
+struct Plan;
+
+/// How many jobs that have ended are remembered, and so can be undone.
+inline constexpr std::uint64_t most_remembered_jobs = 100;
+
+/// The values are stored. A job is `interrupted` if it is `running` and no process has it.
+enum class JobState { running, waiting, interrupted, done, undone };
+std::string_view to_string(JobState state);
+
+struct Job {
+    JobNumber number = 0;
+    JobState state = JobState::running;
+    std::string source;
+    /// The address, if there is only one; else "original" or "sender".
+    std::string destination;
+    bool copy = false;
+    std::string user;
+    Time started;
+    Time ended;
+
+    std::uint64_t selected = 0;
+    /// Less any that were refused and went back.
+    std::uint64_t moved = 0;
+    std::uint64_t undone = 0;
+    std::vector<Setback> setbacks;
+    /// While it waits: for what, and what the operator can do.
+    std::string waiting_for;
+    /// It is giving up what it has borrowed, to be undone.
+    bool undoing = false;
+
+    /// The messages in `setbacks`.
+    [[nodiscard]] std::uint64_t left() const;
+    [[nodiscard]] bool has_ended() const { return state == JobState::done || state == JobState::undone; }
+};
+
+/// How a command watches over a job.
+struct Attendance {
+    /// How long to wait for managers on other hosts. With it, the job also waits until messages that took a
+    /// route in place are accepted, as `forward_and_confirm` does.
+    std::optional<Duration> patience;
+    /// Called after each commit, with no lock held.
+    std::function<void(const Job&)> progress;
+    /// Asked between commits. True leaves the job interrupted.
+    std::function<bool()> cancelled;
+};
+
+struct JobReport {
+    Job job;
+    /// What the channels met on the way.
+    ForwardReport channels;
+    /// What stopped the job, or its confirmation.
+    std::optional<Error> failure;
+};
+
+/// Carries out the plan. Throws Error, having changed nothing, if the plan is refused.
+JobReport run_job(Manager& manager, const Plan& plan, const Attendance& attendance);
+/// Takes up an interrupted or waiting job. For one that has ended, it only reports.
+JobReport resume_job(Manager& manager, JobNumber number, const Attendance& attendance);
+
+/// Messages of a job that have left its manager.
+struct Departed {
+    Address destination;
+    std::uint64_t count = 0;
+    /// Their ids, if they are few.
+    std::vector<MessageId> ids;
+};
+
+struct UndoReport : JobReport {
+    std::uint64_t brought_back = 0;
+    /// No longer on the local queue that the job put them on.
+    std::uint64_t gone = 0;
+    std::vector<Departed> departed;
+};
+
+/// Ends the job if it has not ended, and puts those of its messages that are still on this manager back at
+/// the head of the source, with their former headers. Copies are removed. It may be repeated.
+UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attendance);
+
+/// Oldest first.
+std::vector<Job> list_jobs(Manager& manager);
+/// Gives the ids of the messages that the job moved and has not brought back, with no lock held.
+void visit_job_ids(Manager& manager, JobNumber number, const std::optional<Address>& destination,
+                   const std::function<void(const MessageId&)>& visit);
+
+}  // namespace qm

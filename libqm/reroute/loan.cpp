@@ -1,0 +1,175 @@
+#include "libqm/reroute/loan.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/ends.h"
+#include "libqm/channels/link.h"
+#include "libqm/messages/queue.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/reroute/census.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+/// A manager alias would stop being one, and its traffic would fall to the default transmission queue.
+bool is_spare_remote_queue(const Object& queue) {
+    return queue.type == ObjectType::remote_queue && (!queue.is("RNAME", "") || queue.is("RQMNAME", ""));
+}
+
+Loan find_borrowable(Transaction& tx, const Borrowable& objects) {
+    Loan loan{objects, require_object(tx, ObjectClass::queue, objects.remote_queue),
+              require_object(tx, ObjectClass::channel, objects.channel), channel_mode(tx, objects.channel)};
+    if (!is_spare_remote_queue(loan.remote_queue))
+        throw Error{Reason::q_type_error,
+                    fmt::format("{} on {} is {}", objects.remote_queue, tx.manager_name(),
+                                loan.remote_queue.type == ObjectType::remote_queue ? "a manager alias"
+                                                                                   : "not a remote queue"),
+                    "Give --remote-queue a QREMOTE that stands for one queue."};
+    if (loan.channel.type != ObjectType::sender && loan.channel.type != ObjectType::server)
+        throw Error{Reason::option_not_valid_for_type,
+                    fmt::format("channel {} on {} is not a sender", objects.channel, tx.manager_name()),
+                    "Give --channel one with CHLTYPE(SDR)."};
+    if (auto fault = transmission_queue_fault(tx, objects.transmission_queue)) throw Error{*fault};
+    require_not_leased(tx, ObjectClass::queue, objects.remote_queue);
+    require_not_leased(tx, ObjectClass::channel, objects.channel);
+    require_not_leased(tx, ObjectClass::queue, objects.transmission_queue);
+    return loan;
+}
+
+Error holds_other_traffic(Transaction& tx, std::string_view channel, std::string_view queue,
+                          std::uint64_t count) {
+    return {
+        Reason::object_in_use,
+        fmt::format("channel {} on {} cannot be repointed: transmission queue {} holds {} for somewhere else",
+                    channel, tx.manager_name(), queue, counted(count, "message")),
+        fmt::format(
+            "Let that traffic go first, reroute it, or borrow other objects. To see it: qmbrowse {} {}",
+            shell_quoted(queue), shell_quoted(tx.manager_name()))};
+}
+
+void require_free_channel(Transaction& tx, const Loan& loan, const Address& destination,
+                          std::string_view source) {
+    const Borrowable& objects = loan.objects;
+    const Lane lane{objects.transmission_queue};
+    for (const Sender& other : list_senders(tx))
+        if (other.running && other.lane == lane && other.channel != objects.channel)
+            throw Error{
+                Reason::object_in_use,
+                fmt::format("channel {} already serves transmission queue {}", other.channel, lane.queue),
+                "Borrow that channel, or another transmission queue."};
+    const Outbound link = load_outbound(tx, objects.channel);
+    if (link.diverged && link.trouble) throw link.trouble->error();
+    const std::string former{loan.channel.text("XMITQ")};
+    if (former == lane.queue && loan.channel.is("CONNAME", objects.connection)) return;
+    if (link.in_flight() > 0 && link.queue != source)
+        throw holds_other_traffic(tx, objects.channel, link.queue, link.in_flight());
+    if (former != lane.queue && former != source)
+        if (const std::uint64_t waiting = queue_depth(tx, former); waiting > 0)
+            throw holds_other_traffic(tx, objects.channel, former, waiting);
+    if (lane.queue != source) require_no_other_traffic(tx, objects, destination);
+}
+
+void save_if_altered(Transaction& tx, Object object) {
+    if (require_object(tx, class_of(object.type), object.name).attributes != object.attributes)
+        save_object(tx, std::move(object));
+}
+
+}  // namespace
+
+Loan borrow(Transaction& tx, const Borrowable& objects, const Address& destination, std::string_view source) {
+    Loan loan = find_borrowable(tx, objects);
+    require_free_channel(tx, loan, destination, source);
+    Object remote_queue = loan.remote_queue;
+    remote_queue.set("RNAME", destination.queue);
+    remote_queue.set("RQMNAME", destination.manager);
+    remote_queue.set("XMITQ", objects.transmission_queue);
+    Object channel = loan.channel;
+    channel.set("CONNAME", objects.connection);
+    channel.set("XMITQ", objects.transmission_queue);
+    save_if_altered(tx, std::move(remote_queue));
+    save_if_altered(tx, std::move(channel));
+    set_channel_mode(tx, objects.channel, ChannelMode::stopped);
+    return loan;
+}
+
+void require_no_other_traffic(Transaction& tx, const Borrowable& objects, const Address& destination) {
+    const auto goes_elsewhere = [&](const Descriptor& descriptor) {
+        return !descriptor.transmission ||
+               descriptor.transmission->destination.manager != destination.manager;
+    };
+    const std::string& queue = objects.transmission_queue;
+    if (const auto count = count_selected(tx, visible_lanes(tx, queue), {.descriptor_test = goes_elsewhere}))
+        throw holds_other_traffic(tx, objects.channel, queue, count);
+}
+
+std::vector<Change> changes_under(Transaction& tx, const Loan& loan) {
+    std::vector<Change> changes;
+    const auto compare = [&](const char* type, const Object& before,
+                             std::initializer_list<const char*> names) {
+        const Object after = require_object(tx, class_of(before.type), before.name);
+        for (const char* name : names)
+            if (before.text(name) != after.text(name))
+                changes.push_back(
+                    {type, before.name, name, std::string{before.text(name)}, std::string{after.text(name)}});
+    };
+    compare("QREMOTE", loan.remote_queue, {"RNAME", "RQMNAME", "XMITQ"});
+    compare("CHANNEL", loan.channel, {"CONNAME", "XMITQ"});
+    if (loan.mode != ChannelMode::started)
+        changes.push_back({"CHANNEL", loan.channel.name, "STATUS", std::string{to_string(loan.mode)},
+                           std::string{to_string(ChannelMode::started)}});
+    return changes;
+}
+
+void lease_objects(Transaction& tx, const Loan& loan, JobNumber job) {
+    take_lease(tx, ObjectClass::queue, loan.objects.remote_queue, job);
+    take_lease(tx, ObjectClass::queue, loan.objects.transmission_queue, job);
+    take_lease(tx, ObjectClass::channel, loan.objects.channel, job);
+}
+
+void end_leases(Transaction& tx, const Loan& loan) {
+    end_lease(tx, ObjectClass::queue, loan.objects.remote_queue);
+    end_lease(tx, ObjectClass::queue, loan.objects.transmission_queue);
+    end_lease(tx, ObjectClass::channel, loan.objects.channel);
+}
+
+void put_back(Transaction& tx, const Loan& loan) {
+    save_if_altered(tx, loan.remote_queue);
+    save_if_altered(tx, loan.channel);
+    set_channel_mode(tx, loan.channel.name, loan.mode);
+    tx.note_outgoing();  // Its own transmission queue may have filled meanwhile.
+}
+
+std::vector<Borrowable> completions_of(Transaction& tx, const Borrowable& given, std::size_t most) {
+    const auto candidates = [&](ObjectClass object_class, const std::string& name, const auto& fits) {
+        if (!name.empty()) return std::vector{require_object(tx, object_class, name)};
+        std::vector<Object> objects = list_objects(tx, object_class);
+        std::erase_if(objects,
+                      [&](const Object& one) { return one.name.starts_with("SYSTEM.") || !fits(one); });
+        return objects;
+    };
+    const auto remote_queues = candidates(ObjectClass::queue, given.remote_queue, is_spare_remote_queue);
+    const auto sends = [](const Object& channel) { return channel.type == ObjectType::sender; };
+    std::vector<Borrowable> sets;
+    for (const Object& channel : candidates(ObjectClass::channel, given.channel, sends)) {
+        std::string queue = given.transmission_queue;
+        if (queue.empty() && sends(channel)) queue = channel.text("XMITQ");
+        for (const Object& remote_queue : remote_queues)
+            if (sets.size() < most)
+                sets.push_back({remote_queue.name, channel.name, queue, given.connection});
+    }
+    return sets;
+}
+
+std::string_view to_string(ChannelMode mode) {
+    switch (mode) {
+        case ChannelMode::inactive: return "INACTIVE";
+        case ChannelMode::started: return "RUNNING";
+        case ChannelMode::stopped: return "STOPPED";
+    }
+    return {};
+}
+
+}  // namespace qm

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "libqm/reroute/job_record.h"
+
+namespace qm {
+
+/// A job as it stands before its first step.
+JobRecord record_for(const Plan& plan);
+/// What a job must do to carry out the plan, and no more.
+JobOrders orders_for(const Plan& plan);
+
+}  // namespace qm

@@ -1,0 +1,279 @@
+#include "libqm/reroute/plan.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/channels/forward.h"
+#include "libqm/channels/link.h"
+#include "libqm/dead_letters/redirects.h"
+#include "libqm/reroute/way_finder.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+/// A count of matching bodies tells what is in them.
+void require_right_to_plan(Manager& manager, const RerouteRequest& request) {
+    if (holds_every_right(manager)) return;
+    Transaction tx{manager};
+    const Selection& selection = request.selection;
+    require_right_to_see_reroutes(tx);
+    if (selection.contains.empty() && selection.match.empty() && selection.properties.empty()) return;
+    if (!holds(tx, Need::on_queue(request.queue, Authority::move)))
+        require_rights(tx, {Need::on_queue(request.queue, Authority::browse)});
+}
+
+Error no_place_named(Aim aim) {
+    return {Exit::refused,
+            aim == Aim::sender ? "they have no reply-to queue"
+                               : "they have no dead-letter or transmission header",
+            "Add --to QUEUE to give them a place."};
+}
+
+bool is_for_fallback(const Group& group) {
+    return std::ranges::count(group.places, Place{}) > 0;
+}
+
+class Planner {
+public:
+    Planner(Manager& manager, Plan& plan)
+        : manager_(manager), plan_(plan), options_(plan.request.options), census_(plan.census) {}
+
+    void make_groups() {
+        WayFinder finder{manager_, options_, census_.source};
+        std::map<Address, std::size_t> by_address;
+        std::map<std::pair<Address, Address>, std::size_t> by_way;
+        for (const auto& [place, address] : addresses()) {
+            const auto [known, is_new] = by_address.try_emplace(address);
+            if (is_new) {
+                Way way = finder.find(address);
+                const std::pair key{relative_to(manager_.name(), way.entry), way.journey.destination};
+                known->second = by_way.try_emplace(key, plan_.groups.size()).first->second;
+                if (known->second == plan_.groups.size()) plan_.groups.push_back({.way = std::move(way)});
+            }
+            Group& group = plan_.groups[known->second];
+            group.places.push_back(place);
+            if (census_.places.contains(place)) group.headcount += census_.places.at(place);
+        }
+        plan_.proposal = finder.proposal();
+    }
+
+    void foresee_setbacks() {
+        std::map<Place, std::size_t> limits;
+        for (Group& group : plan_.groups) {
+            Journey& journey = group.way.journey;
+            if (!journey.failure) journey.failure = misuse_of(group);
+            if (journey.failure || group.headcount.longest <= journey.most_length) continue;
+            for (const Place& place : group.places) limits[place] = journey.most_length;
+        }
+        auto too_long = count_too_long(manager_, plan_.request, limits);
+        for (Group& group : plan_.groups) {
+            const Journey& journey = group.way.journey;
+            group.moving = group.headcount.messages;
+            if (journey.failure) hold_back(group, group.moving, journey.failure);
+            std::uint64_t long_ones = 0;
+            for (const Place& place : group.places) long_ones += too_long[place];
+            group.sifts_by_length = long_ones > 0;
+            hold_back(group, long_ones, journey.too_long);
+            fit_to_room(group);
+            add_notes(group);
+        }
+    }
+
+    void list_rights(Transaction& tx) {
+        need(Need::on_manager(Authority::reroute));
+        need(Need::on_queue(plan_.request.queue, Authority::move));
+        const auto need_channel = [&](const std::string& name) {
+            need(Need::on(ObjectClass::channel, name, authorities(Authority::ctrl, Authority::chg)));
+        };
+        for (const Group& group : plan_.groups) {
+            const std::string& first = group.way.journey.first_queue;
+            if (group.moving == 0 && !is_for_fallback(group)) continue;
+            need(Need::on_queue(first.empty() ? group.way.entry.queue : first, Authority::move));
+            if (group.way.objects) need_channel(group.way.objects->channel);
+        }
+        for (const std::string& channel : plan_.held_channels) need_channel(channel);
+        plan_.missing_rights = missing_rights(tx, plan_.rights);
+    }
+
+    void find_channels_to_hold(Transaction& tx) {
+        if (!census_.transmits) return;
+        for (const Sender& sender : list_senders(tx)) {
+            const Outbound link = load_outbound(tx, sender.channel);
+            const bool would_send = sender.running && sender.lane.queue == census_.source &&
+                                    tx.store().state(sender.lane).depth > 0;
+            if (!would_send && (link.queue != census_.source || link.parcels.empty())) continue;
+            require_not_leased(tx, ObjectClass::channel, sender.channel);
+            plan_.held_channels.push_back(sender.channel);
+        }
+    }
+
+    [[nodiscard]] std::optional<Error> refusal() const {
+        for (const Group& group : plan_.groups)
+            if (is_for_fallback(group) && group.way.journey.failure) return group.way.journey.failure;
+        if (options_.to && !options_.merge && census_.overridden.size() > 1) return unasked_merge();
+        const auto borrows = [](const Group& group) { return group.way.objects && group.moving > 0; };
+        if (options_.keep_definitions && std::ranges::count_if(plan_.groups, borrows) > 1)
+            return Error{Exit::refused,
+                         "the borrowed objects would be pointed at several destinations in turn",
+                         "Leave out --keep-definitions, or select one destination with --dest."};
+        if (plan_.moving() > 0) return std::nullopt;
+        for (const Setback& setback : plan_.setbacks())
+            if (options_.aim == Aim::given || setback.exit == Exit::try_later) return setback.cause();
+        return std::nullopt;
+    }
+
+private:
+    /// Each place with the address that it stands for. A `to` is checked even if no message needs it.
+    std::vector<std::pair<Place, Address>> addresses() {
+        std::vector<std::pair<Place, Address>> found;
+        Transaction tx{manager_};
+        Redirector redirector;
+        for (const auto& [place, headcount] : census_.places) {
+            if (place == Place{} && !options_.to)
+                plan_.placeless = Setback::of(headcount.messages, {}, no_place_named(options_.aim));
+            if (place == Place{}) continue;
+            const Address& address = place.retry ? redirector.target(tx, place.address) : place.address;
+            if (address != place.address)
+                plan_.notes.push_back(fmt::format("A redirect sends the messages for {} to {}.",
+                                                  to_string(place.address), to_string(address)));
+            // A redirect writes this manager as a blank, which is no call for a search.
+            const bool here =
+                address != place.address && address.manager.empty() && resolve(tx, address).steps.empty();
+            found.emplace_back(place, here ? Address{address.queue, manager_.name()} : address);
+        }
+        if (options_.to) found.emplace_back(Place{}, *options_.to);
+        return found;
+    }
+
+    /// Why a way that works must not be taken by these messages.
+    [[nodiscard]] std::optional<Error> misuse_of(const Group& group) const {
+        const Journey& journey = group.way.journey;
+        const bool all_keep_header = !journey.remote && !strips_transmission(options_.strip) &&
+                                     group.headcount.with_transmission_header == group.headcount.messages;
+        if (journey.needs_header && !all_keep_header)
+            return Error{Reason::xmit_q_msg_error,
+                         fmt::format("{} is a transmission queue, and messages would arrive with no header",
+                                     to_string(journey.destination)),
+                         "Give --to QUEUE@QMGR, or keep the messages' own headers with --strip none."};
+        if (journey.landing != census_.source) return std::nullopt;
+        if (group.way.objects) return misuse_of_source_as_route(group);
+        const auto goes_there_now = [&](const Place& place) {
+            return !place.retry && place.address == journey.remote;
+        };
+        if (journey.remote && !std::ranges::all_of(group.places, goes_there_now)) return std::nullopt;
+        return Error{Exit::refused,
+                     fmt::format("the way to {} leads back to {}, where the messages are",
+                                 to_string(journey.destination), census_.source),
+                     journey.remote ? "Name objects to borrow, with --remote-queue, --channel and --xmitq."
+                                    : "Give another destination."};
+    }
+
+    [[nodiscard]] std::optional<Error> misuse_of_source_as_route(const Group& group) const {
+        if (options_.copy || options_.messages_an_hour > 0)
+            return Error{Exit::usage,
+                         "--copy and --rate cannot borrow the source as their transmission queue",
+                         "Give --xmitq another one."};
+        if (group.headcount.messages >= census_.depth) return std::nullopt;
+        return Error{Reason::object_in_use,
+                     fmt::format("transmission queue {} also holds {} for somewhere else", census_.source,
+                                 counted(census_.depth - group.headcount.messages, "message")),
+                     "Send them all to one destination, or give --xmitq another transmission queue."};
+    }
+
+    static void hold_back(Group& group, std::uint64_t count, const std::optional<Error>& cause) {
+        count = std::min(count, group.moving);
+        if (count == 0) return;
+        group.moving -= count;
+        group.setbacks.push_back(Setback::of(count, group.way.journey.destination, cause.value()));
+    }
+
+    /// More than fits would end on another manager's dead-letter queue. A rate says that a consumer keeps up.
+    void fit_to_room(Group& group) {
+        const Journey& journey = group.way.journey;
+        if (!journey.room) return;
+        std::uint64_t& room = room_.try_emplace(journey.destination, *journey.room).first->second;
+        if (group.moving > room && options_.messages_an_hour > 0)
+            plan_.notes.push_back(fmt::format("{} has room for {}: a consumer must keep up with the rate.",
+                                              to_string(journey.destination), counted(room, "message")));
+        if (group.moving > room && options_.messages_an_hour == 0)
+            hold_back(group, group.moving - room, journey.full);
+        room -= std::min(room, group.moving);
+    }
+
+    void add_notes(const Group& group) {
+        const Journey& journey = group.way.journey;
+        if (group.moving > 0 && journey.remote && !strips_transmission(options_.strip) &&
+            group.headcount.with_transmission_header > 0)
+            plan_.notes.push_back(
+                fmt::format("A message has one transmission header, so the journey to {} replaces its own.",
+                            to_string(journey.destination)));
+    }
+
+    [[nodiscard]] Error unasked_merge() const {
+        std::vector<std::string> names;
+        for (const Address& address : census_.overridden) names.push_back(printable(to_string(address)));
+        return {
+            Exit::refused,
+            fmt::format("the messages' headers name different destinations, such as {}",
+                        fmt::join(names, ", ")),
+            fmt::format("Select one with --dest, use --to-original, or add --merge to send them all to {}.",
+                        to_string(*options_.to))};
+    }
+
+    void need(Need right) {
+        if (std::ranges::count(plan_.rights, right) == 0) plan_.rights.push_back(std::move(right));
+    }
+
+    Manager& manager_;
+    Plan& plan_;
+    const RerouteOptions& options_;
+    const Census& census_;
+    std::map<Address, std::uint64_t> room_;
+};
+
+}  // namespace
+
+std::uint64_t Plan::moving() const {
+    std::uint64_t total = 0;
+    for (const Group& group : groups) total += group.moving;
+    return total;
+}
+
+std::vector<Setback> Plan::setbacks() const {
+    std::vector<Setback> all;
+    for (const Group& group : groups) all.insert(all.end(), group.setbacks.begin(), group.setbacks.end());
+    if (placeless) all.push_back(*placeless);
+    return all;
+}
+
+void require_right_to_see_reroutes(Transaction& tx) {
+    if (!holds(tx, Need::on_manager(Authority::reroute)))
+        require_rights(tx, {Need::on_manager(Authority::dsp)});
+}
+
+Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
+    if (request.options.aim == Aim::given && !request.options.to)
+        throw Error{Exit::usage, "no destination is given",
+                    "Give --to QUEUE[@QMGR], --to-original or --to-sender."};
+    if (use == PlanUse::showing) require_right_to_plan(manager, request);
+    take_in(manager);
+    Plan plan{.request = std::move(request)};
+    plan.census = take_census(manager, plan.request);
+    const Selection& selection = plan.request.selection;
+    if (selection.ids &&
+        plan.census.selected < std::min(selection.ids->size(), selection.limit.value_or(UINT64_MAX)))
+        plan.missing_ids = selection.ids->size() - plan.census.selected;
+
+    Planner planner{manager, plan};
+    planner.make_groups();
+    planner.foresee_setbacks();
+    plan.refusal = planner.refusal();
+    Transaction tx{manager};
+    planner.find_channels_to_hold(tx);
+    planner.list_rights(tx);
+    if (use == PlanUse::running) require_rights(tx, plan.rights);
+    return plan;
+}
+
+}  // namespace qm

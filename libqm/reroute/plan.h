@@ -1,0 +1,62 @@
+#pragma once
+
+#include "libqm/reroute/census.h"
+#include "libqm/reroute/setback.h"
+#include "libqm/reroute/way.h"
+#include "libqm/rights/check.h"
+
+// All that a reroute would do, found without changing anything.
+
+namespace qm {
+
+/// The selected messages for one destination.
+struct Group {
+    /// What they name. Redirects, and a fallback, may bring several places together.
+    std::vector<Place> places;
+    Headcount headcount;
+    Way way;
+    /// Those that would go; the setbacks account for the rest.
+    std::uint64_t moving = 0;
+    std::vector<Setback> setbacks;
+    /// Whether some stay for their length.
+    bool sifts_by_length = false;
+};
+
+struct Plan {
+    RerouteRequest request;
+    Census census;
+    std::vector<Group> groups;
+    /// Messages that name no destination, and have no fallback.
+    std::optional<Setback> placeless;
+    /// The channels that serve the source, and must be stopped while the job runs.
+    std::vector<std::string> held_channels;
+    std::vector<Need> rights;
+    std::vector<Need> missing_rights;
+    /// The one set of objects that could serve. The groups use it, but a job borrows only what the request
+    /// names.
+    std::optional<Borrowable> proposal;
+    /// What the operator should know, though it stops nothing.
+    std::vector<std::string> notes;
+    /// How many of the ids asked for are not among the messages.
+    std::uint64_t missing_ids = 0;
+    /// Why nothing would be done.
+    std::optional<Error> refusal;
+
+    [[nodiscard]] std::uint64_t moving() const;
+    [[nodiscard]] std::vector<Setback> setbacks() const;
+};
+
+enum class PlanUse {
+    /// It needs only `dsp` or `reroute` on the manager.
+    showing,
+    /// It needs every right that the job does.
+    running,
+};
+
+/// Throws Error if the source cannot be read, the options contradict each other, or a right is missing.
+Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use);
+
+/// Throws Error (2035) unless the user may see plans, jobs and templates.
+void require_right_to_see_reroutes(Transaction& tx);
+
+}  // namespace qm

@@ -1,0 +1,77 @@
+#include "libqm/reroute/templates.h"
+
+#include <fmt/format.h>
+
+#include "libqm/audit/audit.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/reroute/plan.h"
+
+namespace qm {
+namespace {
+
+std::vector<std::string> stored_template_names(Transaction& tx) {
+    std::vector<std::string> names;
+    for (auto& record : tx.store().records(RerouteTemplate::record_kind))
+        names.push_back(std::move(record.name));
+    return names;
+}
+
+Error unknown_template(Transaction& tx, std::string_view name) {
+    const auto meant = nearest(name, stored_template_names(tx));
+    return {Exit::unknown, fmt::format("{} has no template {}", tx.manager_name(), printable(name)),
+            meant
+                ? fmt::format("Did you mean {}?", *meant)
+                : fmt::format("To see them: qmreroute template list -m {}", shell_quoted(tx.manager_name()))};
+}
+
+void check_template_name(std::string name) {
+    const bool like_an_option = name.starts_with('-');
+    std::ranges::replace(name, '-', '_');
+    if (like_an_option || !is_valid_name(name))
+        throw Error{Exit::usage, "that is not a valid name for a template",
+                    fmt::format("Use up to {} of the characters A-Z a-z 0-9 . / _ % -", longest_name)};
+}
+
+}  // namespace
+
+bool save_template(Manager& manager, const RerouteTemplate& saved) {
+    check_template_name(saved.name);
+    Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::reroute)});
+    const bool replaces = tx.erase<RerouteTemplate>(saved.name);
+    tx.save(saved.name, saved);
+    audit(tx, {"save template", saved.name});
+    tx.commit();
+    return replaces;
+}
+
+RerouteTemplate load_template(Manager& manager, std::string_view name) {
+    Transaction tx{manager};
+    require_right_to_see_reroutes(tx);
+    if (auto found = tx.find<RerouteTemplate>(name)) return std::move(*found);
+    throw unknown_template(tx, name);
+}
+
+void delete_template(Manager& manager, std::string_view name) {
+    Transaction tx{manager};
+    require_rights(tx, {Need::on_manager(Authority::reroute)});
+    if (!tx.erase<RerouteTemplate>(name)) throw unknown_template(tx, name);
+    audit(tx, {"delete template", std::string{name}});
+    tx.commit();
+}
+
+std::vector<RerouteTemplate> list_templates(Manager& manager) {
+    Transaction tx{manager};
+    require_right_to_see_reroutes(tx);
+    return tx.list<RerouteTemplate>();
+}
+
+std::vector<std::string> template_names(Manager& manager) {
+    Transaction tx{manager};
+    require_right_to_see_reroutes(tx);
+    return stored_template_names(tx);
+}
+
+}  // namespace qm

@@ -1,0 +1,155 @@
+#include "libqm/reroute/trail.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "libqm/messages/queue.h"
+#include "libqm/messages/scan.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+std::string stretch_name(JobNumber job, std::uint64_t index) {
+    return sortable(job) + " " + sortable(index);
+}
+
+Origin origin_of(const Batch& batch, const Address& destination) {
+    const Descriptor& former = batch.descriptor;
+    return {batch.lane().tag,        destination,     former.dead_letter,   former.transmission,
+            former.earlier_failures, former.recovery, former.backout_count, former.expires};
+}
+
+void restore_origin(Descriptor& descriptor, const Origin& origin) {
+    descriptor.dead_letter = origin.dead_letter;
+    descriptor.transmission = origin.transmission;
+    descriptor.earlier_failures = origin.earlier_failures;
+    descriptor.recovery = origin.recovery;
+    descriptor.backout_count = origin.backout_count;
+    descriptor.expires = origin.expires;
+}
+
+/// Picks a stretch's messages out of the batches that it is shown, and strikes them off the stretch.
+class Tracker {
+public:
+    explicit Tracker(std::vector<Footprint>& footprints)
+        : footprints_(footprints), by_id_(footprints.size()), found_(footprints.size()) {
+        std::iota(by_id_.begin(), by_id_.end(), 0);
+        std::ranges::stable_sort(by_id_, {}, [&](std::size_t index) { return footprints[index].first; });
+        for (const Footprint& footprint : footprints)
+            widest_ = std::max<std::uint64_t>(widest_, footprint.slots.span());
+    }
+
+    void look_through(Batch batch) {
+        const MessageId first = batch.id(0);
+        const MessageId end = batch.id(batch.slots().span() - 1);
+        auto candidate = std::ranges::partition_point(by_id_, [&](std::size_t index) {
+            const MessageId& start = footprints_[index].first;
+            return start < first && first.steps_after(start).value_or(widest_) >= widest_;
+        });
+        for (; candidate != by_id_.end() && footprints_[*candidate].first <= end && !batch.empty();
+             ++candidate)
+            match(*candidate, batch);
+    }
+
+    /// For each footprint, its messages.
+    std::vector<std::vector<Batch>>& found() { return found_; }
+
+private:
+    void match(std::size_t index, Batch& batch) {
+        Footprint& footprint = footprints_[index];
+        if (footprint.slots.empty()) return;
+        const auto ahead = static_cast<std::int64_t>(footprint.first.counter() - batch.id(0).counter());
+        Batch part = batch.only(footprint.slots.shifted(ahead));
+        if (part.empty()) return;
+        footprint.slots -= part.slots().shifted(-ahead);
+        batch.drop(part.slots());
+        found_[index].push_back(std::move(part));
+    }
+
+    std::vector<Footprint>& footprints_;
+    std::vector<std::size_t> by_id_;
+    std::uint64_t widest_ = 0;
+    std::vector<std::vector<Batch>> found_;
+};
+
+/// The stretch's messages that can be taken, in order and with their former headers, by source lane.
+std::map<std::string, std::vector<Batch>> track_down(Transaction& tx, Stretch& stretch) {
+    Tracker tracker{stretch.footprints};
+    std::vector<storage::Cursor> cursors;
+    for (const Mark& landing : stretch.landings) cursors.push_back(landing.cursor());
+    Scan scan{tx, {}, {}, Scan::Purpose::take};
+    for (scan.go_to(std::move(cursors)); !scan.done();)
+        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
+            tracker.look_through(batch);
+            return true;
+        });
+    std::map<std::string, std::vector<Batch>> by_lane;
+    for (std::size_t index = 0; index < stretch.footprints.size(); ++index)
+        for (Batch& batch : tracker.found()[index]) {
+            const Origin& origin = stretch.origins.at(stretch.footprints[index].origin);
+            restore_origin(batch.descriptor, origin);
+            by_lane[origin.lane_tag].push_back(std::move(batch));
+        }
+    return by_lane;
+}
+
+}  // namespace
+
+void TrailWriter::expect_at(Transaction& tx, const Address& entry) {
+    if (!entries_.insert(entry).second) return;
+    const Route route = resolve(tx, entry);
+    if (route.failure) return;
+    const auto [floors, added] = floors_.try_emplace(route.queue().name);
+    if (!added) return;
+    for (const Lane& lane : free_lanes(tx, floors->first))
+        floors->second[lane.tag] = tx.store().state(lane).horizon;
+}
+
+void TrailWriter::add(const Batch& batch, const Address& destination) {
+    if (Origin origin = origin_of(batch, destination);
+        stretch_.origins.empty() || stretch_.origins.back() != origin)
+        stretch_.origins.push_back(std::move(origin));
+    stretch_.footprints.push_back(
+        {batch.id(0), batch.slots(), static_cast<std::uint32_t>(stretch_.origins.size() - 1)});
+    count_ += batch.size();
+}
+
+std::uint64_t TrailWriter::close(Transaction& tx, JobRecord& job) {
+    for (auto& [queue, floors] : floors_)
+        for (const Lane& lane : free_lanes(tx, queue))
+            if (const std::int64_t horizon = tx.store().state(lane).horizon; horizon > floors[lane.tag])
+                stretch_.landings.push_back({queue, lane.tag, floors[lane.tag], horizon});
+    if (count_ > 0) tx.save(stretch_name(job.number, job.stretches++), stretch_);
+    return std::exchange(*this, {}).count_;
+}
+
+Stretch load_stretch(Transaction& tx, JobNumber job, std::uint64_t index) {
+    return tx.find<Stretch>(stretch_name(job, index)).value_or(Stretch{});
+}
+
+void erase_trail(Transaction& tx, const JobRecord& job) {
+    for (std::uint64_t index = 0; index < job.stretches; ++index)
+        tx.erase<Stretch>(stretch_name(job.number, index));
+}
+
+std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index) {
+    Stretch stretch = load_stretch(tx, job.number, index);
+    std::uint64_t count = 0;
+    for (const auto& [tag, batches] : track_down(tx, stretch)) {
+        const Lane source{job.source, Lane::Kind::ready, tag};
+        if (!job.copy) tx.store().prepend(source, batches);
+        if (!job.copy && batches.front().descriptor.transmission) tx.note_outgoing();
+        for (const Batch& batch : batches) {
+            tx.store().remove(batch);
+            count += batch.size();
+        }
+    }
+    if (count == 0) return 0;
+    std::erase_if(stretch.footprints, [](const Footprint& footprint) { return footprint.slots.empty(); });
+    if (stretch.footprints.empty()) stretch = {};
+    tx.save(stretch_name(job.number, index), stretch);
+    return count;
+}
+
+}  // namespace qm

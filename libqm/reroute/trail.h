@@ -1,0 +1,90 @@
+#pragma once
+
+#include "libqm/reroute/job_record.h"
+
+// A job's trail says which messages it moved, where they landed and what headers they had: all that it takes
+// to bring them back. It costs a few bytes for each batch, and is stored in stretches, one for each commit.
+
+namespace qm {
+
+/// What a move changed or lost about some messages.
+struct Origin {
+    std::string lane_tag;
+    Address destination;
+    std::optional<DeadLetter> dead_letter;
+    std::optional<Transmission> transmission;
+    std::vector<DeadLetter> earlier_failures;
+    Recovery recovery;
+    std::int32_t backout_count = 0;
+    Time expires;
+
+    bool operator==(const Origin&) const = default;
+    static void fields(auto& field) {
+        field(1, &Origin::lane_tag);
+        field(2, &Origin::destination);
+        field(3, &Origin::dead_letter);
+        field(4, &Origin::transmission);
+        field(5, &Origin::earlier_failures);
+        field(6, &Origin::recovery);
+        field(7, &Origin::backout_count);
+        field(8, &Origin::expires);
+    }
+};
+
+/// One batch: the ids `first + slot`.
+struct Footprint {
+    MessageId first;
+    storage::Bitmap slots;
+    /// An index into the stretch's origins.
+    std::uint32_t origin = 0;
+
+    static void fields(auto& field) {
+        field(1, &Footprint::first);
+        field(2, &Footprint::slots);
+        field(3, &Footprint::origin);
+    }
+};
+
+struct Stretch {
+    static constexpr std::string_view record_kind = "job-trail";
+
+    /// The arrivals in each lane that are the job's own, so that no search reads a whole queue.
+    std::vector<Mark> landings;
+    std::vector<Origin> origins;
+    /// In the order of the move.
+    std::vector<Footprint> footprints;
+
+    static void fields(auto& field) {
+        field(1, &Stretch::landings);
+        field(2, &Stretch::origins);
+        field(3, &Stretch::footprints);
+    }
+};
+
+/// Writes the stretch of one transaction after another.
+class TrailWriter {
+public:
+    /// Call it before anything is put to the address in the transaction.
+    void expect_at(Transaction& tx, const Address& entry);
+    /// `batch` is as it was read from the source.
+    void add(const Batch& batch, const Address& destination);
+    /// Stores the stretch, if it has anything, and returns how many messages it has.
+    std::uint64_t close(Transaction& tx, JobRecord& job);
+
+private:
+    std::set<Address> entries_;
+    /// For each queue, the horizons of its free lanes when the transaction began, by tag.
+    std::map<std::string, std::map<std::string, std::int64_t>> floors_;
+    Stretch stretch_;
+    std::uint64_t count_ = 0;
+};
+
+Stretch load_stretch(Transaction& tx, JobNumber job, std::uint64_t index);
+void erase_trail(Transaction& tx, const JobRecord& job);
+
+/// Puts those of a stretch's messages that are still free where they landed at the head of the source, as
+/// they were; or removes them, if they are copies. No limit of the source refuses them. Returns how many. To
+/// keep their order, take the stretches from last to first.
+std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index);
+
+}  // namespace qm

@@ -1,0 +1,161 @@
+#include "libqm/reroute/way_finder.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+namespace {
+
+/// With more sets of objects than this to try, none is proposed.
+constexpr std::size_t most_sets_tried = 64;
+
+/// Whether a running channel takes the messages to their manager, or is seen to lead there.
+bool is_working_route(const Journey& journey) {
+    if (journey.next_manager.empty()) return false;
+    return journey.next_manager == journey.remote->manager ||
+           (!journey.failure && !journey.stall && journey.unverified.empty());
+}
+
+Way dead_end(const Address& address, const Error& cause) {
+    return {.entry = address, .journey = {.destination = address, .failure = cause}};
+}
+
+}  // namespace
+
+Way WayFinder::find(const Address& address) {
+    return address.manager.empty() ? search_for(address.queue) : route_to(address);
+}
+
+Way WayFinder::search_for(const std::string& queue) {
+    const Address address{queue};
+    std::optional<Error> unknown;
+    {
+        Transaction tx{manager_};
+        try {
+            if (scope_ == Scope::local || resolve(tx, address).steps.empty())
+                require_object(tx, ObjectClass::queue, queue);
+        } catch (const Error& cause) {
+            unknown = cause;
+        }
+    }
+    if (!unknown || scope_ == Scope::cluster) return route_to(address);
+    if (scope_ == Scope::local) return dead_end(address, *unknown);
+    std::vector<Way> ways = search_other_managers(queue);
+    if (ways.size() <= 1) return ways.empty() ? route_to(address) : std::move(ways.front());
+    std::vector<std::string> names;
+    for (const Way& way : ways) names.push_back(to_string(way.journey.destination));
+    return dead_end(
+        address, Error{Exit::refused, fmt::format("{} could mean any of {}", queue, fmt::join(names, ", ")),
+                       fmt::format("Name the one you mean, as in --to {}.", names.front())});
+}
+
+std::vector<Way> WayFinder::search_other_managers(const std::string& queue) {
+    std::vector<Way> ways;
+    for (const std::string& name : manager_.home().managers()) {
+        try {
+            Transaction tx{neighbours_.open(name), Manager::Need::any_state};
+            const Route route = resolve(tx, {queue, name});
+            if (route.failure || route.onward) continue;
+        } catch (const storage::Failure&) {
+            continue;  // Another user's manager is beyond any channel too.
+        }
+        Way way = route_to({queue, name});
+        if (!way.journey.next_manager.empty() || (!way.journey.failure && way.journey.unverified.empty()))
+            ways.push_back(std::move(way));
+    }
+    return ways;
+}
+
+Way WayFinder::route_to(const Address& address) {
+    Way in_place{address, foresee(neighbours_, manager_, address)};
+    if (!in_place.journey.remote || in_place.journey.remote->manager.empty()) return in_place;
+    const Address remote = *in_place.journey.remote;
+    if (objects_.connection.empty()) {
+        if (is_working_route(in_place.journey)) return in_place;
+        if (auto way = through_own_remote_queue(remote)) return std::move(*way);
+    }
+    if (objects_.complete()) return borrowing(objects_, remote);
+    std::optional<Error>& failure = in_place.journey.failure;
+    const bool no_route = failure && in_place.journey.landing.empty();
+    if (!no_route && objects_ == Borrowable{}) return in_place;
+    if (auto way = propose(remote)) return std::move(*way);
+    const std::string advice = "name objects to borrow, with --remote-queue, --channel and --xmitq.";
+    failure = no_route ? Error{failure->reason(), failure->what(), failure->cure() + "\nOr " + advice}
+                       : Error{Exit::usage, "it is not plain which objects to borrow", "Please " + advice};
+    return in_place;
+}
+
+std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
+    Transaction tx{manager_};
+    const std::vector<Object> queues = list_objects(tx, ObjectClass::queue);
+    tx.commit();
+    for (const Object& queue : queues) {
+        if (queue.type != ObjectType::remote_queue || !queue.is("RNAME", remote.queue) ||
+            !queue.is("RQMNAME", remote.manager))
+            continue;
+        Way way{{queue.name}, foresee(neighbours_, manager_, {queue.name})};
+        if (is_working_route(way.journey)) return way;
+    }
+    return std::nullopt;
+}
+
+/// The channel keeps its CONNAME if that already means the manager.
+std::string WayFinder::connection_to(const std::string& channel, const std::string& manager) {
+    try {
+        Transaction tx{manager_};
+        const Object definition = require_object(tx, ObjectClass::channel, channel);
+        if (!is_sender(definition.type)) return manager;
+        const Sender sender = describe_sender(tx, definition);
+        tx.commit();
+        return neighbours_.locate(manager_, sender).name == manager ? sender.connection : manager;
+    } catch (const Error&) {
+        return manager;
+    }
+}
+
+Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
+    const bool by_name = objects.connection.empty();
+    if (by_name) objects.connection = connection_to(objects.channel, remote.manager);
+    Way way{.entry = {objects.remote_queue}, .objects = objects};
+    way.journey = foresee(neighbours_, manager_, way.entry, [&](Transaction& tx) {
+        const Loan loan = borrow(tx, objects, remote, source_);
+        set_channel_mode(tx, objects.channel, ChannelMode::started);
+        way.changes = changes_under(tx, loan);
+    });
+    Journey& journey = way.journey;
+    if (journey.waypoints.empty()) journey.destination = remote;
+    // A job must not hold the objects for a route that is seen not to work.
+    if (journey.stall && journey.next_manager.empty()) journey.failure = std::exchange(journey.stall, {});
+    if (by_name && journey.failure && journey.failure->reason() == Reason::host_not_available) {
+        const auto meant = nearest(remote.manager, manager_.home().managers());
+        journey.failure = Error{
+            Reason::unknown_remote_q_mgr,
+            fmt::format("{} is neither in this QM_HOME nor trusted by {}", remote.manager, manager_.name()),
+            meant ? fmt::format("Did you mean {}?", *meant)
+                  : "Trust it with qmchannel trust, or give --conname for a manager that leads to it."};
+    }
+    return way;
+}
+
+std::optional<Way> WayFinder::propose(const Address& remote) {
+    Transaction tx{manager_};
+    const std::vector<Borrowable> sets = completions_of(tx, objects_, most_sets_tried + 1);
+    tx.commit();
+    if (sets.size() > most_sets_tried) return std::nullopt;
+    std::optional<Way> only;
+    Borrowable chosen;
+    for (const Borrowable& set : sets) {
+        Way way = borrowing(set, remote);
+        if (way.journey.next_manager.empty()) continue;
+        if (only) return std::nullopt;
+        only = std::move(way);
+        chosen = set;
+    }
+    if (only) proposal_ = objects_ = chosen;
+    return only;
+}
+
+}  // namespace qm

@@ -1,0 +1,127 @@
+#include "tools/qmreroute/interview.h"
+
+#include <cstdio>
+
+#include "libqm/base/text.h"
+#include "libqm/reroute/offers.h"
+#include "tools/common/input.h"
+#include "tools/common/output.h"
+#include "tools/common/terminal.h"
+#include "tools/common/values.h"
+
+namespace qm::cli {
+namespace {
+
+constexpr std::size_t most_offers = 40;
+
+std::string answer_to(std::string_view question) {
+    flush();
+    std::fputs(fmt::format("{} ", painted(question, Colour::bold, Stream::error)).c_str(), stderr);
+    LineReader lines{Input{}};
+    const auto line = lines.next();
+    if (!line) throw Error{Exit::refused, "cancelled; nothing was changed"};
+    return std::string{*line};
+}
+
+/// Lists the offers, and returns the one whose number is typed, or else whatever is typed.
+std::string pick(std::string_view question, std::vector<std::string> offers) {
+    if (offers.size() > most_offers) offers.resize(most_offers);
+    say("");
+    for (std::size_t index = 0; index < offers.size(); ++index)
+        say(fmt::format("{:>4}  {}", index + 1, offers[index]));
+    std::string answer = answer_to(question);
+    const auto number = parse_integer(answer).value_or(0);
+    return number >= 1 && std::cmp_less_equal(number, offers.size()) ? offers[number - 1] : answer;
+}
+
+/// Repeats a question for as long as its answer is bad usage.
+void insist(const std::function<void()>& question) {
+    for (;;) {
+        try {
+            return question();
+        } catch (const Error& error) {
+            if (error.exit() != Exit::usage) throw;
+            report(error);
+        }
+    }
+}
+
+std::string filled(std::string answer) {
+    if (answer.empty()) throw Error{Exit::usage, "an answer is needed", "Ctrl-C leaves everything as it is."};
+    return answer;
+}
+
+void ask_for_selection(RerouteTemplate& chosen) {
+    const std::vector<std::string> kinds{"all",
+                                         "containing some text",
+                                         "older than some age",
+                                         "with a dead-letter reason",
+                                         "bound for some queue",
+                                         "the first few"};
+    StoredSelection& selection = chosen.selection;
+    switch (std::ranges::find(kinds, pick("Which messages?", kinds)) - kinds.begin()) {
+        case 0: chosen.all = true; break;
+        case 1: selection.contains = {filled(answer_to("Text:"))}; break;
+        case 2: selection.older_than = parse_duration(answer_to("Age, such as 10m:")); break;
+        case 3: selection.reason = parse_reason(answer_to("Reason, such as 2085:")); break;
+        case 4: selection.destination = parse_address(answer_to("QUEUE[@QMGR]:")); break;
+        case 5: selection.limit = parse_number("the count", answer_to("How many:"), 1); break;
+        default: break;
+    }
+    if (!has_selection(chosen)) throw Error{Exit::usage, "that is not one of the choices"};
+}
+
+void ask_for_destination(Manager& manager, RerouteOptions& options) {
+    const std::string original = "their original destinations";
+    const std::string sender = "their senders";
+    std::vector<std::string> offers{original, sender};
+    for (const Address& address : known_destinations(manager)) offers.push_back(to_string(address));
+    const std::string answer = filled(pick("Where to? A number, or QUEUE[@QMGR]:", offers));
+    if (answer == original || answer == sender) {
+        options.aim = answer == original ? Aim::original : Aim::sender;
+    } else {
+        options.to = parse_address(answer);
+    }
+}
+
+}  // namespace
+
+RerouteTemplate complete_choices(Manager& manager, const RerouteChoices& choices, RerouteTemplate chosen) {
+    if (has_selection(chosen) && has_destination(chosen)) return chosen;
+    if (const auto names = template_names(manager);
+        !names.empty() && !choices.names_template() && !chosen.selection.by_id)
+        if (const std::string name = pick("Start from a template? A number, or Enter for none:", names);
+            !name.empty())
+            chosen = choices.over(load_template(manager, name));
+    if (!has_selection(chosen)) insist([&] { ask_for_selection(chosen); });
+    if (!has_destination(chosen)) insist([&] { ask_for_destination(manager, chosen.options); });
+    return chosen;
+}
+
+bool choose_objects(Manager& manager, const Plan& plan, Borrowable& objects) {
+    if (const auto& only = plan.proposal) {
+        if (!ask(fmt::format(
+                "No route is in place. Borrow {}, {} and {}, the only objects that could make one?",
+                only->remote_queue, only->channel, only->transmission_queue)))
+            throw Error{Exit::refused, "cancelled; nothing was changed"};
+        objects = *only;
+        return true;
+    }
+    const auto lacks_route = [](const Group& group) {
+        const Journey& journey = group.way.journey;
+        return journey.failure && journey.remote && journey.next_manager.empty();
+    };
+    if (objects.complete() || std::ranges::none_of(plan.groups, lacks_route)) return false;
+    say("No route is in place. The job can borrow three objects to make one, and put them back afterwards.");
+    const BorrowableNames known = borrowable_names(manager);
+    const auto ask_for = [&](std::string& name, std::string_view question,
+                             const std::vector<std::string>& offers) {
+        if (name.empty()) insist([&] { name = filled(pick(question, offers)); });
+    };
+    ask_for(objects.remote_queue, "Which remote queue?", known.remote_queues);
+    ask_for(objects.channel, "Which sender channel?", known.channels);
+    ask_for(objects.transmission_queue, "Which transmission queue?", known.transmission_queues);
+    return true;
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,150 @@
+#include "tools/qmreroute/plan_view.h"
+
+#include "libqm/base/text.h"
+#include "tools/common/output.h"
+#include "tools/common/terminal.h"
+#include "tools/qmreroute/job_view.h"
+
+namespace qm::cli {
+namespace {
+
+/// One labelled entry. Further lines of the text line up under its first.
+void entry(std::string_view label, std::string_view text, Colour colour = Colour::bold) {
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        println("{}{}", painted(fmt::format("{:<13}", std::exchange(label, "")), colour), printable(line));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+}
+
+std::string_view header_fate(Strip strip) {
+    switch (strip) {
+        case Strip::all: return "transmission and dead-letter headers come off";
+        case Strip::xqh: return "transmission headers come off; dead-letter headers stay";
+        case Strip::dlh: return "dead-letter headers come off; transmission headers stay";
+        case Strip::none: return "all stay";
+    }
+    return {};
+}
+
+void print_setback(const Setback& setback) {
+    entry(
+        "Would stay",
+        fmt::format("{}: {}\n{}", counted(setback.count, "message"), setback.cause().summary(), setback.cure),
+        Colour::red);
+}
+
+void print_changes(const Way& way, bool kept) {
+    if (!way.objects) return;
+    entry("Borrows", fmt::format("{}, {} and {}, which are {}", way.objects->remote_queue,
+                                 way.objects->channel, way.objects->transmission_queue,
+                                 kept ? "left as changed" : "put back once the messages are acknowledged"));
+    std::string lines;
+    for (const Change& change : way.changes)
+        lines += fmt::format("{0}({1}) {2}({3}) -> {2}({4})\n", change.type, change.name, change.attribute,
+                             change.before, change.after);
+    entry("Changes", lines.empty() ? "none" : lines, Colour::yellow);
+}
+
+void print_group(const Group& group, const RerouteOptions& options) {
+    const Journey& journey = group.way.journey;
+    write("\n");
+    entry("Destination", fmt::format("{}: {}", to_string(journey.destination),
+                                     counted(group.headcount.messages, "message")));
+    std::string route;
+    for (const Waypoint& waypoint : journey.waypoints)
+        route += fmt::format("{}: {}\n", waypoint.manager, waypoint.text);
+    entry("Route", route);
+    if (!journey.failure) print_changes(group.way, options.keep_definitions);
+    if (!journey.failure) entry("Unverified", journey.unverified, Colour::yellow);
+    if (journey.stall && !journey.failure)
+        entry("Would wait", fmt::format("{}\n{}", journey.stall->summary(), journey.stall->cure()),
+              Colour::yellow);
+    for (const Setback& setback : group.setbacks) print_setback(setback);
+}
+
+void print_rights(const Plan& plan, std::string_view manager) {
+    std::string needed;
+    for (const Need& need : plan.rights) needed += to_string(need) + "\n";
+    entry("Rights", needed);
+    std::string missing;
+    for (const Need& need : plan.missing_rights) missing += grant_line(manager, need) + "\n";
+    entry("You lack", missing, Colour::red);
+}
+
+void add_group(JsonLine& json, const Group& group) {
+    const Journey& journey = group.way.journey;
+    json.begin_object().text("destination", to_string(journey.destination));
+    json.number("selected", group.headcount.messages).number("moving", group.moving).begin_array("route");
+    for (const Waypoint& waypoint : journey.waypoints)
+        json.begin_object().text("manager", waypoint.manager).text("step", waypoint.text).end_object();
+    json.end_array().boolean("verified", journey.unverified.empty() && !journey.failure);
+    if (journey.stall) json.text("stall", journey.stall->summary());
+    json.begin_array("changes");
+    for (const Change& change : group.way.changes) {
+        json.begin_object()
+            .text("type", change.type)
+            .text("name", change.name)
+            .text("attribute", change.attribute);
+        json.text("before", change.before).text("after", change.after).end_object();
+    }
+    json.end_array().end_object();
+}
+
+}  // namespace
+
+void print_plan(const Plan& plan, std::string_view manager, std::string_view command) {
+    const Census& census = plan.census;
+    const RerouteOptions& options = plan.request.options;
+    entry("Source", fmt::format("{} on {}, depth {}", census.source, manager, census.depth));
+    entry("Selected", fmt::format("{}, to be {}", counted(census.selected, "message"),
+                                  options.copy ? "copied" : "moved"));
+    if (plan.missing_ids > 0) entry("Not found", counted(plan.missing_ids, "id"), Colour::red);
+    if (census.in_flight > 0)
+        entry("In flight", fmt::format("{} of them, to be recalled first", census.in_flight));
+    entry("Headers", header_fate(options.strip));
+    if (options.messages_an_hour > 0) entry("Rate", fmt::format("{:g} a second", options.rate()));
+    for (const std::string& channel : plan.held_channels)
+        entry("Stops", fmt::format("channel {}, until the job ends", channel), Colour::yellow);
+    for (const Group& group : plan.groups) print_group(group, options);
+    write("\n");
+    if (plan.placeless) print_setback(*plan.placeless);
+    for (const std::string& text : plan.notes) entry("Note", text, Colour::yellow);
+    if (plan.proposal)
+        entry("Proposal",
+              "No route is in place, and only the objects above could make one. The command names them.",
+              Colour::yellow);
+    print_rights(plan, manager);
+    if (!plan.refusal) entry("Command", command);
+}
+
+void print_plan_as_json(const Plan& plan, std::string_view manager, std::string_view command) {
+    const Census& census = plan.census;
+    JsonLine json;
+    json.text("manager", manager).text("source", census.source).number("depth", census.depth);
+    json.number("selected", census.selected).number("in_flight", census.in_flight);
+    json.number("moving", plan.refusal ? 0 : plan.moving()).begin_array("destinations");
+    for (const Group& group : plan.groups) add_group(json, group);
+    json.end_array();
+    add_setbacks(json, plan.setbacks());
+    const auto add_texts = [&](std::string_view key, const auto& items, const auto& text_of) {
+        json.begin_array(key);
+        for (const auto& item : items) json.text({}, text_of(item));
+        json.end_array();
+    };
+    add_texts("stops_channels", plan.held_channels, std::identity{});
+    add_texts("rights", plan.rights, [](const Need& need) { return to_string(need); });
+    add_texts("missing_rights", plan.missing_rights,
+              [&](const Need& need) { return grant_line(manager, need); });
+    add_texts("notes", plan.notes, std::identity{});
+    if (const auto& objects = plan.proposal) {
+        json.begin_object("proposal")
+            .text("remote_queue", objects->remote_queue)
+            .text("channel", objects->channel);
+        json.text("xmitq", objects->transmission_queue).end_object();
+    }
+    plan.refusal ? json.text("refusal", plan.refusal->summary()) : json.text("command", command);
+    json.print();
+}
+
+}  // namespace qm::cli
