@@ -160,7 +160,7 @@ bool Log::settle() {
     std::int64_t held_from = end();
     for (const Task& task : tasks)
         if (!task.stopped) held_from = std::min(held_from, task.offset);
-    if (added_bytes_ > 0 && held_from < end()) tx_.note_outgoing();
+    if (added_bytes_ > 0 && held_from < end()) tx_.note_outgoing(lane_);
 
     const std::int64_t before = bytes();
     const std::int64_t least = before - added_bytes_ - trim_step_bytes;

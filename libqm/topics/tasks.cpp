@@ -123,7 +123,7 @@ TaskChange set_stopped(Manager& manager, std::string_view name, bool stopped) {
     Transaction tx{manager};
     Task task = require_task(tx, name);
     const TaskChange change{task.stopped != stopped, stopped ? 0 : std::exchange(task.newly_missed, 0)};
-    if (!stopped) tx.note_outgoing();
+    if (!stopped) tx.note_outgoing(Log::lane_of(task.log));
     if (change.changed) {
         task.stopped = stopped;
         task.trouble.reset();
@@ -203,7 +203,7 @@ TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogS
     if (task.offset < log.first()) throw log.out_of_range(task.offset);
     save_task(tx, task);
     audit_task(tx, "create task", task);
-    tx.note_outgoing();
+    tx.note_outgoing(Log::lane_of(task.log));
     tx.commit();
     return {task.offset, verified.has_value()};
 }

@@ -1,6 +1,7 @@
 #include "libqm/topics/upkeep.h"
 
 #include "libqm/messages/mover.h"
+#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/topics/log.h"
 #include "libqm/topics/subscriptions.h"
@@ -8,6 +9,10 @@
 
 namespace qm {
 namespace {
+
+Route route_of(Transaction& tx, const Task& task) {
+    return resolve(tx, topic_address(task.definition.target_topic, task.definition.target_unit));
+}
 
 /// Hands over a bounded number of messages before `horizon`, and returns why it stopped short, if it did.
 std::optional<Error> hand_over(Transaction& tx, Task& task, const Log& log, std::int64_t horizon) {
@@ -41,7 +46,7 @@ TaskStep step_task(Manager& manager, const std::string& name, std::map<Lane, std
     const Log log{tx, require_object(tx, ObjectClass::topic, task.log)};
     const std::int64_t horizon =
         std::min(log.end(), horizons.try_emplace(Log::lane_of(task.log), log.end()).first->second);
-    const Route route = resolve(tx, topic_address(task.definition.target_topic, task.definition.target_unit));
+    const Route route = route_of(tx, task);
     task.initialized = task.initialized || !route.failure;
     const auto problem =
         route.failure || task.offset >= horizon ? route.failure : hand_over(tx, task, log, horizon);
@@ -99,6 +104,19 @@ std::vector<Stall> stalled_tasks(Transaction& tx) {
                               .waiting = task.lag,
                               .task = task.name});
     return stalls;
+}
+
+bool follow_through_tasks(Transaction& tx, Manager::Outgoing& outgoing) {
+    for (const Task& task : all_tasks(tx)) {
+        const auto logged = outgoing.horizons.find({Log::lane_of(task.log).queue, ""});
+        if (task.stopped || logged == outgoing.horizons.end()) continue;
+        if (task.offset < logged->second) return false;
+        const Route route = route_of(tx, task);
+        if (route.failure || !route.onward) continue;
+        for (const Lane& lane : free_lanes(tx, route.queue().name))
+            outgoing.horizons[{lane.queue, lane.tag}] = tx.store().state(lane).horizon;
+    }
+    return true;
 }
 
 void tidy_topics(Manager& manager) {

@@ -25,6 +25,9 @@ MQSC
   mkdir -p "$scratch/$here/spool/$here" "$scratch/late/$here"
 done
 
+# A confirmation waits for what a task has handed over.
+says 75 "has not accepted" on EAST qmput --topic t/first EAST --body x --confirm 10ms
+
 # carry TO FAULTY
 carry() {
   local file inbox=$scratch/$1/spool/$1

@@ -73,6 +73,7 @@ mqsc A <<<"ALTER TOPIC(AGED) LOGSIZE(1)
 ALTER QLOCAL(B) MAXDEPTH(50) PUT(DISABLED)"
 task held A aged B aged
 says 0 "task held on A is stalled" qmput --topic aged A < <(seq 1000)
+says 75 "puts to B on A are inhibited" qmtask start held -m A --confirm 10ms
 same held "Running 0 1000 0" "$(of held '.state, .offset, .lag, .missed')"
 mqsc A <<<"ALTER QLOCAL(B) PUT(ENABLED)"
 same "through a small transmission queue" "$(seq -s' ' 1000)" "$(log aged B)"
