@@ -120,6 +120,7 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
         return {batch.size()};
     publication.topic = topic;
     publication.subscription.clear();
+    batch.descriptor.recovery.retried_on.clear();  // A retry ends here, and its copies are not pending.
 
     const Audience& listeners = audience(topic);
     const Outcome outcome = admit(delivery, listeners, batch);

@@ -29,6 +29,35 @@ carry() {
   find "$scratch/$1/spool/$3" -type f -exec mv -t "$scratch/$2/spool/$3" {} +
 }
 
+declare -A faults=()
+serial=0
+
+# mishandle FROM_HOST TO_HOST MANAGER: carries badly, and notes in $faults what it did.
+# shellcheck disable=SC2034  # For the tests.
+mishandle() {
+  local file target fault size delayed=$scratch/delayed-$3 kinds=(drop repeat delay truncate corrupt carry carry carry)
+  mkdir -p "$delayed" "$scratch/$1/spool/$3"
+  for file in "$delayed"/* "$scratch/$1/spool/$3"/*; do
+    [ -f "$file" ] || continue
+    # A new name, in no order, so that nothing depends on how files are named or listed.
+    target=$scratch/$2/spool/$3/$RANDOM-$((++serial))
+    fault=${kinds[RANDOM % ${#kinds[@]}]}
+    faults[$fault-$3]=1
+    size=$(stat -c %s "$file")
+    case $fault in
+      drop) rm "$file" ;;
+      repeat) cp "$file" "$target.copy" && cp "$file" "$delayed/$serial" && mv "$file" "$target" ;;
+      delay) mv "$file" "$delayed/$serial" ;;
+      truncate) mv "$file" "$target" && truncate -s $((RANDOM * size / 32768)) "$target" ;;
+      corrupt)
+        mv "$file" "$target"
+        printf 'damage' | dd of="$target" bs=1 seek=$((RANDOM * size / 32768)) conv=notrunc status=none
+        ;;
+      carry) mv "$file" "$target" ;;
+    esac
+  done
+}
+
 # exchange: one round trip. Either end may be stalled.
 exchange() {
   carry a b B

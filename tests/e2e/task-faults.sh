@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # labels: faults
-# Tasks in both directions between two homes, through kills and a carrier that loses, repeats, delays and cuts files.
+# Tasks in both directions between two homes, through kills and a carrier that mishandles files.
 . "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/hosts.lib.sh"
 needs jq
 RANDOM=${SEED:-1}
 rounds=${ROUNDS:-12}
-on() { QM_HOME=$scratch/$1 "${@:2}"; }
 other() { [ "$1" = EAST ] && echo WEST || echo EAST; }
 
 for here in EAST WEST; do on $here managers $here; done
@@ -22,27 +22,11 @@ DEFINE CHANNEL($here.$there) CHLTYPE(SDR) CONNAME('$there') XMITQ($there)
 START CHANNEL($here.$there)
 MQSC
   says 0 unverified on $here qmtask create sync -m $here --source-topic t --target-unit "$there" --target-topic t --start min
-  mkdir -p "$scratch/$here/spool/$here" "$scratch/late/$here"
 done
 
 # A confirmation waits for what a task has handed over.
 says 75 "has not accepted" on EAST qmput --topic t/first EAST --body x --confirm 10ms
 
-# carry TO FAULTY
-carry() {
-  local file inbox=$scratch/$1/spool/$1
-  for file in "$scratch/$(other "$1")/spool/$1"/*; do
-    [ -f "$file" ] || continue
-    case $(($2 ? RANDOM % 7 : 6)) in
-      0) rm "$file" ;;
-      1) cp "$file" "$inbox/" ;;
-      2) mv "$file" "$scratch/late/$1/" ;;
-      3) head -c $((RANDOM % 200)) "$file" >"$inbox/${file##*/}" && rm "$file" ;;
-      *) mv "$file" "$inbox/" ;;
-    esac
-  done
-  if ((RANDOM % 3 == 0)); then find "$scratch/late/$1" -type f -exec mv -t "$inbox" {} +; fi
-}
 # killed MANAGER COMMAND...: runs it, and kills it at some point of its work.
 killed() {
   QM_HOME=$scratch/$1 "${@:2}" >/dev/null 2>&1 &
@@ -58,14 +42,14 @@ for ((round = 0; round < rounds; round++)); do
     killed $here bash -c 'exec "${@:2}" <"$1"' - "$scratch/input" "${put[@]}"
     on $here "${put[@]}" --no-forward <"$scratch/input" 2>/dev/null
     killed $here qmchannel run --resend
-    carry "$(other $here)" 1
+    mishandle $here "$(other $here)" "$(other $here)"
   done
 done
 
 caught_up() {
   for here in EAST WEST; do
     on $here qmchannel run --resend >/dev/null 2>&1 || true
-    carry "$(other $here)" 0
+    carry $here "$(other $here)" "$(other $here)"
   done
   for here in EAST WEST; do
     [ "$(on $here qmtask list -m $here --json | jq .lag) $(on $here depth "$(other $here)" $here)" = "0 0" ] || return

@@ -2,7 +2,8 @@
 # A topic's log: offsets, reading from a place, following, retention, and shared bodies.
 . "$(dirname "$0")/lib.sh"
 needs jq
-managers A
+managers A B
+connect B A
 mqsc A <<<"DEFINE TOPIC(ORDERS) TOPICSTR('orders')
 DEFINE TOPIC(EU) TOPICSTR('orders/eu')"
 publish() { printf '%s\n' "${@:2}" | qmput --topic "$1" A; }
@@ -37,10 +38,11 @@ same follow "d f g" "$(paste -sd' ' "$scratch/followed")"
 
 # Messages that were picked from a batch leave no gaps in the offsets.
 mqsc A <<<"DEFINE TOPIC(PICKED) TOPICSTR('picked')
-DEFINE QALIAS(TO.PICKED) TARGTYPE(TOPIC) TARGET(PICKED)
-DEFINE QLOCAL(Q)"
-put Q A x1 y2 x3 x4 y5 x6
-qmreroute run Q -m A --contains x --to TO.PICKED --yes >/dev/null
+DEFINE QALIAS(TO.PICKED) TARGTYPE(TOPIC) TARGET(PICKED)"
+mqsc B <<<"STOP CHANNEL(B.A)"
+put TO.PICKED@A B x1 y2 x3 x4 y5 x6 2>/dev/null
+qmget A B --contains y --all >/dev/null
+mqsc B <<<"START CHANNEL(B.A)"
 same gaps "0:x1 1:x3 2:x4 3:x6" "$(log picked)"
 
 # Retention by size drops the oldest, and offsets go on.

@@ -41,6 +41,7 @@ same "dead letters" "2030 2053 2053" "$(field DLQ A .dead_letter.reason)"
 same names "S.SMALL SMALL S.SMALL SMALL S.SMALL SMALL" "$(field DLQ A '.subscription, .dead_letter.dest_queue')"
 mqsc A <<<"ALTER QLOCAL(SMALL) MAXDEPTH(9) MAXMSGL(99)"
 before=$(logged)
+says 3 2550 qmdlq retry -m A --all --to topic://nobody
 qmdlq retry -m A --all
 same "the retry reaches that subscriber alone" "6 6 $before" "$(depth SMALL A) $(depth BIG A) $(logged)"
 reset
