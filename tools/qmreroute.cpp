@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "libqm/base/text.h"
 #include "libqm/reroute/job.h"
 #include "tools/common/interrupt.h"

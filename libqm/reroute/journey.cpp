@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/link.h"

@@ -19,9 +19,17 @@ bool is_spare_remote_queue(const Object& queue) {
     return queue.type == ObjectType::remote_queue && (!queue.is("RNAME", "") || queue.is("RQMNAME", ""));
 }
 
+Object require_borrowable(Transaction& tx, ObjectClass object_class, const std::string& name) {
+    if (auto object = find_object(tx, object_class, name)) return std::move(*object);
+    const std::string meant = near_miss(tx, object_class, name);
+    throw unknown_object(tx, object_class, name,
+                         meant.empty() ? "A job borrows only objects that exist: define it first." : meant);
+}
+
 Loan find_borrowable(Transaction& tx, const Borrowable& objects) {
-    Loan loan{objects, require_object(tx, ObjectClass::queue, objects.remote_queue),
-              require_object(tx, ObjectClass::channel, objects.channel), channel_mode(tx, objects.channel)};
+    Loan loan{objects, require_borrowable(tx, ObjectClass::queue, objects.remote_queue),
+              require_borrowable(tx, ObjectClass::channel, objects.channel),
+              channel_mode(tx, objects.channel)};
     if (!is_spare_remote_queue(loan.remote_queue))
         throw Error{Reason::q_type_error,
                     fmt::format("{} on {} is {}", objects.remote_queue, tx.manager_name(),
@@ -144,7 +152,7 @@ void put_back(Transaction& tx, const Loan& loan) {
 
 std::vector<Borrowable> completions_of(Transaction& tx, const Borrowable& given, std::size_t most) {
     const auto candidates = [&](ObjectClass object_class, const std::string& name, const auto& fits) {
-        if (!name.empty()) return std::vector{require_object(tx, object_class, name)};
+        if (!name.empty()) return std::vector{require_borrowable(tx, object_class, name)};
         std::vector<Object> objects = list_objects(tx, object_class);
         std::erase_if(objects,
                       [&](const Object& one) { return one.name.starts_with("SYSTEM.") || !fits(one); });

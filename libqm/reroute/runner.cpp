@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/base/names.h"
 #include "libqm/channels/ends.h"
 #include "libqm/messages/queue.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/objects/catalog.h"

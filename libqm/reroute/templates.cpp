@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/messages/filter.h"
 #include "libqm/reroute/plan.h"
 
 namespace qm {
@@ -38,6 +41,7 @@ void check_template_name(std::string name) {
 
 bool save_template(Manager& manager, const RerouteTemplate& saved) {
     check_template_name(saved.name);
+    const Filter checked{saved.selection.restored()};
     Transaction tx{manager};
     require_rights(tx, {Need::on_manager(Authority::reroute)});
     const bool replaces = tx.erase<RerouteTemplate>(saved.name);

@@ -1,5 +1,6 @@
 #include "tools/qmreroute/interview.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "libqm/base/text.h"

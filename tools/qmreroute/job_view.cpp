@@ -151,8 +151,8 @@ Exit conclude_undo(const UndoReport& report, std::string_view manager) {
         warn(fmt::format("not brought back: {} since got, claimed, moved or expired",
                          counted(report.gone, "message")));
     for (const Departed& those : report.departed) {
-        note(fmt::format("{} left for {}. To {} them, run there:", counted(those.count, "message"),
-                         to_string(those.destination), job.copy ? "remove" : "bring back"));
+        note(fmt::format("{} left for {}. To {}, run there:", counted(those.count, "message"),
+                         to_string(those.destination), job.copy ? "remove them" : "bring them back"));
         println("{}", printable(line_to_bring_back(those, job, manager)));
         flush();
     }
