@@ -19,6 +19,10 @@ public:
     /// Throws the Error for a message that was dead-lettered.
     bool complete() {
         Transaction tx{manager_};
+        // Messages that a cluster has given to another channel are still to be followed.
+        for (const auto& [name, horizon] : manager_.outgoing().horizons)
+            if (!name.second.empty() && std::exchange(outgoing_.horizons[name], horizon) != horizon)
+                sent_horizons_.clear();
         bool waiting = false;
         for (const auto& [name, horizon] : outgoing_.horizons)
             waiting = waiting || holds_any(tx, {name.first, Lane::Kind::ready, name.second}, horizon);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "libqm/base/names.h"
+#include "libqm/clusters/roster.h"
+#include "libqm/clusters/senders.h"
 #include "libqm/messages/message.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
@@ -42,18 +44,20 @@ bool is_receiver(ObjectType type) {
 
 Sender describe_sender(Transaction& tx, const Object& channel) {
     const ChannelMode mode = channel_mode(tx, channel.name);
+    // A cluster sender may be modelled on the receiver that it leads to, and needs no START.
+    const bool clustered = !is_sender(channel.type);
     return {.channel = channel.name,
-            .type = channel.type,
-            .lane = {std::string{channel.text("XMITQ")}},
+            .type = clustered ? ObjectType::cluster_sender : channel.type,
+            .lane = clustered ? cluster_lane(channel.name) : Lane{std::string{channel.text("XMITQ")}},
             .connection = std::string{channel.text("CONNAME")},
-            .running = mode == ChannelMode::started,
+            .running = clustered ? mode != ChannelMode::stopped : mode == ChannelMode::started,
             .stopped = mode == ChannelMode::stopped,
             .uses_dead_letter_queue = channel.is("USEDLQ", "YES"),
             .most_length = channel_length_limit(channel),
             .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
 }
 
-std::vector<Sender> list_senders(Transaction& tx, std::string_view queue) {
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue, Senders which) {
     std::vector<Sender> senders;
     std::set<Lane> served;
     for (const Object& channel :
@@ -65,11 +69,32 @@ std::vector<Sender> list_senders(Transaction& tx, std::string_view queue) {
     for (Sender& sender : senders) {
         if (sender.running || sender.stopped || served.contains(sender.lane)) continue;
         if (tx.store().depth(sender.lane.queue) == 0) continue;
-        const auto triggered = triggered_channel(tx, sender.lane.queue);
-        sender.running = triggered && (triggered->empty() || *triggered == sender.channel);
+        sender.running = is_triggered(tx, sender);
         if (sender.running) served.insert(sender.lane);
     }
+    if (queue.empty() || queue == cluster_transmit_queue)
+        std::ranges::move(cluster_senders(tx, which), std::back_inserter(senders));
     return senders;
+}
+
+bool is_triggered(Transaction& tx, const Sender& sender) {
+    const auto triggered = triggered_channel(tx, sender.lane.queue);
+    return triggered && (triggered->empty() || *triggered == sender.channel);
+}
+
+Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane) {
+    const auto idle = std::ranges::find(senders, lane, &Sender::lane);
+    if (idle == senders.end() && lane.queue == cluster_transmit_queue)
+        return {Reason::channel_not_available, "no member of a cluster has the channel that they wait for",
+                "They go when it rejoins. To send them elsewhere, use qmreroute."};
+    if (idle == senders.end())
+        return {Reason::channel_not_available, "no sender channel serves it",
+                mqsc_line(tx.manager_name(),
+                          fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
+                                      mqsc_quoted(lane.queue)))};
+    return {Reason::channel_not_available,
+            fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
+            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};
 }
 
 std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender) {
@@ -100,9 +125,10 @@ Receiver open_receiver(Transaction& tx, std::string_view channel) {
                     cure("START", "")};
     // The product of two nine-digit numbers of milliseconds would overflow.
     constexpr std::int64_t a_century_in_ms = std::int64_t{100} * 365 * 86'400'000;
-    return {found->is("USEDLQ", "YES"), channel_length_limit(*found),
-            std::chrono::milliseconds{
-                std::min(found->number("MRRTY") * found->number("MRTMR"), a_century_in_ms)}};
+    return {
+        found->is("USEDLQ", "YES"), channel_length_limit(*found),
+        std::chrono::milliseconds{std::min(found->number("MRRTY") * found->number("MRTMR"), a_century_in_ms)},
+        found->type == ObjectType::cluster_receiver};
 }
 
 Error too_long_for_channel(std::string_view channel, std::size_t limit) {

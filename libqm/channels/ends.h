@@ -31,8 +31,15 @@ bool is_sender(ObjectType type);
 bool is_receiver(ObjectType type);
 
 Sender describe_sender(Transaction& tx, const Object& channel);
-/// Every sending channel but the SYSTEM patterns, in name order; or only those whose XMITQ is `queue`.
-std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {});
+/// `busy` leaves out the cluster senders that have neither messages nor trouble, as there may be very many.
+enum class Senders { all, busy };
+/// Every sending channel but the SYSTEM patterns, with the cluster senders last; or only those whose XMITQ is
+/// `queue`.
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {}, Senders which = Senders::all);
+/// Whether a message on its transmission queue would start it.
+bool is_triggered(Transaction& tx, const Sender& sender);
+/// Why nothing takes messages from a lane that none of `senders` is running for.
+Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane);
 /// Why the sender cannot read its transmission queue, if it cannot.
 std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender);
 
@@ -41,6 +48,7 @@ struct Receiver {
     std::size_t most_length = 0;
     /// How long it waits for a full or inhibited queue: MRRTY times MRTMR.
     Duration patience{0};
+    bool clustered = false;
 };
 
 /// Throws Error if the manager or the channel takes no messages now.

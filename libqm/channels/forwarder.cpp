@@ -5,6 +5,8 @@
 #include "libqm/base/names.h"
 #include "libqm/channels/intake.h"
 #include "libqm/channels/sending.h"
+#include "libqm/clusters/roster.h"
+#include "libqm/clusters/tend.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/reroute/waiting.h"
 #include "libqm/topics/upkeep.h"
@@ -17,18 +19,8 @@ namespace {
 constexpr std::chrono::seconds forwarding_patience{10};
 /// A last bound, for traffic that other commands keep feeding in both directions.
 constexpr std::size_t most_visits = 100'000;
-
-Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane) {
-    const auto idle = std::ranges::find(senders, lane, &Sender::lane);
-    if (idle == senders.end())
-        return {Reason::channel_not_available, "no sender channel serves it",
-                mqsc_line(tx.manager_name(),
-                          fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
-                                      mqsc_quoted(lane.queue)))};
-    return {Reason::channel_not_available,
-            fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
-            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};
-}
+/// How often one run may move a manager's messages from failed cluster channels to others.
+constexpr std::size_t most_reallocations = 256;
 
 }  // namespace
 
@@ -62,9 +54,10 @@ ForwardReport Forwarder::run() {
 void Forwarder::visit(Manager& manager, Stop& stop) {
     const storage::Turn turn = manager.store().forwarding_turn(forwarding_patience);
     {
-        const Transaction tx{manager, Manager::Need::any_state};
+        Transaction tx{manager, Manager::Need::any_state};
         if (tx.identity().status != ManagerStatus::running) return;
         if (!stop.keys) stop.keys.emplace(tx.identity());
+        stop.clustered = uses_clusters(tx);
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
     Intake intake{neighbours_, manager, *stop.keys, report_};
@@ -75,19 +68,25 @@ void Forwarder::visit(Manager& manager, Stop& stop) {
     if (manager.outgoing().commits != commits_before) stop.log_horizons.clear();
     if (stop.errand.thorough && !std::exchange(stop.tidied, true)) tidy_topics(manager);
     run_tasks(manager, stop.log_horizons);
+    if (stop.clustered && stop.errand.thorough) tend_clusters(manager);
     if (manager.outgoing().commits != commits_before) {
         stop.errand.busy = true;
         stop.horizons.clear();
     }
     if (!stop.errand.busy && stop.errand.peers.empty()) return;
     send(manager, stop);
+    if (stop.clustered && stop.reallocations < most_reallocations && tend_clusters(manager)) {
+        ++stop.reallocations;
+        stop.horizons.clear();
+        schedule(manager.name(), {.busy = true});
+    }
     take_stock(manager, stop);
 }
 
 void Forwarder::send(Manager& manager, Stop& stop) {
     std::vector<std::pair<Sender, Outbound>> work;
     Transaction tx{manager};
-    for (Sender& sender : list_senders(tx)) {
+    for (Sender& sender : list_senders(tx, {}, Senders::busy)) {
         Outbound link = load_outbound(tx, sender.channel);
         const storage::LaneState waiting = tx.store().state(sender.lane);
         const bool has_work =
@@ -128,7 +127,7 @@ void Forwarder::send(Manager& manager, Stop& stop, const Sender& sender, const O
 
 void Forwarder::take_stock(Manager& manager, Stop& stop) {
     Transaction tx{manager};
-    const std::vector<Sender> senders = list_senders(tx);
+    const std::vector<Sender> senders = list_senders(tx, {}, Senders::busy);
     const auto& fed = manager.outgoing().horizons;
     BacklogNote note;
     bool unfinished = false;
@@ -140,10 +139,13 @@ void Forwarder::take_stock(Manager& manager, Stop& stop) {
         served.insert(sender.lane);
         const std::uint64_t waiting = tx.store().state(sender.lane).depth + link.in_flight();
         unfinished = unfinished || waiting > 0 || link.trouble;
-        if (waiting > 0) note.peers.insert(link.peer);
+        if (waiting > 0) note.peers.insert(sender.peer.empty() ? link.peer : sender.peer);
         // Only a channel that has run, and has not been altered since, knows where it leads.
         if (waiting > 0 && !link.trouble && link.parcels.empty()) note.unexamined = true;
-        if (link.trouble && (stop.errand.thorough || fed.contains({sender.lane.queue, sender.lane.tag})))
+        // A cluster channel whose messages have all gone another way holds up no put.
+        const bool holds_up = fed.contains({sender.lane.queue, sender.lane.tag}) &&
+                              (waiting > 0 || sender.type != ObjectType::cluster_sender);
+        if (link.trouble && (stop.errand.thorough || holds_up))
             stop.stalls.push_back(
                 {manager.name(), sender.channel, sender.lane.queue, link.trouble->error(), waiting});
     }

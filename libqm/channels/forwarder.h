@@ -44,6 +44,8 @@ private:
         /// The same for the topic logs that routing tasks read.
         std::map<Lane, std::int64_t> log_horizons;
         bool tidied = false;
+        bool clustered = false;
+        std::size_t reallocations = 0;
         /// The channels that have had their one early retry, and their one early resend.
         std::set<std::string> retried;
         std::set<std::string> resent;

@@ -18,15 +18,21 @@ auto intake_order(const Key& sender, const Envelope& envelope) {
     const std::uint64_t number = envelope.receipt    ? envelope.receipt->accepted
                                  : envelope.shipment ? envelope.shipment->first
                                                      : 0;
-    return std::tuple{!envelope.receipt, sender, std::string_view{envelope.channel},
-                      envelope.epoch, number};
+    return std::tuple{!envelope.receipt, sender, std::string_view{envelope.channel}, envelope.epoch, number};
 }
 
 }  // namespace
 
 void Intake::run() {
+    strangers_.emplace();
+    take_files(storage::list_folder(manager_.home().inbox(manager_.name())));
+    senders_.clear();
+    take_files(*std::exchange(strangers_, std::nullopt));
+}
+
+void Intake::take_files(const std::vector<std::string>& file_names) {
     std::vector<Packet> packets;
-    for (const std::string& file_name : storage::list_folder(manager_.home().inbox(manager_.name())))
+    for (const std::string& file_name : file_names)
         if (auto packet = examine(file_name)) packets.push_back(std::move(*packet));
     std::ranges::sort(packets, {},
                       [](const Packet& packet) { return intake_order(packet.sender, packet.envelope); });
@@ -55,8 +61,7 @@ std::optional<Intake::Packet> Intake::examine(const std::string& file_name) {
         if (!file) return std::nullopt;
         SealedReader in{std::move(*file), keys_};
         Packet packet{file_name, status->size, in.sender(), read_envelope(in)};
-        check_sender(packet);
-        return packet;
+        if (check_sender(packet)) return packet;
     } catch (const BadPacket& bad) {
         reject(file_name, bad.what());
     } catch (const std::exception&) {
@@ -66,13 +71,17 @@ std::optional<Intake::Packet> Intake::examine(const std::string& file_name) {
     return std::nullopt;
 }
 
-void Intake::check_sender(const Packet& packet) {
+bool Intake::check_sender(const Packet& packet) {
     const std::string& name = packet.envelope.from;
     if (packet.envelope.to != manager_.name())
         throw BadPacket{fmt::format("it is for {}", packet.envelope.to)};
     auto known = senders_.find(name);
     if (known == senders_.end()) known = senders_.emplace(name, neighbours_.find(manager_, name)).first;
-    if (known->second && known->second->key == packet.sender) return;
+    if (known->second && known->second->key == packet.sender) return true;
+    if (strangers_) {
+        strangers_->push_back(packet.file_name);
+        return false;
+    }
     throw BadPacket{fmt::format(
         "it says that it is from {}, {}. If it is, get that manager's key on its own host, and run: "
         "qmchannel trust {} KEY -m {}",

@@ -33,8 +33,10 @@ private:
         Envelope envelope;
     };
 
+    void take_files(const std::vector<std::string>& file_names);
     std::optional<Packet> examine(const std::string& file_name);
-    void check_sender(const Packet& packet);
+    /// Returns false if it has put the packet off.
+    bool check_sender(const Packet& packet);
     void take_receipts(std::span<const Packet> packets);
     /// Takes some of one sender's packets for one channel, in one transaction, and returns the rest.
     std::span<const Packet> take_shipments(std::span<const Packet> packets);
@@ -47,6 +49,8 @@ private:
     Keyring& keys_;
     ForwardReport& report_;
     std::map<std::string, std::optional<Peer>> senders_;
+    /// Files from unknown senders, put off until the others are in: one of those may vouch for them.
+    std::optional<std::vector<std::string>> strangers_;
     std::set<std::string> answered_;
     std::set<std::string> heard_;
 };

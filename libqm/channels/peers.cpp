@@ -7,6 +7,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/seal.h"
+#include "libqm/clusters/repository.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/rights/check.h"
@@ -101,7 +102,7 @@ std::vector<TrustedPeer> trusted_peers(Manager& manager) {
 
 std::optional<Key> trusted_key(Transaction& tx, std::string_view name) {
     const auto peer = tx.find<TrustedPeer>(name);
-    return peer ? std::optional{peer->key} : std::nullopt;
+    return peer ? std::optional{peer->key} : vouched_key(tx, name);
 }
 
 std::vector<Endpoint> parse_connection(std::string_view connection) {

@@ -38,7 +38,7 @@ void trust(Manager& manager, const TrustedPeer& peer);
 /// Throws Error (2058) if the peer was not trusted.
 void untrust(Manager& manager, std::string_view name);
 std::vector<TrustedPeer> trusted_peers(Manager& manager);
-/// The key by which the manager knows a peer on another host.
+/// The key by which the manager knows a peer on another host: the one trusted, else a cluster's.
 std::optional<Key> trusted_key(Transaction& tx, std::string_view name);
 
 /// One address of a CONNAME: `host` or `host(port)`.

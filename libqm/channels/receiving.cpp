@@ -4,6 +4,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/channels/undeliverable.h"
+#include "libqm/clusters/bulletin.h"
 
 namespace qm {
 
@@ -40,6 +41,7 @@ Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack&
         refuse(cause);
         return Fate::used;
     }
+    opening_.from_cluster_channel = receiver->clustered;
     for (Batch& batch : unpack(had))
         if (!deliver(*receiver, batch, shipment.token)) return receipt.closed ? Fate::used : Fate::held;
     receipt.trouble.reset();
@@ -48,6 +50,7 @@ Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack&
 }
 
 bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& token) {
+    if (is_bulletin(batch.descriptor)) return deliver_bulletins(receiver, batch, token);
     Transmission header = std::exchange(batch.descriptor.transmission, std::nullopt).value_or(Transmission{});
     header.hops = std::min(header.hops, 2 * most_hops) + 1;
     if (batch.descriptor.expired(tx_.now())) accept(batch, batch.size(), token);
@@ -77,6 +80,22 @@ bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& tok
         }
     }
     return true;
+}
+
+bool Receiving::deliver_bulletins(const Receiver& receiver, Batch& batch, const Token& token) {
+    try {
+        if (!receiver.clustered)
+            throw Error{
+                Reason::channel_config_error,
+                fmt::format("channel {} on {} is not a cluster receiver", link_.channel, tx_.manager_name()),
+                "Define it there with CHLTYPE(CLUSRCVR)."};
+        for (; !batch.empty(); accept(batch, 1, token))
+            take_bulletin(tx_, link_.peer, batch.body(batch.slots().find(0)));
+        return true;
+    } catch (const Error& cause) {
+        refuse(cause);
+        return false;
+    }
 }
 
 Outcome Receiving::offer(const Receiver& receiver, Batch& batch, const Transmission& header) {

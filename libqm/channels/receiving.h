@@ -24,7 +24,9 @@ public:
     using Unpack = std::function<std::vector<Batch>(std::uint64_t skip)>;
 
     Receiving(Transaction& tx, Inbound& link, ForwardReport& report)
-        : tx_(tx), delivery_(tx), link_(link), report_(report) {}
+        : tx_(tx), delivery_(tx), link_(link), report_(report) {
+        delivery_.belong_to(opening_);
+    }
 
     /// Takes a shipment or a recall.
     Fate take(const Envelope& envelope, const Unpack& unpack);
@@ -33,12 +35,14 @@ private:
     Fate take_shipment(const Shipment& shipment, const Unpack& unpack);
     /// Returns false if it has paused or refused.
     bool deliver(const Receiver& receiver, Batch& batch, const Token& token);
+    bool deliver_bulletins(const Receiver& receiver, Batch& batch, const Token& token);
     Outcome offer(const Receiver& receiver, Batch& batch, const Transmission& header);
     bool should_wait(const Receiver& receiver, const Address& destination, const Error& cause);
     void accept(Batch& batch, std::size_t count, const Token& token);
     void refuse(const Error& cause);
 
     Transaction& tx_;
+    Opening opening_;
     Delivery delivery_;
     Inbound& link_;
     ForwardReport& report_;

@@ -5,6 +5,7 @@
 #include "libqm/base/names.h"
 #include "libqm/channels/spool.h"
 #include "libqm/channels/undeliverable.h"
+#include "libqm/clusters/bulletin.h"
 #include "libqm/messages/scan.h"
 
 namespace qm {
@@ -145,8 +146,10 @@ bool Sending::may_ship(Transaction& tx, Outbound& link) {
         return false;
     }
     if (!link.parcels.empty()) return !link.recalling && !window_is_full(link);
+    // A cluster channel's refused messages move to other channels, and must not come straight back.
     const bool waiting =
-        link.refused && leads_to(link, *peer_, sender_.lane) && tx.store().state(sender_.lane).depth > 0;
+        link.refused && leads_to(link, *peer_, sender_.lane) &&
+        (sender_.type == ObjectType::cluster_sender || tx.store().state(sender_.lane).depth > 0);
     if (waiting && !options_.retry_now && !overdue(link, tx.now())) return false;
     link.set_trouble(std::nullopt);
     return true;
@@ -161,8 +164,13 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
     std::optional<Error> blockage;
     scan.step(tx, UINT64_MAX, [&](Batch& batch) {
         while (!batch.empty() && !blockage) {
+            // A bulletin on any other transmission queue was made by a user, so its header counts for
+            // nothing.
+            const bool bulletin = is_bulletin(batch.descriptor);
+            if (bulletin && sender_.type != ObjectType::cluster_sender) batch.descriptor.transmission.reset();
             const auto& header = batch.descriptor.transmission;
-            const Outcome fit = header ? sort_by_length(tx, batch, most_length_) : Outcome{0, batch.size()};
+            const Outcome fit = header ? sort_by_length(tx, batch, bulletin ? SIZE_MAX : most_length_)
+                                       : Outcome{0, batch.size()};
             if (fit.accepted > 0) {
                 tx.store().load(batch);
                 tx.store().append(link.sent_lane(), cargo.emplace_back(batch.split_off(fit.accepted)),

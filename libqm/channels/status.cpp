@@ -26,7 +26,7 @@ ChannelStatus sender_status(Transaction& tx, const Sender& sender) {
     ChannelStatus status{.channel = sender.channel,
                          .type = sender.type,
                          .connection = sender.connection,
-                         .peer = link.peer,
+                         .peer = sender.peer.empty() ? link.peer : sender.peer,
                          .transmission_queue = sender.lane.queue,
                          .backlog = tx.store().state(sender.lane).depth,
                          .unacknowledged = link.in_flight(),
@@ -34,7 +34,8 @@ ChannelStatus sender_status(Transaction& tx, const Sender& sender) {
                          .started = channel_mode_time(tx, sender.channel)};
     add_traffic(status, link.traffic);
     if (sender.stopped) status.state = ChannelState::stopped;
-    if (sender.running) status.state = ChannelState::running;
+    const bool unused = sender.type == ObjectType::cluster_sender && link.peer.empty();
+    if (sender.running && !unused) status.state = ChannelState::running;
     if (link.trouble && (sender.running || link.recalling || link.diverged)) {
         status.trouble = link.trouble->error();
         if (!sender.stopped) status.state = link.paused ? ChannelState::paused : ChannelState::retrying;

@@ -20,6 +20,7 @@ std::uint64_t MoveTally::refused() const {
 void Mover::step(Transaction& tx, std::uint64_t most) {
     halted_.reset();
     Delivery delivery{tx, rules_.job};
+    delivery.belong_to(rules_.opening);
     scan_.step(tx, most, [&](Batch& batch) { return move(tx, delivery, batch); });
 }
 

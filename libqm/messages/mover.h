@@ -38,6 +38,8 @@ struct MoveRules {
     std::function<std::optional<Error>(Transaction&, Delivery&, const Address&, const Descriptor&)> veto;
     /// The reroute job whose leased queues the move may use.
     std::uint64_t job = 0;
+    /// For cluster queues, the whole move is one run of puts.
+    Opening opening;
 };
 
 /// The one way in which messages move between lanes and queues: selection, target and header change. Each

@@ -116,6 +116,7 @@ struct Putter::State {
         Transaction tx{manager};
         tx.store().clear_dead_staging();
         Delivery delivery{tx};
+        delivery.belong_to(opening);
         const auto refusal = deliver_gathered(tx, delivery);
         confirm(tx, delivery);
         if (refusal) throw Error{*refusal};
@@ -138,6 +139,7 @@ struct Putter::State {
         Transaction tx{manager};
         tx.store().clear_dead_staging();
         Delivery delivery{tx};
+        delivery.belong_to(opening);
         duplicate = dedupe && !dedupe->record(tx);
         if (staging) {
             for (storage::Cursor cursor{staging->lane};
@@ -153,6 +155,7 @@ struct Putter::State {
     Manager& manager;
     Address address;
     PutOptions options;
+    Opening opening;
     std::string user;
     std::string dynamic_queue;
     std::size_t size_limit = 0;

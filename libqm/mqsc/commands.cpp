@@ -31,6 +31,13 @@ constexpr auto command_table = std::to_array<Command>({
     {"DISPLAY", "SBSTATUS", display_subscription_status},
     {"CLEAR", "TOPICSTR", clear_topic_string},
 
+    {"SUSPEND", "QMGR", suspend_manager},
+    {"RESUME", "QMGR", resume_manager},
+    {"REFRESH", "CLUSTER", refresh_cluster_command},
+    {"RESET", "CLUSTER", reset_cluster_command},
+    {"DISPLAY", "CLUSQMGR", display_cluster_managers},
+    {"DISPLAY", "QCLUSTER", display_cluster_queues},
+
     {"START", "LISTENER SERVICE", start_service_command},
     {"STOP", "LISTENER SERVICE", stop_service_command},
     {"DISPLAY", "LSSTATUS", display_listener_status},

@@ -33,6 +33,9 @@ Handler start_channel_command, stop_channel_command, reset_channel_command, reso
     ping_channel_command, display_channel_status;
 // commands/topics.cpp
 Handler display_topic_status, display_subscription_status, clear_topic_string;
+// commands/clusters.cpp
+Handler suspend_manager, resume_manager, refresh_cluster_command, reset_cluster_command,
+    display_cluster_managers, display_cluster_queues;
 // commands/services.cpp
 Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
 // commands/manager.cpp

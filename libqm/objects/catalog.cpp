@@ -6,6 +6,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/control.h"
+#include "libqm/clusters/membership.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/messages/queue.h"
 #include "libqm/objects/running.h"
@@ -123,6 +124,7 @@ void save_object(Transaction& tx, Object object) {
     const ObjectClass object_class = class_of(object.type);
     check_object_name(object_class, object.name);
     require_not_leased(tx, object_class, object.name);
+    note_definition_change(tx, object);
     if (object.created == Time{}) {
         object.created = tx.now();
         if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
@@ -155,6 +157,7 @@ void delete_object(Transaction& tx, const Object& object) {
     if (object_class == ObjectClass::subscription) forget_subscription(tx, object);
     if (object_class == ObjectClass::listener || object_class == ObjectClass::service)
         forget_running(tx, object);
+    note_definition_change(tx, object);
     tx.store().erase_record(record_kind_of(object_class), object.name);
 }
 

@@ -75,7 +75,7 @@ Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit) {
 
 Delivery::Inlet& Delivery::inlet(const Address& address) {
     if (const auto known = inlets_.find(address); known != inlets_.end()) return known->second;
-    Inlet made{.route = resolve(tx_, address)};
+    Inlet made{.route = resolve(tx_, address, opening())};
     for (const Step& step : made.route.steps)
         if (!made.barrier) made.barrier = lease_barrier(tx_, step.object, job_);
     if (!made.barrier) made.barrier = barrier_on(made.route, tx_.manager_name());
@@ -156,14 +156,20 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
     Inlet& target = this->inlet(address);
     const bool required = inlet.route.queue().is("STRMQOS", "MUSTDUP");
     for (Batch rest = batch.first(outcome.accepted); !rest.empty();) {
-        const Outcome copied = admit(target, address, rest);
+        Outcome copied = admit(target, address, rest);
         Batch copy = rest.first(copied.accepted);
         copy.descriptor.recovery.retried_on.clear();
-        store(target, copy, 0);
+        target.route.spreads() ? spread(target, copy, 0, copied, true) : store(target, copy, 0);
         if (copied.refusal && required) outcome = copied;
         if (required) return;
         rest.drop(rest.slots().first(copied.accepted + copied.refused));
     }
+}
+
+void Delivery::cap_expiry(const Inlet& inlet, Descriptor& descriptor) const {
+    if (!inlet.longest_life) return;
+    const Time cap = tx_.now() + *inlet.longest_life;
+    if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
 }
 
 void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
@@ -174,10 +180,7 @@ void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
     }
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
-    if (inlet.longest_life) {
-        const Time cap = tx_.now() + *inlet.longest_life;
-        if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
-    }
+    cap_expiry(inlet, descriptor);
     tx_.store().append(inlet.lane, batch, inlet.order);
     if (inlet.transmits) tx_.note_outgoing(inlet.lane);
 }
@@ -191,7 +194,7 @@ Outcome Delivery::put(const Address& address, Batch batch, std::uint32_t hops) {
     if (descriptor.persistence == Descriptor::queue_default) descriptor.persistence = target.persistence;
     if (!target.stream_queue.empty()) stream(target, batch, outcome);
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
-    store(target, batch, hops);
+    target.route.spreads() ? spread(target, batch, hops, outcome, false) : store(target, batch, hops);
     return outcome;
 }
 

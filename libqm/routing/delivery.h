@@ -38,6 +38,9 @@ public:
     /// `job` is the reroute job that makes the puts, and so may use the queues that it has leased.
     explicit Delivery(Transaction& tx, std::uint64_t job = 0) : tx_(tx), job_(job) {}
 
+    /// Makes the puts part of a run that outlasts this transaction. Call it before anything else.
+    void belong_to(Opening& opening) { given_opening_ = &opening; }
+
     /// Resolves each address once.
     const Route& route(const Address& address) { return inlet(address).route; }
     /// The longest body that the address takes.
@@ -84,11 +87,18 @@ private:
     Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
     void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
     void store(const Inlet& inlet, Batch& batch, std::uint32_t hops);
+    void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;
+    /// Stores admitted messages for a cluster's members. It cuts `outcome` short if the local instance
+    /// refuses.
+    void spread(Inlet& inlet, Batch& batch, std::uint32_t hops, Outcome& outcome, bool is_copy);
+    Opening& opening() { return given_opening_ != nullptr ? *given_opening_ : own_opening_; }
 
     Transaction& tx_;
     std::uint64_t job_;
     std::map<Address, Inlet> inlets_;
     std::optional<Object> manager_;
+    Opening own_opening_;
+    Opening* given_opening_ = nullptr;
     /// During a rehearsal: how many messages each queue would have gained.
     std::optional<std::map<std::string, std::uint64_t>> rehearsed_;
     std::shared_ptr<Publisher> publisher_;

@@ -4,6 +4,8 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/clusters/repository.h"
+#include "libqm/clusters/workload.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
@@ -25,10 +27,6 @@ constexpr TransmissionFaults named_faults{Reason::unknown_xmit_q, Reason::xmit_q
 constexpr TransmissionFaults default_faults{Reason::unknown_def_xmit_q, Reason::def_xmit_q_type_error,
                                             Reason::def_xmit_q_usage_error};
 
-bool is_manager_alias(const Object& object) {
-    return object.type == ObjectType::remote_queue && object.text("RNAME").empty();
-}
-
 Object require_transmission_queue(Transaction& tx, const std::string& name, TransmissionFaults faults) {
     auto queue = find_object(tx, ObjectClass::queue, name);
     const auto fault = [&](Reason reason, std::string_view problem, std::string_view verb) {
@@ -46,7 +44,8 @@ Object require_transmission_queue(Transaction& tx, const std::string& name, Tran
 /// Walks the definitions, adding to a route. A dead end throws Error.
 class Resolver {
 public:
-    Resolver(Transaction& tx, Route& route) : tx_(tx), route_(route) {}
+    Resolver(Transaction& tx, Route& route, const Opening& opening)
+        : tx_(tx), route_(route), opening_(opening) {}
 
     void follow(const Address& address) {
         if (route_.steps.size() >= most_steps)
@@ -70,8 +69,9 @@ private:
     void follow_queue(const Address& address) {
         const bool through_alias = !route_.steps.empty() && route_.steps.back().kind == Step::Kind::alias;
         auto found = find_queue(address.queue);
-        if (!found && through_alias) throw unknown_base(route_.steps.back().object);
-        Object object = found ? std::move(*found) : require_object(tx_, ObjectClass::queue, address.queue);
+        const bool shared = !found || (found->type == ObjectType::local_queue && names_cluster(*found));
+        if (shared && address.manager.empty() && follow_cluster(address, found ? &*found : nullptr)) return;
+        Object object = found ? std::move(*found) : fail_for_lack_of(address, through_alias);
         if (through_alias &&
             (object.type == ObjectType::alias_queue || object.type == ObjectType::model_queue))
             throw Error{Reason::alias_base_q_type_error,
@@ -83,6 +83,31 @@ private:
             case ObjectType::model_queue: return add(Step::Kind::model_queue, std::move(object), address);
             default: return add(Step::Kind::local_queue, std::move(object), address);
         }
+    }
+
+    Object fail_for_lack_of(const Address& address, bool through_alias) {
+        try {
+            if (through_alias) throw unknown_base(route_.steps.back().object);
+            return require_object(tx_, ObjectClass::queue, address.queue);
+        } catch (const Error& failure) {
+            throw explain_missing_queue(tx_, address, failure).value_or(failure);
+        }
+    }
+
+    /// Returns whether the route goes on to other members.
+    bool follow_cluster(const Address& address, const Object* local) {
+        const Object* first = route_.steps.empty() ? nullptr : &route_.steps.front().object;
+        auto weighed = weigh_candidates(tx_, address, local, first, opening_);
+        if (!weighed) return false;
+        route_.workload = std::make_shared<Workload>(std::move(*weighed));
+        const Workload& workload = *route_.workload;
+        const std::vector<const Candidate*> eligible = workload.eligible();
+        if (eligible.empty()) throw no_candidate(tx_, workload);
+        if (eligible.back()->local) return false;
+        if (workload.subject != Workload::Subject::manager)
+            add(Step::Kind::cluster_object, eligible.front()->definition, address);
+        transmit(Step::Kind::transmission_queue, std::string{cluster_transmit_queue}, address, named_faults);
+        return true;
     }
 
     void follow_alias(Object alias, const Address& address) {
@@ -110,6 +135,7 @@ private:
         }
         if (named && named->type == ObjectType::local_queue)
             return transmit(Step::Kind::transmission_queue, named->name, address, named_faults);
+        if (follow_cluster(address, nullptr)) return;
         const std::string fallback{manager_object(tx_).text("DEFXMITQ")};
         if (fallback.empty()) throw unknown_manager(address);
         transmit(Step::Kind::default_transmission_queue, fallback, address, default_faults);
@@ -119,14 +145,15 @@ private:
     void leave_by(Step::Kind kind, Object definition, const Address& target) {
         const std::string queue{definition.text("XMITQ")};
         add(kind, std::move(definition), target);
-        if (queue.empty() || is_here(target.manager)) return follow(target);
+        if (queue.empty() || queue == cluster_transmit_queue || is_here(target.manager))
+            return follow(target);
         transmit(Step::Kind::transmission_queue, queue, target, named_faults);
     }
 
     void transmit(Step::Kind kind, const std::string& name, const Address& target,
                   TransmissionFaults faults) {
         Object queue = require_transmission_queue(tx_, name, faults);
-        if (!is_valid_name(target.queue) || !is_valid_name(target.manager))
+        if (!is_valid_name(target.queue) || !(target.manager.empty() || is_valid_name(target.manager)))
             throw Error{Reason::object_name_error,
                         fmt::format("{} is not a valid address", printable(to_string(target)))};
         add(kind, std::move(queue), target);
@@ -154,6 +181,7 @@ private:
 
     Transaction& tx_;
     Route& route_;
+    const Opening& opening_;
 };
 
 Route route_for_input(Transaction& tx, std::string_view name) {
@@ -182,16 +210,23 @@ std::string to_string(const Step& step) {
         case Step::Kind::default_transmission_queue:
             return fmt::format("default transmission queue {}", name);
         case Step::Kind::local_queue: return fmt::format("local queue {}", name);
+        case Step::Kind::cluster_object:
+            return fmt::format("cluster {} {}", step.result.manager.empty() ? "queue" : "manager alias",
+                               name);
         case Step::Kind::model_queue: return fmt::format("model queue {}", name);
         case Step::Kind::topic: return printable(name);
     }
     return name;
 }
 
-Route resolve(Transaction& tx, const Address& address) {
+bool is_manager_alias(const Object& object) {
+    return object.type == ObjectType::remote_queue && object.text("RNAME").empty();
+}
+
+Route resolve(Transaction& tx, const Address& address, const Opening& opening) {
     Route route;
     try {
-        Resolver{tx, route}.follow(address);
+        Resolver{tx, route, opening}.follow(address);
     } catch (const Error& error) {
         route.failure = error;
     }

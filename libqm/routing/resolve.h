@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/clusters/opening.h"
 #include "libqm/objects/object.h"
 
 // Name resolution, by IBM MQ's rules. Puts, channels, moves and plans all use it, so a plan cannot differ
@@ -13,6 +15,7 @@
 namespace qm {
 
 class Transaction;
+struct Workload;
 
 /// One definition that resolution passed through.
 struct Step {
@@ -24,6 +27,8 @@ struct Step {
         default_transmission_queue,
         local_queue,
         model_queue,
+        /// A queue or a manager alias that other members advertise: see `Route::workload`.
+        cluster_object,
         /// The object is no definition: see `topic_as_queue`.
         topic,
     };
@@ -45,14 +50,22 @@ struct Route {
     std::optional<Error> failure;
     /// The destination for the transmission header, if the messages are to leave this manager.
     std::optional<Address> onward;
+    /// Set if a cluster had a say: the instances, and why any was ruled out (see clusters/workload.h). If one
+    /// on another member is eligible, the steps end at the cluster transmission queue.
+    std::shared_ptr<const Workload> workload;
 
     /// The queue that holds the messages. Needs a route with no failure.
     [[nodiscard]] const Object& queue() const { return steps.back().object; }
+    /// Whether a put is shared out among a cluster's members.
+    [[nodiscard]] bool spreads() const { return workload && onward; }
     /// Whether it ends at a topic, so that a put publishes.
     [[nodiscard]] bool publishes() const { return !failure && steps.back().kind == Step::Kind::topic; }
 };
 
-Route resolve(Transaction& tx, const Address& address);
+Route resolve(Transaction& tx, const Address& address, const Opening& opening = {});
+
+/// Whether it is a remote queue with no RNAME.
+bool is_manager_alias(const Object& object);
 
 /// Why the named queue cannot serve as a transmission queue, if it cannot.
 std::optional<Error> transmission_queue_fault(Transaction& tx, const std::string& name);

@@ -41,3 +41,7 @@ exits 0 crtmqm -p 4715 FR2
 for name in FR1 FR2; do mqsc $name <"$corpus/ibm-messaging__mq-metric-samples__crtClus-$name-loop.mqsc"; done
 put LOOP.ALIAS FR1 "round trip"
 same "the published loop" "round trip" "$(bodies LOOP.OUTPUT FR1)"
+for name in FR1 FR2; do mqsc $name <"$corpus/ibm-messaging__mq-metric-samples__crtClus-$name-cluster.mqsc"; done
+mqsc FR2 <<<'DEFINE QLOCAL(SHARED) CLUSTER(CLUSTEST)'
+put SHARED FR1 "across the cluster"
+same "the published cluster" "across the cluster" "$(bodies SHARED FR2)"

@@ -4,6 +4,7 @@
 
 #include "libqm/channels/control.h"
 #include "libqm/channels/status.h"
+#include "libqm/clusters/senders.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
@@ -46,7 +47,8 @@ Amq channel_trouble(Reason reason) {
 /// An action that runs `work` if the named channel exists, and words its errors as a channel's.
 Action on_channel(Arguments& arguments, std::function<void(Context&, const std::string&)> work) {
     return [name = arguments.name(ObjectClass::channel), work = std::move(work)](Context& context) {
-        context.require(ObjectClass::channel, name, unknown_channel);
+        if (!find_object(context.tx(), ObjectClass::channel, name) && !is_cluster_sender(context.tx(), name))
+            throw context.not_found(ObjectClass::channel, name, unknown_channel);
         try {
             work(context, name);
         } catch (const Error& error) {

@@ -4,6 +4,7 @@
 
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/commands/clusters.h"
 #include "libqm/mqsc/commands/kinds.h"
 #include "libqm/mqsc/commands/topics.h"
 #include "libqm/mqsc/display.h"
@@ -27,6 +28,7 @@ Columns columns_of(const TypeInfos& infos) {
         case ObjectClass::queue:
             columns.always = "QUEUE TYPE";
             columns.selectors = "CLUSTER CLUSNL TARGTYPE";
+            columns.others = cluster_queue_fields;
             break;
         case ObjectClass::channel: columns.always = "CHANNEL CHLTYPE"; break;
         case ObjectClass::authinfo: columns.always = "AUTHINFO AUTHTYPE"; break;
@@ -44,14 +46,16 @@ Columns columns_of(const TypeInfos& infos) {
     return columns;
 }
 
-/// Takes the parameters that narrow a DISPLAY to one type, and drops the others.
-void narrow_types(Arguments& arguments, TypeInfos& infos) {
+/// Takes the parameters that narrow a DISPLAY to one type, and drops the others. Returns whether the queues
+/// that clusters advertise are wanted.
+bool narrow_types(Arguments& arguments, TypeInfos& infos) {
     const TypeInfo& first = *infos.front();
-    if (first.object_class != ObjectClass::queue && infos.size() == 1) return;
+    if (first.object_class != ObjectClass::queue && infos.size() == 1) return false;
     auto word = arguments.choice(type_field(first), type_words(first.object_class));
     if (!word && first.selector == "CHLTYPE") word = arguments.choice("TYPE", type_words(first.object_class));
     if (word && word != "ALL")
         std::erase_if(infos, [&](const TypeInfo* info) { return info->word != *word; });
+    return first.object_class == ObjectClass::queue && (arguments.flag("CLUSINFO") || word == "QCLUSTER");
 }
 
 /// Takes the parameters that only one class has, and that choose nothing here.
@@ -93,12 +97,15 @@ std::vector<Object> objects_to_show(Transaction& tx, ObjectClass object_class, c
 }
 
 void show_objects(Context& context, ObjectClass object_class, const TypeInfos& infos, const Display& display,
-                  const std::optional<SubscriptionChoice>& subscriptions) {
+                  const std::optional<SubscriptionChoice>& subscriptions, bool clustered) {
+    std::vector<Row> advertised =
+        clustered ? cluster_queue_rows(context, display.pattern()) : std::vector<Row>{};
     if (object_class == ObjectClass::queue && display.wants("CURDEPTH")) context.catch_up_with_traffic();
     Transaction& tx = context.tx();
     const Pattern& pattern = display.pattern();
     const auto objects = objects_to_show(tx, object_class, pattern);
-    if (objects.empty() && !pattern.is_generic()) throw context.not_found(object_class, pattern.text());
+    if (objects.empty() && advertised.empty() && !pattern.is_generic())
+        throw context.not_found(object_class, pattern.text());
     std::vector<Row> rows;
     for (const Object& object : objects) {
         const TypeInfo& info = type_info(object.type);
@@ -109,6 +116,7 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
         add_attributes(row, tx, object, display);
         if (object.type == ObjectType::subscription) std::swap(row.fields[0], row.fields[1]);
     }
+    std::ranges::move(advertised, std::back_inserter(rows));
     display.show(context, std::move(rows));
 }
 
@@ -118,7 +126,7 @@ Action display_objects(Arguments& arguments) {
     TypeInfos infos = types_called(arguments.object());
     const ObjectClass object_class = infos.front()->object_class;
     Columns columns = columns_of(infos);
-    narrow_types(arguments, infos);
+    const bool clustered = narrow_types(arguments, infos);
     take_particulars(arguments, object_class);
     std::optional<SubscriptionChoice> subscriptions;
     if (object_class == ObjectClass::subscription) subscriptions.emplace(arguments);
@@ -129,7 +137,9 @@ Action display_objects(Arguments& arguments) {
     Display display{arguments, Pattern{object_class == ObjectClass::manager ? "" : arguments.name()},
                     columns};
     for (const auto field : grouped) display.want(field);
-    return [=](Context& context) { show_objects(context, object_class, infos, display, subscriptions); };
+    return [=](Context& context) {
+        show_objects(context, object_class, infos, display, subscriptions, clustered);
+    };
 }
 
 }  // namespace qm::mqsc

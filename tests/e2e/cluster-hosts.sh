@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# A cluster over three homes. Only the full repository is trusted by hand, and it vouches for the others.
+source "$(dirname "$0")/lib.sh"
+# on QMGR COMMAND...: each manager has a home of its own.
+on() { QM_HOME=$scratch/$1 "${@:2}"; }
+# carry QMGR...: carries spool files among these hosts until there are none.
+carry() {
+  local from to file moved=1
+  while ((moved)); do
+    moved=0
+    for from; do
+      on "$from" qmchannel run >/dev/null 2>&1 || true
+      for to; do
+        [ "$from" != "$to" ] || continue
+        for file in "$scratch/$from/spool/$to"/*; do
+          [ -f "$file" ] || continue
+          mkdir -p "$scratch/$to/spool/$to"
+          mv "$file" "$scratch/$to/spool/$to/"
+          moved=1
+        done
+      done
+    done
+  done
+}
+
+for host in FR GW M; do
+  on $host managers $host
+  on $host mqsc $host <<<"DEFINE CHANNEL(TO.$host) CHLTYPE(CLUSRCVR) CONNAME('$host.example(1414)') CLUSTER(C) SHORTTMR(1)"
+done
+on FR mqsc FR <<<'ALTER QMGR REPOS(C)'
+for host in GW M; do
+  on FR qmchannel trust $host "$(on $host qmchannel key -m $host)" -m FR
+  on $host qmchannel trust FR "$(on FR qmchannel key -m FR)" -m $host
+  on $host mqsc $host <<<'DEFINE CHANNEL(TO.FR) CHLTYPE(CLUSSDR) CONNAME(FR) CLUSTER(C)'
+done
+for host in FR M; do on $host mqsc $host <<<'DEFINE QLOCAL(Q) CLUSTER(C) DEFBIND(NOTFIXED)'; done
+carry FR GW M
+
+on GW put Q GW 1 2 3 4
+carry FR GW M
+same "spread over hosts" "1 3/2 4" "$(on FR qmget Q FR --all | paste -sd' ')/$(on M qmget Q M --all | paste -sd' ')"
+on GW says 0 "M is on another host" qmtrace Q GW
+on GW exits 3 qmtrace Q GW --strict
+
+# M falls silent. What is in flight to it may have arrived, so it stays; what follows goes to FR.
+on GW put Q GW 5 6
+retrying() { carry FR GW; on GW runmqsc GW <<<'DISPLAY CHSTATUS(TO.M)' 2>&1 | grep RETRYING >/dev/null; }
+eventually retrying
+on GW put Q GW 7 8 9
+carry FR GW
+same "while M is silent" "5 7 8 9/6" "$(on FR bodies Q FR)/$(on GW bodies SYSTEM.CLUSTER.TRANSMIT.QUEUE GW)"
+carry FR GW M
+same "once, when it is back" "6/0" "$(on M bodies Q M)/$(on GW depth SYSTEM.CLUSTER.TRANSMIT.QUEUE GW)"
+
+# A member that is removed is no longer vouched for.
+on GW mqsc GW <<<'DEFINE QLOCAL(REPLIES)'
+on FR mqsc FR <<<'RESET CLUSTER(C) QMNAME(M) ACTION(FORCEREMOVE)'
+carry FR GW
+on M put REPLIES@GW M unwelcome
+mv "$scratch/M/spool/GW"/* "$scratch/GW/spool/GW/"
+has "its packet is set aside" "not trusted" "$(on GW qmchannel run 2>&1 || true)"
+same "and not delivered" 0 "$(on GW depth REPLIES GW)"
