@@ -1,0 +1,290 @@
+#include "libqm/trace/route_trace.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/channels/receiving.h"
+#include "libqm/channels/undeliverable.h"
+#include "libqm/clusters/round_robin.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
+#include "libqm/trace/crossing.h"
+#include "storage/model/packer.h"
+
+namespace qm {
+namespace {
+
+using Kind = TraceEvent::Kind;
+
+/// The message as a manager gets it.
+struct Arrival {
+    std::string manager;
+    Address address;
+    /// The channel that brought it, unless it is the put.
+    std::optional<Crossing> by;
+    std::size_t level = 0;
+    bool next = true;
+
+    [[nodiscard]] bool from_cluster() const { return by && by->receiver->clustered; }
+};
+
+/// One of the ways on from a manager.
+struct Leg {
+    /// Null outside a cluster.
+    const Candidate* candidate = nullptr;
+    Address onward;
+    /// Not set for the local instance of a cluster queue.
+    std::optional<Crossing> crossing;
+};
+
+class Tracer {
+public:
+    Tracer(Manager& manager, std::size_t length) : neighbours_(manager) {
+        storage::Packer packer;
+        packer.describe({});
+        packer.adopt(std::string(length, ' '));
+        probe_ = packer.take().front();
+    }
+
+    void follow(const Arrival& at) {
+        add(at, Kind::open, at.address.queue, "opens " + printable(to_string(at.address)));
+        const Place place{at.manager, at.address, at.from_cluster()};
+        if (std::ranges::count(way_, place) > 0) return end_in_loop(at);
+        if (!seen_.insert(place).second && !at.next) return add(at, Kind::repeated, "", "goes on as above");
+        way_.push_back(place);
+        try {
+            open(at);
+        } catch (const std::exception&) {
+            if (way_.size() == 1) throw;
+            add(at, Kind::unverified, "", fmt::format("{} cannot be read", at.manager), current_error());
+        }
+        way_.pop_back();
+    }
+
+    std::vector<TraceEvent> events;
+
+private:
+    using Place = std::tuple<std::string, Address, bool>;
+
+    void add(const Arrival& at, Kind kind, std::string object, std::string text,
+             std::optional<Error> cause = {}) {
+        events.push_back(
+            {kind, at.level, at.manager, std::move(object), std::move(text), at.next, std::move(cause)});
+    }
+
+    void open(const Arrival& at) {
+        Manager& manager = neighbours_.open(at.manager);
+        Opening opening{.from_cluster_channel = at.from_cluster()};
+        Route route;
+        if (const auto refusal = rehearse(manager, at, opening, route)) {
+            add_steps(at, route);
+            return end_in_refusal(at, *refusal);
+        }
+        std::vector<Leg> legs = legs_of(manager, route);
+        if (route.spreads()) allow_for_reallocation(manager, at, opening, route, legs);
+        add_steps(at, route);
+        if (legs.empty()) return end_in_delivery(at, route);
+
+        const Candidate* first = nullptr;
+        if (route.spreads()) {
+            Transaction tx{manager};
+            first = &next_in_turn(tx, *route.workload);
+        }
+        for (const Leg& leg : legs) {
+            Arrival fork = at;
+            fork.level += legs.size() > 1 ? 1U : 0U;
+            fork.next = at.next && leg.candidate == first;
+            take(fork, leg);
+        }
+    }
+
+    /// The refusal that a real put would meet.
+    std::optional<Error> rehearse(Manager& manager, const Arrival& at, Opening& opening, Route& route) {
+        Transaction tx{manager, Manager::Need::running};
+        require_rights(tx, {Need::on_manager(Authority::dsp)});
+        Delivery delivery{tx};
+        delivery.belong_to(opening);
+        route = delivery.route(at.address);
+        if (at.by && probe_.longest() > at.by->receiver->most_length)
+            return too_long_for_channel(at.by->sender.channel, at.by->receiver->most_length);
+        // A put to a model makes a queue, which a channel does not.
+        if (!at.by && !route.failure && route.queue().type == ObjectType::model_queue) return std::nullopt;
+        Outcome outcome;
+        delivery.rehearse([&] { outcome = delivery.put(at.address, probe_); });
+        return outcome.refusal;
+    }
+
+    std::vector<Leg> legs_of(Manager& manager, const Route& route) {
+        if (!route.onward) return {};
+        if (!route.spreads())
+            return {{nullptr, *route.onward, examine_crossing(neighbours_, manager, {route.queue().name})}};
+        const Workload& workload = *route.workload;
+        std::vector<Leg> legs;
+        for (const Candidate* one : workload.eligible()) {
+            Leg& leg = legs.emplace_back(
+                Leg{one, workload.onward(*one, workload.binding == Workload::Binding::open)});
+            if (!one->local)
+                leg.crossing = examine_crossing(neighbours_, manager, cluster_lane(one->path.channel));
+        }
+        return legs;
+    }
+
+    /// A message that is not bound leaves a channel that fails for one that works, so the route is resolved
+    /// again as it would be after each failure.
+    void allow_for_reallocation(Manager& manager, const Arrival& at, Opening opening, Route& route,
+                                std::vector<Leg>& legs) {
+        if (route.workload->binding == Workload::Binding::open &&
+            route.workload->subject != Workload::Subject::manager)
+            return;
+        Route later = route;
+        std::vector<Crossing> failed;
+        std::vector<Leg> others = legs;
+        for (std::size_t known = SIZE_MAX; known != failed.size();) {
+            known = failed.size();
+            for (const Leg& leg : others)
+                if (leg.crossing && leg.crossing->obstacle &&
+                    opening.failing.insert(leg.crossing->sender.channel).second)
+                    failed.push_back(*leg.crossing);
+            if (known == failed.size()) break;
+            {
+                Transaction tx{manager};
+                later = resolve(tx, at.address, opening);
+            }
+            others = legs_of(manager, later);
+        }
+        if (std::ranges::any_of(others,
+                                [](const Leg& leg) { return leg.crossing && leg.crossing->obstacle; }))
+            return;
+        for (const Crossing& crossing : failed)
+            add(at, Kind::warning, crossing.sender.channel,
+                fmt::format("channel {} would fail, and its messages would go another way",
+                            crossing.sender.channel),
+                crossing.obstacle);
+        route = std::move(later);
+        legs = std::move(others);
+    }
+
+    void add_steps(const Arrival& at, const Route& route) {
+        for (const Step& step : route.steps) {
+            if (route.workload && !route.failure && &step == &route.steps.back())
+                add_candidates(at, *route.workload);
+            add(at, Kind::step, step.object.name, to_string(step));
+        }
+        if (route.workload && route.failure) add_candidates(at, *route.workload);
+    }
+
+    void add_candidates(const Arrival& at, const Workload& workload) {
+        constexpr std::array<std::string_view, 3> bindings{"OPEN", "NOTFIXED", "GROUP"};
+        for (const Candidate& one : workload.candidates) {
+            const std::string where = one.local ? fmt::format("{} (local)", one.path.manager)
+                                                : fmt::format("{} in {} by {}", one.path.manager,
+                                                              one.path.cluster, one.path.channel);
+            if (one.eligible()) {
+                add(at, Kind::candidate, one.path.manager,
+                    fmt::format("candidate {}: CLWLWGHT({}) DEFBIND({})", where, one.path.weight,
+                                bindings.at(static_cast<std::size_t>(workload.binding))));
+            } else {
+                add(at, Kind::ruled_out, one.path.manager,
+                    fmt::format("ruled out {}: {}", where, one.ruled_out));
+            }
+        }
+    }
+
+    void take(const Arrival& at, const Leg& leg) {
+        if (!leg.crossing)
+            return follow({at.manager, {leg.onward.queue, at.manager}, at.by, at.level, at.next});
+        const Crossing& crossing = *leg.crossing;
+        const Sender& sender = crossing.sender;
+        if (!sender.channel.empty())
+            add(at, Kind::channel, sender.channel,
+                fmt::format("channel {} to {}", sender.channel,
+                            crossing.peer.empty() ? printable(sender.connection) : crossing.peer));
+        if (crossing.obstacle) return end_in_stall(at, sender, *crossing.obstacle);
+        const std::size_t limit = std::min(
+            sender.most_length, crossing.receiver.value_or(Receiver{.most_length = SIZE_MAX}).most_length);
+        if (probe_.longest() > limit)
+            return end_undeliverable(at, sender, at.manager, sender.uses_dead_letter_queue,
+                                     too_long_for_channel(sender.channel, limit));
+        const Arrival there{crossing.peer, leg.onward, crossing, at.level, at.next};
+        if (crossing.receiver) return follow(there);
+        add(there, Kind::unverified, leg.onward.queue,
+            fmt::format("{} is on another host, so {} was not checked there", crossing.peer,
+                        to_string(leg.onward)));
+    }
+
+    void end_in_delivery(const Arrival& at, const Route& route) {
+        const Object& queue = route.queue();
+        if (route.publishes()) return add(at, Kind::delivered, queue.name, "published on " + at.manager);
+        if (queue.type == ObjectType::model_queue)
+            return add(at, Kind::delivered, queue.name, "delivered to a new dynamic queue on " + at.manager);
+        if (queue.is("USAGE", "XMITQ"))
+            return add(at, Kind::stalls, queue.name,
+                       fmt::format("no channel takes it from {} on {}", queue.name, at.manager),
+                       Error{Reason::xmit_q_msg_error,
+                             "a message put straight on a transmission queue has no destination",
+                             "Put to a remote queue, or to QUEUE@QMGR."});
+        add(at, Kind::delivered, queue.name, fmt::format("delivered to {} on {}", queue.name, at.manager));
+    }
+
+    void end_in_refusal(const Arrival& at, const Error& cause) {
+        if (!at.by) return add(at, Kind::refused, "", "the put is refused", cause);
+        const Receiver& receiver = *at.by->receiver;
+        if (is_passing(cause.reason()) && receiver.patience > Duration{0})
+            add(at, Kind::warning, at.by->sender.channel,
+                fmt::format("channel {} would first pause for up to {}", at.by->sender.channel,
+                            to_string(receiver.patience)));
+        end_undeliverable(at, at.by->sender, at.by->from, receiver.uses_dead_letter_queue, cause);
+    }
+
+    /// The message is dead-lettered on `at.manager` if it can be, and otherwise stays with its sender.
+    void end_undeliverable(Arrival at, const Sender& sender, const std::string& from,
+                           bool uses_dead_letter_queue, const Error& cause) {
+        Transaction tx{neighbours_.open(at.manager)};
+        Delivery delivery{tx};
+        Outcome parked;
+        delivery.rehearse(
+            [&] { parked = give_up_on(delivery, probe_, cause, at.address, uses_dead_letter_queue); });
+        const std::string queue{manager_object(tx).text("DEADQ")};
+        if (!parked.refusal)
+            return add(at, Kind::dead_lettered, queue,
+                       fmt::format("dead-lettered to {} on {}", queue, at.manager), cause);
+        at.manager = from;
+        end_in_stall(at, sender, *parked.refusal);
+    }
+
+    void end_in_stall(const Arrival& at, const Sender& sender, const Error& cause) {
+        add(at, Kind::stalls, sender.lane.queue,
+            fmt::format("stalls on {} on {}", sender.lane.queue, at.manager), cause);
+    }
+
+    void end_in_loop(const Arrival& at) {
+        add(at, Kind::dead_lettered, "",
+            fmt::format("goes round until it has crossed {} channels", most_hops),
+            Error{Reason::max_activities,
+                  fmt::format("the route for {} leads back to {}", printable(to_string(at.address)),
+                              at.manager),
+                  "Point one of the remote queues, manager aliases or channels above somewhere else."});
+    }
+
+    Neighbours neighbours_;
+    Batch probe_;
+    std::vector<Place> way_;
+    std::set<Place> seen_;
+};
+
+}  // namespace
+
+std::string_view to_string(TraceEvent::Kind kind) {
+    constexpr std::array<std::string_view, 12> names{"open",       "step",    "candidate", "ruled_out",
+                                                     "channel",    "warning", "delivered", "repeated",
+                                                     "unverified", "refused", "stalls",    "dead_lettered"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<TraceEvent> trace_route(Manager& manager, const Address& address, std::size_t length) {
+    Tracer tracer{manager, length};
+    tracer.follow({manager.name(), address});
+    return std::move(tracer.events);
+}
+
+}  // namespace qm

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <vector>
+
+#include "libqm/channels/status.h"
+#include "libqm/manager/home.h"
+#include "storage/model/descriptor.h"
+
+// Looking over the managers of a home. Nothing here changes a store or runs a channel.
+
+namespace qm {
+
+/// A place where a message is.
+struct Sighting {
+    enum class State {
+        queued,
+        waiting,    ///< On a transmission queue.
+        in_flight,  ///< Sent, and not yet acknowledged. The next manager may have it too.
+        dead_lettered,
+        archived,  ///< Kept beside the queue, outside its depth.
+    };
+
+    MessageId id;
+    std::string manager;
+    std::string queue;
+    State state = State::queued;
+    /// The channel that has it, or that it waits for, if any.
+    std::string channel;
+    /// Where it is going, or was going when it was dead-lettered.
+    std::optional<Address> destination;
+    /// Why it waits, or was dead-lettered.
+    std::optional<Error> cause;
+};
+/// The name of the enumerator.
+std::string_view to_string(Sighting::State state);
+
+struct Search {
+    std::vector<Sighting> sightings;
+    /// Why each manager or queue that could not be searched was not.
+    std::vector<Error> gaps;
+};
+Search find_messages(const Home& home, const std::vector<std::string>& managers,
+                     const std::vector<MessageId>& ids);
+
+struct Topology {
+    struct Node {
+        std::string name;
+        /// "ended", "unreadable", "elsewhere" or "unknown CONNAME"; empty for a running manager.
+        std::string condition;
+    };
+    struct Membership {
+        std::string manager;
+        std::string cluster;
+        bool repository = false;
+        bool suspended = false;
+    };
+    struct Link {
+        std::string from;
+        std::string to;
+        ChannelStatus status;
+    };
+
+    std::vector<Node> managers;
+    std::vector<Membership> memberships;
+    /// Every sender, apart from the automatic ones that have never run.
+    std::vector<Link> links;
+};
+/// The named managers, and those that they know of.
+Topology survey_topology(const Home& home, const std::vector<std::string>& managers);
+
+}  // namespace qm
