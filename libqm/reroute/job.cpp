@@ -42,7 +42,7 @@ public:
         // The job's lock has gone, so this also finishes it if its answer came in the last moment.
         run_channels();
         Transaction tx{manager_, Manager::Need::any_state};
-        report_.job = load_job(tx, number);
+        report_.job = load_job(tx, number).summary();
         tx.commit();
         if (report_.job.state == JobState::running) report_.job.state = JobState::interrupted;
         if (attendance_.patience && !report_.failure) confirm();
@@ -111,7 +111,7 @@ JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attend
     take_in(manager);
     Transaction tx{manager};
     OwnedJob job = own_job(tx, number);
-    if (job.record.has_ended()) return {job.record};
+    if (job.record.has_ended()) return {job.record.summary()};
     job.record.state = JobState::running;
     job.record.waiting_for.clear();
     job.record.undoing = job.record.undoing || undoing;
@@ -169,7 +169,7 @@ JobReport run_job(Manager& manager, const Plan& plan, const Attendance& attendan
     JobRecord record = record_for(plan);
     if (plan.moving() == 0) {
         record.state = JobState::done;
-        return {record};
+        return {record.summary()};
     }
     Transaction tx{manager};
     require_rights(tx, plan.rights);
@@ -207,7 +207,7 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
         save_job(tx, job);
         tx.commit();
     }
-    report.job = job;
+    report.job = job.summary();
     report.brought_back = job.undone - undone_before;
     account_for_the_rest(manager, job, report);
     report.channels = forward(manager);

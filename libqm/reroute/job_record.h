@@ -138,6 +138,7 @@ struct JobRecord : Job {
     /// How many stretches its trail has.
     std::uint64_t stretches = 0;
 
+    [[nodiscard]] const Job& summary() const { return *this; }
     static void fields(auto& field) {
         field(1, &JobRecord::number);
         field(2, &JobRecord::state);

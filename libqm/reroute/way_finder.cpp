@@ -46,6 +46,7 @@ Way WayFinder::search_for(const std::string& queue) {
     std::vector<Way> ways = search_other_managers(queue);
     if (ways.size() <= 1) return ways.empty() ? route_to(address) : std::move(ways.front());
     std::vector<std::string> names;
+    names.reserve(ways.size());
     for (const Way& way : ways) names.push_back(to_string(way.journey.destination));
     return dead_end(
         address, Error{Exit::refused, fmt::format("{} could mean any of {}", queue, fmt::join(names, ", ")),

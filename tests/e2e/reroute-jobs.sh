@@ -56,3 +56,14 @@ for change in 'ALTER QREMOTE(RQ) RNAME(X)' 'DELETE QREMOTE(RQ)' 'STOP CHANNEL(SP
 done
 exits 3 qmreroute undo "$number" -m A
 same "given up" "$before|1|2 3 4 5" "$(borrowed A)|$(drain DST B)|$(drain SRC A)"
+
+# On a live queue, each message is either got or rerouted, once.
+mqsc A <<<'ALTER QLOCAL(XQ) MAXDEPTH(50)'
+seq 2000 | qmput SRC A
+for _ in {1..20}; do qmget SRC A -n 20 || true; done >"$scratch/got" 2>/dev/null &
+for n in {2001..2020}; do qmput SRC A --body "$n"; done &
+exits 0 reroute --all --to DST@B "${via[@]}"
+wait
+qmbrowse DST B --bodies | sort -nc || fail "the rerouted messages are out of order"
+same "a live queue" "$(seq 2020 | cksum)" \
+  "$({ cat "$scratch/got"; qmget DST B --all; qmget SRC A --all; } | sort -n | cksum)"
