@@ -42,7 +42,20 @@ Turn Store::transaction_turn() const {
     return {lock_file_, transacting, transaction_patience};
 }
 
+Store::Generation Store::read_generation() const {
+    Generation generation;
+    const std::size_t length =
+        lock_file_.read_at(0, {reinterpret_cast<char*>(&generation), sizeof generation});
+    return length == sizeof generation ? generation : Generation{};
+}
+
 Database& Store::database() {
+    const Generation present = read_generation();
+    if (generation_ && generation_->content != present.content)
+        throw Failure{Failure::Kind::busy,
+                      folder_.native() + " was restored from a backup while this command was using it"};
+    if (generation_ && generation_->file != present.file) database_.reset();
+    generation_ = present;
     if (!database_) {
         auto opened = std::make_unique<Database>(database_path());
         configure(*opened);

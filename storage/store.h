@@ -33,15 +33,26 @@ public:
     [[nodiscard]] Turn forwarding_turn(Duration patience) const;
 
 private:
+    friend class Hold;
     friend class Transaction;
 
+    /// The lock file's content: how often the database has been replaced, and how often by one with other
+    /// messages. It matters only to processes that have the store open, so it is never synced.
+    struct Generation {
+        std::uint64_t file = 0;
+        std::uint64_t content = 0;
+    };
+    [[nodiscard]] Generation read_generation() const;
+
     [[nodiscard]] Turn transaction_turn() const;
-    /// Opens the database on first use. Call it only during a transaction's turn.
+    /// Opens the database on first use, and again after a compaction. Throws Failure (busy) after a restore.
+    /// Call it only during a transaction's turn.
     Database& database();
 
     Path folder_;
     File lock_file_;
     std::unique_ptr<Database> database_;
+    std::optional<Generation> generation_;
 };
 
 }  // namespace qm::storage

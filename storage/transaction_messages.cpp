@@ -135,6 +135,7 @@ void Transaction::append(const Lane& lane, const Batch& batch, Order order) {
         order == Order::priority ? std::clamp(batch.descriptor.priority, 0, highest_priority) : 0;
     state_->place(row, batch, make_position(1 + highest_priority - priority, row.horizon));
     row.horizon += width_of(batch);
+    row.appended += static_cast<std::int64_t>(batch.size());
 }
 
 void Transaction::prepend(const Lane& lane, std::span<const Batch> batches) {

@@ -70,6 +70,13 @@ void drop_oldest(Transaction& tx, TrailExtent& extent) {
     }
 }
 
+bool is_selected(const AuditEntry& entry, const AuditSelection& selection, Time now) {
+    return (!selection.newer_than || now - entry.time < *selection.newer_than) &&
+           (selection.user.empty() || selection.user == entry.user ||
+            selection.user == std::to_string(entry.uid)) &&
+           (selection.object.empty() || selection.object == entry.object);
+}
+
 }  // namespace
 
 void audit(Transaction& tx, const AuditEvent& event) {
@@ -88,19 +95,21 @@ void audit(Transaction& tx, const AuditEvent& event) {
     tx.save("", extent);
 }
 
-void read_audit(Manager& manager, const std::function<void(const AuditEntry&)>& visit) {
+void read_audit(Manager& manager, const AuditSelection& selection,
+                const std::function<void(const AuditEntry&)>& visit) {
     Transaction first{manager};
     require_rights(first, {Need::on_manager(Authority::dsp)});
-    const std::string end = entry_name(first.find<TrailExtent>("").value_or(TrailExtent{}).next);
+    const std::uint64_t end = first.find<TrailExtent>("").value_or(TrailExtent{}).next;
     first.commit();
-    for (std::string after;;) {
+    for (std::string after = entry_name(std::min(selection.after, end));;) {
         Transaction tx{manager};
         const auto records = tx.store().records(AuditEntry::record_kind, "", after, entries_read_at_once);
         tx.commit();
         if (records.empty()) return;
         for (const storage::Record& record : records) {
-            if (record.name >= end) return;
-            visit(storage::decode<AuditEntry>(record.value));
+            const auto entry = storage::decode<AuditEntry>(record.value);
+            if (entry.number >= end) return;
+            if (is_selected(entry, selection, first.now())) visit(entry);
         }
         after = records.back().name;
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "storage/model/time.h"
@@ -61,7 +62,18 @@ struct AuditEntry : AuditEvent {
     }
 };
 
+/// Every part that is set must match.
+struct AuditSelection {
+    /// An entry's number.
+    std::uint64_t after = 0;
+    std::optional<Duration> newer_than;
+    /// A name or a number.
+    std::string user;
+    std::string object;
+};
+
 /// Gives the entries that are there now, oldest first, with no lock held. Needs `dsp` on the manager.
-void read_audit(Manager& manager, const std::function<void(const AuditEntry&)>& visit);
+void read_audit(Manager& manager, const AuditSelection& selection,
+                const std::function<void(const AuditEntry&)>& visit);
 
 }  // namespace qm

@@ -22,9 +22,10 @@ bool Arrivals::wait(const std::function<bool()>& cancelled) {
     } else {
         // The caller looks once more, in case the change came before the watch.
         watcher_.emplace();
-        watcher_->watch_file(manager_.store().database_path());
         watcher_->watch_folder(manager_.home().inbox(manager_.name()));
     }
+    // Each time, since a compaction puts another file in its place.
+    watcher_->watch_file(manager_.store().database_path());
     take_in(manager_);
     return true;
 }

@@ -8,6 +8,13 @@
 
 namespace qm::storage {
 
+/// A large block is cut into rows with consecutive ids, since SQLite copies a whole row to write or read it.
+inline constexpr BlockId ids_per_block = 256;
+
+void write_block(Database& database, BlockId id, const Block& block);
+/// Throws Failure if the block is missing or fails its checksum.
+Block read_block(Database& database, BlockId id);
+
 /// The stored blocks, during a transaction.
 ///
 /// A block lives while a slice refers to it. Changes to that count are netted until `flush`, so moving a
@@ -18,7 +25,6 @@ public:
 
     /// Stores the block, unless this transaction has done so. It is dropped again unless `refer` is called.
     BlockId save(const std::shared_ptr<const Block>& block);
-    /// Throws Failure if the block is missing or fails its checksum.
     std::shared_ptr<const Block> load(BlockId id);
     void refer(BlockId id) { ++changes_[id]; }
     void release(BlockId id) { --changes_[id]; }

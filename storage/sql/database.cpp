@@ -62,6 +62,14 @@ Database::Database(const Path& path) : path_(path), connection_(nullptr, sqlite3
     check(result);
 }
 
+void Database::run_with_row(const char* sql, const Query& row) {
+    Query started{*this, prepared(sql)};
+    for (int column = 0; column < sqlite3_column_count(row.statement_); ++column)
+        check(
+            sqlite3_bind_value(started.statement_, column + 1, sqlite3_column_value(row.statement_, column)));
+    started.step();
+}
+
 void Database::execute(const char* script) {
     check(sqlite3_exec(handle(), script, nullptr, nullptr, nullptr));
 }

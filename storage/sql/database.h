@@ -67,6 +67,8 @@ public:
         query(sql, values...).step();
         return changes();
     }
+    /// Runs a statement with the columns of a query's present row, which may be another database's.
+    void run_with_row(const char* sql, const Query& row);
     /// Runs several statements, and keeps none.
     void execute(const char* script);
 

@@ -5,8 +5,8 @@ namespace qm::storage {
 std::map<Lane, LaneRow>& LaneTable::rows_of(std::string_view queue) {
     if (const auto known = queues_.find(queue); known != queues_.end()) return known->second;
     std::map<Lane, LaneRow> rows;
-    Query query =
-        database_.query("SELECT kind,tag,id,depth,horizon,front,expiry FROM lane WHERE queue=?", queue);
+    Query query = database_.query(
+        "SELECT kind,tag,id,depth,horizon,front,expiry,appended FROM lane WHERE queue=?", queue);
     while (query.step()) {
         const Lane lane{std::string{queue}, static_cast<Lane::Kind>(query.integer(0)),
                         std::string{query.bytes(1)}};
@@ -15,7 +15,8 @@ std::map<Lane, LaneRow>& LaneTable::rows_of(std::string_view queue) {
                       query.integer(3),
                       query.integer(4),
                       query.integer(5),
-                      Time{Duration{query.integer(6)}}};
+                      Time{Duration{query.integer(6)}},
+                      query.integer(7)};
     }
     return queues_.emplace(queue, std::move(rows)).first->second;
 }
@@ -51,9 +52,9 @@ void LaneTable::flush() {
         for (auto& [lane, found] : rows) {
             if (!std::exchange(found.changed, false)) continue;
             const Time expiry = found.depth == 0 ? Time{} : found.earliest_expiry;
-            database_.run("REPLACE INTO lane VALUES(?,?,?,?,?,?,?,?)", lane.queue,
+            database_.run("REPLACE INTO lane VALUES(?,?,?,?,?,?,?,?,?)", lane.queue,
                           static_cast<std::int64_t>(lane.kind), lane.tag, found.id, found.depth,
-                          found.horizon, found.front, expiry.time_since_epoch().count());
+                          found.horizon, found.front, expiry.time_since_epoch().count(), found.appended);
         }
     }
 }

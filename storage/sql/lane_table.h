@@ -29,6 +29,8 @@ struct LaneRow {
     /// How many positions prepending has used, downwards from the end of rank 0.
     std::int64_t front = 0;
     Time earliest_expiry;
+    /// How many messages have ever been appended.
+    std::int64_t appended = 0;
     bool changed = false;
 
     [[nodiscard]] LaneState state() const {

@@ -14,6 +14,20 @@ std::int64_t segment_checksum(std::string_view bytes) {
 
 }  // namespace
 
+Segment read_segment(const Database& database, const Query& row) {
+    const std::string_view bytes = row.bytes(4);
+    if (bytes.empty() || segment_checksum(bytes) != row.integer(3))
+        database.damaged(fmt::format("the messages in segment {} fail their checksum", row.integer(0)));
+    auto segment = decode<Segment>(bytes);
+    if (segment.entries.empty()) codec::malformed();
+    segment.lane = row.integer(5);
+    segment.row = row.integer(0);
+    segment.first = segment.entries.front().position;
+    segment.last = row.integer(1);
+    segment.correl_key = row.optional_integer(2);
+    return segment;
+}
+
 Segment* SegmentTable::find(LaneId lane, const Cursor& cursor) {
     if (current_ && current_->lane == lane && current_->first <= cursor.position &&
         cursor.position <= current_->last)
@@ -24,21 +38,12 @@ Segment* SegmentTable::find(LaneId lane, const Cursor& cursor) {
     if (!from) return nullptr;
 
     Query query = database_.query(
-        "SELECT id,last,correl_key,checksum,slices FROM segment WHERE lane=? AND last>=? ORDER BY last LIMIT "
-        "1",
+        "SELECT id,last,correl_key,checksum,slices,lane FROM segment "
+        "WHERE lane=? AND last>=? ORDER BY last LIMIT 1",
         lane, *from);
     if (!query.step()) return nullptr;
-    const std::string_view bytes = query.bytes(4);
-    if (bytes.empty() || segment_checksum(bytes) != query.integer(3))
-        database_.damaged(fmt::format("the messages in segment {} fail their checksum", query.integer(0)));
-    bytes_read_ += bytes.size();
-    current_ = decode<Segment>(bytes);
-    if (current_->entries.empty()) codec::malformed();
-    current_->lane = lane;
-    current_->row = query.integer(0);
-    current_->first = current_->entries.front().position;
-    current_->last = query.integer(1);
-    current_->correl_key = query.optional_integer(2);
+    current_ = read_segment(database_, query);
+    bytes_read_ += query.bytes(4).size();
     entries_when_read_ = current_->entries.size();
     return &*current_;
 }

@@ -6,6 +6,9 @@
 
 namespace qm::storage {
 
+/// `row` has the columns id, last, correl_key, checksum, slices and lane. Throws Failure if it is damaged.
+Segment read_segment(const Database& database, const Query& row);
+
 /// The lanes' rows, during a transaction. It keeps in memory the row being read and the rows being filled,
 /// so that a run of changes to one row writes it once.
 class SegmentTable {

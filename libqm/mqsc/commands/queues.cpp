@@ -5,6 +5,7 @@
 #include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/messages/age.h"
 #include "libqm/messages/mover.h"
 #include "libqm/messages/queue.h"
 #include "libqm/mqsc/commands.h"
@@ -70,13 +71,8 @@ void move_queue(Context& context, const std::string& from, const std::string& to
 
 /// The whole seconds since the oldest message was put.
 std::int64_t oldest_age(Transaction& tx, const std::string& queue) {
-    Time oldest = tx.now();
-    for (const auto& state : tx.store().lanes(queue)) {
-        if (state.lane.kind != Lane::Kind::ready && state.lane.kind != Lane::Kind::sent) continue;
-        storage::Cursor cursor{state.lane};
-        while (const auto batch = tx.store().next(cursor))
-            oldest = std::min(oldest, batch->descriptor.put_time);
-    }
+    const Time put = oldest_put_time(tx, queue);
+    const Time oldest = put == Time{} ? tx.now() : std::min(put, tx.now());
     return std::chrono::floor<std::chrono::seconds>(tx.now() - oldest).count();
 }
 

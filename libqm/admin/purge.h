@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libqm/manager/manager.h"
+
+namespace qm {
+
+/// Discards the messages that are now on the local queues that a pattern matches. Those that arrive later
+/// stay, so the count that an operator has agreed to is never exceeded.
+class Purge {
+public:
+    struct Count {
+        std::string queue;
+        /// The messages that were there at the start.
+        std::uint64_t found = 0;
+        std::uint64_t purged = 0;
+        /// Those of them that stay, because a consumer or a channel holds them.
+        std::uint64_t held = 0;
+    };
+
+    /// `pattern` is a shell pattern. It matches a SYSTEM. queue only if it starts with SYSTEM. itself.
+    /// Changes nothing. Throws Error: 2085 for an unknown name without wildcards, 2035 without `clr` on each.
+    Purge(Manager& manager, const std::string& pattern);
+    ~Purge();
+
+    /// In name order.
+    [[nodiscard]] const std::vector<Count>& counts() const { return counts_; }
+    void run();
+
+private:
+    struct Scans;
+
+    Manager& manager_;
+    std::vector<Count> counts_;
+    std::unique_ptr<Scans> scans_;
+};
+
+}  // namespace qm
