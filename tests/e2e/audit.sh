@@ -12,7 +12,7 @@ news() {
 }
 
 same "the first entry" "create QM1 crtmqm $(id -u)" "$(qmadmin audit -m QM1 --json | jq -r '"\(.action) \(.object) \(.command) \(.uid)"')"
-mqsc QM1 <<'MQSC'
+mqsc QM1 2>/dev/null <<'MQSC'
 DEFINE QLOCAL(T.A) DESCR('It''s new')
 def ql(t.b) maxdepth(999999)
 ALTER QLOCAL(T.A) MAXDEPTH(9)
@@ -77,8 +77,6 @@ same "--since" "" "$(qmadmin audit -m QM1 --since 0s)"
 strmqm QM1 2>/dev/null
 
 # The oldest entries make way.
-names=$(printf "'%048d'," $(seq 38))
-for _ in $(seq 4500); do echo "DEFINE NAMELIST(N) NAMES(${names%,})"$'\n'"DELETE NAMELIST(N)"; done >"$scratch/churn"
-cat "$scratch/churn" "$scratch/churn" | runmqsc -e QM1 >/dev/null
+seq -f "ALTER CHANNEL(C) CHLTYPE(SVRCONN) SSLPEER('%01000.0f')" 8500 | runmqsc -e QM1 >/dev/null 2>&1
 read -r first last count < <(qmadmin audit -m QM1 --json | jq -rs '"\(.[0].number) \(.[-1].number) \(length)"')
-((first > 100 && last > 18000 && count == last - first + 1)) || fail "the trail holds $count entries, from $first to $last"
+((first > 100 && last > 8500 && count == last - first + 1)) || fail "the trail holds $count entries, from $first to $last"

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "libqm/admin/overview.h"
+
+namespace qm::cli {
+
+using Overviews = std::span<const Overview>;
+
+/// For people. With `earlier`, it shows the rates since then. With `most_lines`, it leaves out the cures, and
+/// cuts the longest tables short to fit.
+void print_tables(Overviews views, const Overviews* earlier = nullptr, std::size_t most_lines = SIZE_MAX);
+void print_overview_json(Overviews views);
+/// In Prometheus's text format.
+void print_metrics(Overviews views);
+
+/// How long before the overview was taken. Zero for a time that is not set, or that a clock has put after it.
+inline Duration age_in(const Overview& view, Time time) {
+    return time == Time{} ? Duration{0} : std::max(view.taken - time, Duration{0});
+}
+
+}  // namespace qm::cli
