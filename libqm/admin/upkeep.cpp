@@ -66,7 +66,6 @@ Compaction compact_manager(Manager& manager) {
     before.commit();
 
     const Compaction compaction = storage::compact(manager.store());
-    // This commit also gives the new journal its reserve of disk space.
     Transaction after{manager, Manager::Need::any_state};
     audit(after, {"compact", manager.name()});
     after.commit();

@@ -147,26 +147,15 @@ sqlite3_vfs* default_vfs() {
     return vfs;
 }
 
-/// Creates the journal durably if it is missing, and sets its reserve aside if there is room.
-int prepare_journal(const Path& journal) {
-    // The reserve is made last, so a journal of that size is known to be in its folder for good.
-    if (const auto status = file_status(journal); status && status->size >= journal_reserve) return SQLITE_OK;
-    const File file = File::open_or_create(journal);
-    sync_folder(journal.parent_path());
-    try {
-        file.reserve(journal_reserve);
-    } catch (const Failure& failure) {
-        if (failure.kind() != Failure::Kind::disk_full) throw;
-    }
-    return SQLITE_OK;
-}
-
 int open_buffered(sqlite3_vfs* /*self*/, const char* name, sqlite3_file* file, int flags, int* actual_flags) {
     file->pMethods = nullptr;
     if ((flags & (SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_MAIN_JOURNAL)) == 0)
         return default_vfs()->xOpen(default_vfs(), name, file, flags, actual_flags);
     if ((flags & SQLITE_OPEN_MAIN_JOURNAL) != 0 && (flags & SQLITE_OPEN_CREATE) != 0) {
-        const int prepared = without_throwing([&] { return prepare_journal(name); });
+        const int prepared = without_throwing([&] {
+            prepare_journal(name);
+            return SQLITE_OK;
+        });
         if (prepared != SQLITE_OK) return prepared;
         flags &= ~SQLITE_OPEN_CREATE;  // It is this flag that makes SQLite sync the folder.
     }
@@ -177,6 +166,18 @@ int open_buffered(sqlite3_vfs* /*self*/, const char* name, sqlite3_file* file, i
 }
 
 }  // namespace
+
+void prepare_journal(const Path& journal) {
+    // The reserve is made last, so a journal of that size is known to be in its folder for good.
+    if (const auto status = file_status(journal); status && status->size >= journal_reserve) return;
+    const File file = File::open_or_create(journal);
+    sync_folder(journal.parent_path());
+    try {
+        file.reserve(journal_reserve);
+    } catch (const Failure& failure) {
+        if (failure.kind() != Failure::Kind::disk_full) throw;
+    }
+}
 
 const char* store_vfs() {
     static sqlite3_vfs vfs = [] {

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "storage/sql/schema.h"
+#include "storage/sql/vfs.h"
 
 namespace qm::storage {
 
@@ -15,8 +16,9 @@ Database& Hold::read() {
 
 void Hold::replace_database(const Path& fresh, Content content) {
     // The journal keeps old pages, and must never be played into another database.
-    remove_file(store_.database_path().native() + "-journal");
-    sync_folder(store_.folder());
+    const Path journal = store_.database_path().native() + "-journal";
+    remove_file(journal);
+    prepare_journal(journal);
 
     Store::Generation generation = store_.read_generation();
     ++generation.file;

@@ -67,6 +67,12 @@ same "after *" "0 1" "$(depth KEEP QM1) $(depth SYSTEM.DEAD.LETTER.QUEUE QM1)"
 exits 0 qmadmin purge 'SYSTEM.DEAD*' -m QM1 --yes
 same "after SYSTEM.DEAD*" 0 "$(depth SYSTEM.DEAD.LETTER.QUEUE QM1)"
 
+key=$(QM_HOME=$scratch/far bash -c 'crtmqm -z FAR && qmchannel key -m FAR')
+news
+{ qmchannel trust FAR "$key" -m QM1 && qmchannel map host FAR -m QM1 && qmchannel untrust FAR -m QM1; } 2>/dev/null
+news
+same "trust" "trust|FAR|0|key $key"$'\nmap|host|0|to FAR\nuntrust|FAR|0|' "$output"
+
 endmqm -i QM1 2>/dev/null
 exits 0 qmadmin audit -m QM1
 lacks "the trail" private "$output"

@@ -47,6 +47,7 @@ same "after refusals" "a b c later" "$(bodies Q QM1)"
 
 chmod 400 one
 says 0 "restored QM1, with 4 messages" qmadmin restore one -m QM1 --force
+(($(stat -c %s "$QM_HOME/qmgrs/QM1/store.db-journal") >= 2097152)) || fail "the journal has lost its reserve"
 same "restored" "$before" "$(state)"
 same "the backup afterwards" "$sum" "$(cksum <one)"
 new_id=$(qmput Q QM1 --body new --print-ids)

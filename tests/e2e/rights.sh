@@ -170,6 +170,12 @@ for job in "backup out/b" verify compact; do
 done
 put APP.IN QM1 kept
 says 77 "clr on queue APP.IN; clr on queue APP.PAY.IN" bob qmadmin purge 'APP.*' -m QM1 --yes
+says 77 "only root and the owner" bob qmchannel trust FAR "$(qmchannel key -m PRIVATE)" -m QM1
+says 77 "lacks chg" ann qmchannel map host QM2 -m QM1
+says 77 "lacks dsp" ann qmchannel status -m QM1
+says 77 "lacks dsp" ann qmstat -m QM1
+says 3 "APP.IN" bob qmstat
+lacks "a member's qmstat" "PRIVATE  running" "$output"
 says 77 "lacks dsp" ann qmadmin audit -m QM1
 same "who ended it" "61012 endmqm" "$(bob qmadmin audit -m QM1 --json | jq -r 'select(.action=="end")|.user+" "+.command')"
 owner qmadmin backup out/b -m QM1 2>/dev/null
