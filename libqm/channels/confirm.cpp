@@ -7,6 +7,7 @@
 #include "libqm/channels/forward.h"
 #include "libqm/channels/link.h"
 #include "libqm/messages/arrivals.h"
+#include "libqm/topics/upkeep.h"
 
 namespace qm {
 namespace {
@@ -23,6 +24,8 @@ public:
         for (const auto& [name, horizon] : manager_.outgoing().horizons)
             if (!name.second.empty() && std::exchange(outgoing_.horizons[name], horizon) != horizon)
                 sent_horizons_.clear();
+        past_tasks_ = past_tasks_ || follow_through_tasks(tx, outgoing_);
+        if (!past_tasks_) return false;
         bool waiting = false;
         for (const auto& [name, horizon] : outgoing_.horizons)
             waiting = waiting || holds_any(tx, {name.first, Lane::Kind::ready, name.second}, horizon);
@@ -51,6 +54,7 @@ private:
 
     Manager& manager_;
     Manager::Outgoing outgoing_;
+    bool past_tasks_ = false;
     std::map<Lane, std::int64_t> sent_horizons_;
 };
 

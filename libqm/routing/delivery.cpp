@@ -11,6 +11,8 @@
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
 #include "libqm/reroute/lease.h"
+#include "libqm/topics/publisher.h"
+#include "libqm/topics/topic_string.h"
 
 namespace qm {
 namespace {
@@ -58,7 +60,7 @@ Error queue_full(std::string_view manager, const Object& queue) {
 
 bool is_passing(Reason reason) {
     return reason == Reason::q_full || reason == Reason::put_inhibited ||
-           reason == Reason::cluster_put_inhibited;
+           reason == Reason::cluster_put_inhibited || reason == Reason::publication_failure;
 }
 
 Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit) {
@@ -156,7 +158,8 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
     Inlet& target = this->inlet(address);
     const bool required = inlet.route.queue().is("STRMQOS", "MUSTDUP");
     for (Batch rest = batch.first(outcome.accepted); !rest.empty();) {
-        Outcome copied = admit(target, address, rest);
+        Outcome copied = target.route.publishes() ? Outcome{0, rest.size(), not_a_queue(address, "a STREAMQ")}
+                                                  : admit(target, address, rest);
         Batch copy = rest.first(copied.accepted);
         copy.descriptor.recovery.retried_on.clear();
         target.route.spreads() ? spread(target, copy, 0, copied, true) : store(target, copy, 0);
@@ -181,7 +184,9 @@ void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
     cap_expiry(inlet, descriptor);
-    tx_.store().append(inlet.lane, batch, inlet.order);
+    // A routing task's messages keep the order of their log, whatever their priorities.
+    const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
+    tx_.store().append(inlet.lane, batch, in_log_order ? storage::Order::arrival : inlet.order);
     if (inlet.transmits) tx_.note_outgoing(inlet.lane);
 }
 
@@ -194,6 +199,13 @@ Outcome Delivery::put(const Address& address, Batch batch, std::uint32_t hops) {
     if (descriptor.persistence == Descriptor::queue_default) descriptor.persistence = target.persistence;
     if (!target.stream_queue.empty()) stream(target, batch, outcome);
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
+    if (target.route.publishes()) {
+        cap_expiry(target, descriptor);
+        if (!publisher_) publisher_ = Publisher::start(tx_);
+        const auto topic = topic_of(target.route.steps.back().result).value_or("");
+        const Outcome published = publisher_->publish(*this, topic, std::move(batch), hops, publications_);
+        return published.refusal ? published : outcome;
+    }
     target.route.spreads() ? spread(target, batch, hops, outcome, false) : store(target, batch, hops);
     return outcome;
 }
@@ -212,6 +224,7 @@ Outcome Delivery::dead_letter(Batch batch, const Error& cause, const Address& de
             0, batch.size(),
             Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", tx_.manager_name()),
                   alter_line(tx_.manager_name(), manager(), "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")}};
+    if (route(queue).publishes()) return {0, batch.size(), not_a_queue(queue, "the dead-letter queue")};
     add_dead_letter_header(batch.descriptor, failure_of(cause, destination, tx_.now()));
     return put(queue, std::move(batch), hops);
 }

@@ -9,6 +9,8 @@
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/topics/lineage.h"
+#include "libqm/topics/topic_string.h"
 
 namespace qm {
 namespace {
@@ -53,6 +55,10 @@ public:
                 Reason::remote_q_name_error,
                 fmt::format("the definitions for {} on {} lead in a circle", to_string(address), here()),
                 "Point one of the remote queues or manager aliases on the way somewhere else."};
+        const auto topic = topic_of(address);
+        if (topic) check_topic_string(*topic);
+        if (topic && is_here(address.manager))
+            return add(Step::Kind::topic, topic_as_queue(tx_, *topic), address);
         if (is_here(address.manager)) return follow_queue(address);
         follow_manager(address);
     }
@@ -111,7 +117,12 @@ private:
     }
 
     void follow_alias(Object alias, const Address& address) {
-        const Address target{std::string{alias.text("TARGET")}, address.manager};
+        Address target{std::string{alias.text("TARGET")}, address.manager};
+        if (alias.is("TARGTYPE", "TOPIC")) {
+            const auto topic = find_object(tx_, ObjectClass::topic, target.queue);
+            if (!topic) throw unknown_base(alias);
+            target = topic_address(topic->text("TOPICSTR"), address.manager);
+        }
         add(Step::Kind::alias, std::move(alias), target);
         follow(target);
     }
@@ -153,7 +164,8 @@ private:
     void transmit(Step::Kind kind, const std::string& name, const Address& target,
                   TransmissionFaults faults) {
         Object queue = require_transmission_queue(tx_, name, faults);
-        if (!is_valid_name(target.queue) || !(target.manager.empty() || is_valid_name(target.manager)))
+        if (!(topic_of(target) || is_valid_name(target.queue)) ||
+            !(target.manager.empty() || is_valid_name(target.manager)))
             throw Error{Reason::object_name_error,
                         fmt::format("{} is not a valid address", printable(to_string(target)))};
         add(kind, std::move(queue), target);
@@ -193,6 +205,11 @@ Route route_for_input(Transaction& tx, std::string_view name) {
                                     tx.manager_name(), to_string(step.result)),
                         "Read the queue on its own manager."};
     if (route.failure) throw Error{*route.failure};
+    if (route.publishes())
+        throw Error{Reason::option_not_valid_for_type,
+                    fmt::format("{} on {} leads to a topic, and only a local queue can be read",
+                                printable(name), tx.manager_name()),
+                    "Read a subscription's queue, or the topic's log with qmbrowse --topic."};
     return route;
 }
 
