@@ -9,6 +9,7 @@
 #include "libqm/channels/link.h"
 #include "libqm/channels/neighbours.h"
 #include "libqm/channels/receiving.h"
+#include "libqm/clusters/round_robin.h"
 #include "libqm/messages/queue.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
@@ -22,7 +23,9 @@ public:
 
     /// Resolves the address on one manager. Returns whether it goes on through a channel.
     bool pass_through(Transaction& tx, const Address& address) {
+        Opening opening{.from_cluster_channel = sender_.type == ObjectType::cluster_sender};
         Delivery delivery{tx};
+        delivery.belong_to(opening);
         const Route& route = delivery.route(address);
         shown_ = hops_ == 0 || holds(tx, Need::on_manager(Authority::dsp));
         for (const Step& step : route.steps) add(tx.manager_name(), to_string(step));
@@ -33,7 +36,8 @@ public:
         if (!route.publishes())
             limit_length(delivery.length_limit(address),
                          [&](std::size_t limit) { return delivery.too_long(address, limit + 1); });
-        if (route.onward) return find_sender(tx, route.queue());
+        if (route.spreads()) return enter_cluster(tx, route);
+        if (route.onward) return find_sender(tx, route.queue(), {route.queue().name});
         journey_.destination.manager = tx.manager_name();
         if (!route.publishes()) note_end(tx, route.queue(), delivery.never_takes(address, UINT64_MAX));
         return false;
@@ -96,14 +100,30 @@ private:
 
     void note_end(Transaction& tx, const Object& queue, std::optional<Error> full) {
         const auto most = static_cast<std::uint64_t>(queue.number("MAXDEPTH"));
-        journey_.room = most - std::min(most, queue_depth(tx, queue.name));
+        if (!shared_) journey_.room = most - std::min(most, queue_depth(tx, queue.name));
         journey_.full = std::move(full);
         journey_.needs_header = queue.is("USAGE", "XMITQ");
     }
 
-    bool find_sender(Transaction& tx, const Object& queue) {
+    /// Follows the instance whose turn it is, or another member's if that is the local one.
+    bool enter_cluster(Transaction& tx, const Route& route) {
+        const Workload& workload = *route.workload;
+        const std::vector<const Candidate*> eligible = workload.eligible();
+        const Candidate& next = next_in_turn(tx, workload);
+        const Candidate& followed = next.local ? *eligible.back() : next;
+        const bool bound = workload.binding == Workload::Binding::open;
+        if (eligible.size() > 1 && (!bound || next.local)) {
+            shared_ = true;
+            add(tx.manager_name(),
+                fmt::format("one of {} instances, such as on {}", eligible.size(), followed.path.manager));
+        }
+        journey_.destination = workload.onward(followed, bound);
+        return find_sender(tx, route.queue(), cluster_lane(followed.path.channel));
+    }
+
+    bool find_sender(Transaction& tx, const Object& queue, const Lane& lane) {
         std::vector<Sender> senders = list_senders(tx);
-        std::erase_if(senders, [&](const Sender& sender) { return sender.lane != Lane{queue.name}; });
+        std::erase_if(senders, [&](const Sender& sender) { return sender.lane != lane; });
         if (senders.empty()) {
             end_at_stall(Error{Reason::channel_not_available, fmt::format("no sender channel serves {} on {}",
                                                                           queue.name, tx.manager_name())});
@@ -126,6 +146,8 @@ private:
     Sender sender_;
     std::uint32_t hops_ = 0;
     bool shown_ = true;
+    /// The messages are shared among queues, so the room on one of them is no limit.
+    bool shared_ = false;
 };
 
 }  // namespace

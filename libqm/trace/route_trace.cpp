@@ -250,6 +250,8 @@ private:
                        fmt::format("dead-lettered to {} on {}", queue, at.manager), cause);
         at.manager = from;
         end_in_stall(at, sender, *parked.refusal);
+        if (sender.type == ObjectType::cluster_sender && at.address.manager.empty())
+            events.back().text += ", unless another instance takes it";
     }
 
     void end_in_stall(const Arrival& at, const Sender& sender, const Error& cause) {

@@ -86,6 +86,12 @@ homes=$(for host in A B C; do qmget GROUPED $host --all 2>/dev/null | sed "s/^/$
 same "each group has one home" 30 "$(wc -l <<<"$homes")"
 (($(cut -c1 <<<"$homes" | uniq | wc -l) > 1)) || fail "all groups went to one member"
 
+mqsc GW <<<'DEFINE QLOCAL(PARKED)'
+seq 6 | qmput PARKED GW
+exits 0 qmreroute run PARKED -m GW --all --to Q --scope cluster --yes
+lacks "a plan finds the cluster's channels" "no sender" "$output"
+same "a reroute into the cluster" "2 2 2" "$(spread Q)"
+
 mqsc C <<<"DEFINE CHANNEL(FAST.C) CHLTYPE(CLUSRCVR) CONNAME(C) CLUSTER(W) NETPRTY(9)"
 says 0 "by TO.C: NETPRTY(0) is below 9" qmtrace Q@C GW
 mqsc GW <<<'STOP CHANNEL(FAST.C)'
