@@ -37,7 +37,10 @@ void add_channels(Transaction& tx, Overview& view) {
             return other.state == ChannelState::running &&
                    other.transmission_queue == channel.transmission_queue;
         };
-        if (!channel.trouble && std::ranges::any_of(view.channels, serves_its_queue)) continue;
+        // Cluster senders share a transmission queue, but none takes another's messages.
+        if (!channel.trouble && channel.type != ObjectType::cluster_sender &&
+            std::ranges::any_of(view.channels, serves_its_queue))
+            continue;
         std::string text = fmt::format("channel {} is {}", channel.channel, to_string(channel.state));
         if (const std::uint64_t waiting = channel.backlog + channel.unacknowledged)
             text += fmt::format(", with {} waiting", counted(waiting, "message"));

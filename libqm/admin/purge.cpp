@@ -5,6 +5,7 @@
 
 #include "libqm/audit/audit.h"
 #include "libqm/channels/forward.h"
+#include "libqm/messages/browse.h"
 #include "libqm/messages/mover.h"
 #include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
@@ -29,19 +30,6 @@ std::vector<Object> queues_to_purge(Transaction& tx, const std::string& pattern)
                (queue.name.starts_with("SYSTEM.") && !pattern.starts_with("SYSTEM."));
     });
     return queues;
-}
-
-std::uint64_t count_rest(Manager& manager, Scan scan) {
-    std::uint64_t count = 0;
-    while (!scan.done()) {
-        Transaction tx{manager};
-        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
-            count += batch.size();
-            return true;
-        });
-        tx.commit();
-    }
-    return count;
 }
 
 }  // namespace

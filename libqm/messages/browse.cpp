@@ -54,6 +54,10 @@ std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection
     }
     Scan scan{first, visible_lanes(first, name), std::move(selection), Scan::Purpose::browse};
     first.commit();
+    return count_rest(manager, std::move(scan));
+}
+
+std::uint64_t count_rest(Manager& manager, Scan scan) {
     std::uint64_t count = 0;
     while (!scan.done()) {
         Transaction tx{manager};

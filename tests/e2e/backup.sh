@@ -31,13 +31,13 @@ says 65 "backup of QM1" qmadmin restore one -m QM2 --force
 
 # Bad files change nothing.
 : >empty
-head -c 100000 one >cut
+head -c 100000 one >short
 flipped() { cp one "$1"; printf X | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 flipped bad-record "$(grep -abo 999999999 one | tail -1 | cut -d: -f1)"
 cp one bad-body
 dd if=/dev/zero of=bad-body bs=1 seek=2000000 count=8 conv=notrunc status=none
 cp "$QM_HOME/qmgrs/QM1/store.db" store
-for file in empty cut big bad-record bad-body store missing .; do
+for file in empty short big bad-record bad-body store missing .; do
   exits 65 qmadmin restore "$file" --force
 done
 flipped newer 63
