@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "libqm/base/text.h"
 #include "libqm/objects/attribute.h"
