@@ -19,6 +19,9 @@ set(static_commands qmput qmget amqsput amqsget amqspub)
 set(twinned_commands qmget amqsget)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
+if(NOT NATS_FOUND)
+  list(FILTER command_sources EXCLUDE REGEX "/qmrelay\\.cpp$")
+endif()
 foreach(source IN LISTS command_sources)
   cmake_path(GET source STEM command)
   file(GLOB_RECURSE own_sources CONFIGURE_DEPENDS ${command}/*.cpp)
@@ -53,6 +56,11 @@ endif()
 
 if(TARGET runmqsc)
   target_link_libraries(runmqsc PRIVATE PkgConfig::EDIT)
+endif()
+
+if(NATS_FOUND)
+  target_include_directories(qmrelay_objects SYSTEM PRIVATE ${NATS_INCLUDE_DIRS})
+  target_link_libraries(qmrelay PRIVATE PkgConfig::NATS)
 endif()
 
 set(QMKIT_COMMANDS ${commands} PARENT_SCOPE)

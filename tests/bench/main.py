@@ -69,14 +69,14 @@ def show(value, unit):
 def report(rows, contenders, medians, memory):
     print("| Job | qmkit | Against | Ratio | Goal | Memory |\n|---|--:|---|--:|--:|--:|")
     for row in rows:
-        value = medians["qmkit", row.ours.job, row.ours.entry]
+        value = medians[row.ours.contender, row.ours.job, row.ours.entry]
         others = sorted((medians[name, row.against.job, row.against.entry], name)
                         for name in entrants(row.against, contenders)) or [(row.against, "qmkit")]
         against = ", ".join(show(figure, row.unit) + ("" if name == "qmkit" else f" {contenders[name].name.split()[0]}")
                             for figure, name in others)
         ratio = value / others[0][0]
         goal = "" if row.goal is None else f"{row.goal:g}" + ("" if ratio <= row.goal else " **missed**")
-        peak = f"{memory[row.ours.job] / 1024:.0f} MB" if row.unit == "s" else ""
+        peak = f"{memory[row.ours.job] / 1024:.0f} MB" if row.unit == "s" and row.ours.contender == "qmkit" else ""
         print(f"| {row.title} | {show(value, row.unit)} | {against} | {ratio:.3g} | {goal} | {peak} |")
     print("\nSync modes: " + "; ".join(f"{each.name}, {each.sync_mode}" for each in contenders.values()) + ".")
 
@@ -87,6 +87,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="qmkit-bench-", dir=arguments.folder) as folder, contextlib.ExitStack() as stack:
         inputs, watch = Inputs(folder, arguments.messages), Stopwatch(folder)
         names = ALWAYS + [name for name in arguments.peers.split(",") if name]
+        rows = [row for row in rows if row.ours.contender in names]
         contenders = {name: start(name, folder, inputs, watch, stack) for name in names}
         report(rows, contenders, *measure(rows, contenders, watch, arguments.rounds))
         print(f"\n{arguments.messages:,} messages in a bulk job; medians of {arguments.rounds} rounds; "

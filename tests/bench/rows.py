@@ -69,4 +69,6 @@ ROWS = [
     Row("Topic: ten subscribers, against a put", ours("publish_to_ten", "time"), ours("put_all"), 2),
     Row("Topic: their disk, against a put's", ours("publish_to_ten", "bytes"), ours("bytes_after_put"), 2, "B"),
     Row("Topic: a task's catch-up, against a transfer", ours("task_catches_up"), ours("transfer"), 1.5),
+    Row("Relay: all between two homes, against publishing each", Figure("nats", "relay_all"), Figure("nats", "publish_all"), 0.5),
+    Row("Relay: one message's delay, against one publish", Figure("nats", "relay_one"), Figure("nats", "publish_one"), None),
 ]

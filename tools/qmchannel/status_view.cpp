@@ -5,6 +5,7 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/status.h"
 #include "libqm/objects/types.h"
+#include "libqm/relay/heartbeat.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/table.h"
@@ -19,7 +20,28 @@ std::string age_of(Time time) {
     return to_string(std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now()) - time);
 }
 
-void print_channel_json(const Manager& manager, const ChannelStatus& status) {
+void add_relay_json(JsonLine& json, const RelayStatus& relay) {
+    json.begin_object("relay")
+        .text("state", to_string(relay.state))
+        .text("server", relay.report.server)
+        .time("last_seen", relay.report.time)
+        .number("files_sent", relay.report.sent)
+        .number("files_received", relay.report.received);
+    relay.report.trouble ? json.text("error", relay.report.trouble->what) : json.null("error");
+    json.end_object();
+}
+
+void print_relay(const RelayStatus& relay) {
+    const RelayReport& report = relay.report;
+    const bool connected = relay.state != RelayState::stopped && !report.server.empty();
+    write_content(fmt::format("Relay: {}{}, last seen {} ago; sent {}, received {}\n", to_string(relay.state),
+                              connected ? " through " + report.server : "", age_of(report.time),
+                              counted(report.sent, "file"), report.received));
+    if (report.trouble) write_content(fmt::format("{}\n{}\n", report.trouble->what, report.trouble->cure));
+}
+
+void print_channel_json(const Manager& manager, const ChannelStatus& status,
+                        const std::optional<RelayStatus>& relay) {
     JsonLine json;
     json.text("qmgr", manager.name())
         .text("channel", status.channel)
@@ -33,6 +55,7 @@ void print_channel_json(const Manager& manager, const ChannelStatus& status) {
         .time("oldest", status.oldest)
         .number("messages", status.messages)
         .time("last_message", status.last_message);
+    if (relay) add_relay_json(json, *relay);
     if (!status.trouble) return json.null("error").print();
     json.begin_object("error")
         .number("reason", static_cast<std::int32_t>(status.trouble->reason()))
@@ -92,10 +115,13 @@ void warn_of_set_aside(const Manager& manager) {
 
 bool show_channel_status(Manager& manager, bool json) {
     const std::vector<ChannelStatus> statuses = channel_statuses(manager);
+    const std::optional<RelayStatus> relay = relay_status(manager.home());
     if (json) {
-        for (const ChannelStatus& status : statuses) print_channel_json(manager, status);
+        for (const ChannelStatus& status : statuses) print_channel_json(manager, status, relay);
     } else {
         print_channel_table(statuses);
+        if (relay && !statuses.empty()) write("\n");
+        if (relay) print_relay(*relay);
     }
     flush();
     warn_of_set_aside(manager);

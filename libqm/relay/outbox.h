@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "libqm/manager/home.h"
+#include "libqm/relay/piece.h"
+#include "storage/files/watcher.h"
+
+namespace qm {
+
+struct OutgoingPiece {
+    std::string addressee;
+    /// Hex digits, a dot and the piece's index. A piece supersedes any earlier one with the same label.
+    std::string label;
+    std::string payload;
+};
+
+/// The spool files that are addressed to managers on other hosts.
+class Outbox {
+public:
+    /// Hands pieces to a broker, and returns how many of them, from the first, it has stored.
+    using Post = std::function<std::size_t(std::span<const OutgoingPiece>)>;
+
+    explicit Outbox(Home home) : home_(std::move(home)) {}
+
+    /// Posts what waits, a few megabytes at a time, and removes each file once all of it is stored. It stops
+    /// at the first piece that is not stored, and the next call goes on from there.
+    void send(std::uint64_t piece_size, const Post& post);
+    /// Sleeps until a file may have come since `send` last looked.
+    void wait(Duration longest) { watcher_.wait(longest); }
+    /// How many files have been sent in all.
+    [[nodiscard]] std::uint64_t files_sent() const { return files_sent_; }
+
+private:
+    struct Waiting {
+        std::string addressee;
+        storage::Path path;
+        storage::FileStatus status;
+    };
+    /// Pieces that are posted together, and the file and place that each is from.
+    struct Load {
+        std::vector<OutgoingPiece> pieces;
+        std::vector<std::pair<storage::Path, Piece>> origins;
+        std::uint64_t bytes = 0;
+    };
+
+    std::vector<Waiting> look();
+    [[nodiscard]] Piece first_unsent(const storage::File& file, std::uint64_t piece_size) const;
+    /// Returns whether all of it was stored.
+    bool dispatch(const Load& load, const Post& post);
+
+    Home home_;
+    storage::Watcher watcher_;
+    /// The last piece stored of each file that is partly sent.
+    std::map<storage::Path, Piece> progress_;
+    std::uint64_t files_sent_ = 0;
+};
+
+}  // namespace qm
