@@ -4,6 +4,8 @@ PATH=$PATH:/usr/sbin
 needs qmrelay nats-server
 unset NATS_URL
 declare -A pid_of
+# shellcheck disable=SC2181  # It is the test's own status.
+trap '(($? == 0)) || tail -n 20 "$scratch"/*.log >&2 || true; clean_up 2>/dev/null' EXIT
 
 # free_ports COUNT: the first of that many unused ports in a row, below those that clients are given.
 free_ports() {

@@ -27,10 +27,10 @@ constexpr std::int64_t in_ms(std::chrono::milliseconds duration) {
 std::string nats_cause(natsStatus status) {
     natsStatus last = NATS_OK;
     const char* text = nats_GetLastError(&last);
-    std::string_view cause = text != nullptr && last == status ? text : natsStatus_GetText(status);
+    std::string_view cause = text != nullptr && last == status ? text : "";
     if (const auto end = cause.find("): "); cause.starts_with('(') && end != std::string_view::npos)
         cause.remove_prefix(end + 3);
-    return printable(cause);
+    return printable(cause.empty() ? natsStatus_GetText(status) : cause);
 }
 
 void check_option(natsStatus status) {
