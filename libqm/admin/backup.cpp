@@ -144,8 +144,8 @@ BackupSummary restore(const Home& home, const fs::path& file, const RestoreOptio
     if (replaced) storage::copy_ownership(folder, draft.path());
     if (!replaced && options.group) share_manager(home, draft.path(), *options.group);
 
-    const BackupSummary summary{name, backup->taken(),
-                                reading_backup(file, [&] { return backup->unpack(draft.path()); })};
+    BackupSummary summary{name, backup->taken(),
+                          reading_backup(file, [&] { return backup->unpack(draft.path()); })};
     {
         const auto identity = replaced ? present_identity(*replaced) : std::nullopt;
         Manager restored{home, name, std::make_unique<storage::Store>(draft.path())};

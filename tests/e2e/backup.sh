@@ -76,12 +76,13 @@ exits 0 strmqm QM1
 says 75 "restored" qmget Q QM1 --exec "qmadmin restore one --force"
 same "after an interrupted get" "a b c" "$(bodies Q QM1)"
 
-# A backup beside a writer and a reader is the queue at one instant: a run of numbers without a gap.
+# A backup beside puts, gets and compactions is the queue at one instant: a run of numbers without a gap.
 mqsc QM1 <<<"CLEAR QLOCAL(Q)"
 seq -f '%0200.0f' 100000 | qmput Q QM1
 for ((n = 100000; ; n += 500)); do
   seq -f '%0200.0f' $((n + 1)) $((n + 500)) | qmput Q QM1
   qmget Q QM1 -n 400 >/dev/null 2>&1
+  qmadmin compact -m QM1 2>/dev/null
   : >busy
   [ ! -e stop ] || break
 done &
@@ -108,5 +109,13 @@ exits 0 qmadmin purge QM2 -m QM1 --yes
 mqsc QM1 <<<"RESET CHANNEL(QM1.QM2)"
 put FAR@QM2 QM1 next
 same "after RESET" "once next" "$(bodies FAR QM2)"
+
+# A receiver that has been put back lacks what it acknowledged, and its sender says so.
+exits 0 qmadmin backup receiver -m QM2
+put FAR@QM2 QM1 lost
+exits 0 qmadmin restore receiver --force
+says 0 "earlier state" qmput FAR@QM2 QM1 --body held
+says 0 "may arrive twice" runmqsc QM1 <<<"RESET CHANNEL(QM1.QM2)"
+same "after the receiver's restore" "once next held" "$(bodies FAR QM2)"
 
 same "files left behind" "" "$(find . -name '.qmkit-*' -o -name '.draft-*')"
