@@ -1,13 +1,13 @@
 #include "storage/store.h"
 
 #include "storage/claim_board.h"
+#include "storage/sql/journal.h"
 #include "storage/sql/schema.h"
 
 namespace qm::storage {
 namespace {
 
 constexpr const char* database_name = "store.db";
-constexpr std::chrono::seconds transaction_patience{30};
 
 enum TurnNumber { transacting, forwarding };
 
@@ -26,7 +26,13 @@ bool Store::exists(const Path& folder) {
     return file_status(folder / database_name).has_value();
 }
 
-Store::Store(Path folder) : folder_(std::move(folder)), lock_file_(File::open_or_create(folder_ / "lock")) {}
+bool Store::publish(const DraftFolder& draft, const Path& target) {
+    unsettle_journal(journal_path(draft.path()));
+    return draft.publish(target);
+}
+
+Store::Store(Path folder, Duration patience)
+    : folder_(std::move(folder)), patience_(patience), lock_file_(File::open_or_create(folder_ / "lock")) {}
 
 Store::~Store() = default;
 
@@ -34,12 +40,16 @@ Path Store::database_path(const Path& folder) {
     return folder / database_name;
 }
 
+Path Store::journal_path(const Path& folder) {
+    return database_path(folder) += journal_suffix;
+}
+
 Turn Store::forwarding_turn(Duration patience) const {
     return {lock_file_, forwarding, patience};
 }
 
 Turn Store::transaction_turn() const {
-    return {lock_file_, transacting, transaction_patience};
+    return {lock_file_, transacting, patience_};
 }
 
 Store::Generation Store::read_generation() const {
@@ -58,7 +68,7 @@ Database& Store::database() {
     generation_ = present;
     if (!database_) {
         auto opened = std::make_unique<Database>(database_path());
-        configure(*opened);
+        configure(*opened, patience_);
         database_ = std::move(opened);
     }
     return *database_;

@@ -14,13 +14,17 @@ class Store {
 public:
     /// The newest store format that this build reads, and the one that it writes.
     static constexpr int format_version = 1;
+    static constexpr std::chrono::seconds usual_patience{30};
 
     /// Fills an empty folder with an empty store.
     static void create(const Path& folder);
     static bool exists(const Path& folder);
+    /// As `DraftFolder::publish`, for a folder that holds a store.
+    static bool publish(const DraftFolder& draft, const Path& target);
 
-    /// Opens the store. A damaged or newer one is refused by the first transaction.
-    explicit Store(Path folder);
+    /// Opens the store. A damaged or newer one is refused by the first transaction. A transaction waits
+    /// up to `patience` for its turn.
+    explicit Store(Path folder, Duration patience = usual_patience);
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store();
@@ -44,12 +48,14 @@ private:
     };
     [[nodiscard]] Generation read_generation() const;
 
+    static Path journal_path(const Path& folder);
     [[nodiscard]] Turn transaction_turn() const;
     /// Opens the database on first use, and again after a compaction. Throws Failure (busy) after a restore.
     /// Call it only during a transaction's turn.
     Database& database();
 
     Path folder_;
+    Duration patience_;
     File lock_file_;
     std::unique_ptr<Database> database_;
     std::optional<Generation> generation_;

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "storage/sql/schema.h"
+#include "storage/sql/vfs.h"
 #include "storage/transaction_state.h"
 
 namespace qm::storage {
@@ -28,6 +29,8 @@ void Transaction::commit() {
     state_->blocks.flush();
     state_->lanes.flush();
     state_->counter.flush();
+    const bool only_removes = state_->taken_out && !state_->placed;
+    set_spare_room(state_->database.handle(), only_removes ? SpareRoom::usable : SpareRoom::kept);
     state_->database.run("COMMIT");
     state_->committed = true;
     state_.reset();

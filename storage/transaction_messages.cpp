@@ -62,6 +62,7 @@ void Transaction::State::for_each_part(const Batch& batch, const auto& change) {
 }
 
 void Transaction::State::place(LaneRow& lane, const Batch& batch, Position position) {
+    placed = true;
     Entry entry{batch.slice_, encode(batch.descriptor)};
     entry.trim();
     entry.position = position;
@@ -73,6 +74,7 @@ void Transaction::State::place(LaneRow& lane, const Batch& batch, Position posit
 }
 
 void Transaction::State::take_out(LaneRow& lane, Entry& entry, const Bitmap& slots) {
+    taken_out = true;
     lane.depth -= static_cast<std::int64_t>(slots.count());
     entry.slots -= slots;
     if (entry.slots.empty()) blocks.release(entry.block);

@@ -32,6 +32,8 @@ struct Transaction::State {
     LaneTable lanes{database, counter};
     BlockTable blocks{database, counter};
     SegmentTable segments{database};
+    bool placed = false;
+    bool taken_out = false;
     bool committed = false;
 };
 

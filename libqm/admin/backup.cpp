@@ -154,7 +154,7 @@ BackupSummary restore(const Home& home, const fs::path& file, const RestoreOptio
     }
     if (replaced) {
         storage::replace_store(replaced->store(), draft.path());
-    } else if (!draft.publish(folder)) {
+    } else if (!storage::Store::publish(draft, folder)) {
         throw manager_in_the_way(home, name);
     }
     return summary;

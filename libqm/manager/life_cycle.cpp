@@ -115,7 +115,7 @@ std::size_t create_manager(const Home& home, std::string_view name, const Manage
     const storage::DraftFolder draft{home.managers_folder()};
     if (settings.group) share_manager(home, draft.path(), *settings.group);
     const std::size_t count = fill_manager_folder(home, draft.path(), name, settings);
-    if (!draft.publish(home.manager_folder(name))) throw exists();
+    if (!storage::Store::publish(draft, home.manager_folder(name))) throw exists();
     if (settings.make_default) home.set_default_manager(name);
     return count;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/base/environment.h"
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
@@ -26,7 +27,9 @@ Error unknown_manager(const Home& home, std::string_view name) {
 Manager::Manager(Home home, std::string_view name, Need need)
     : home_(std::move(home)), name_(home_.choose_manager(name)), need_(need) {
     if (!home_.has(name_)) throw unknown_manager(home_, name_);
-    store_ = std::make_unique<storage::Store>(home_.manager_folder(name_));
+    store_ = std::make_unique<storage::Store>(
+        home_.manager_folder(name_),
+        duration_from_environment("QM_LOCK_WAIT", storage::Store::usual_patience));
     if (holds_every_right(*this)) return;
     // Checks of rights need these names, and a slow directory service must not be waited for in a
     // transaction.

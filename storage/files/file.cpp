@@ -216,6 +216,10 @@ void make_folder(const Path& path, Permissions permissions) {
     if (!path.has_filename() && path.has_relative_path()) return make_folder(path.parent_path(), permissions);
     if (file_status(path)) return;
     make_folder(folder_of(path), permissions);
+    // Whoever made the parent may have died before syncing its name. One that is closed to us is not of our
+    // making.
+    if (const Path above = folder_of(path) / ".."; ::access(above.c_str(), W_OK | R_OK) == 0)
+        sync_folder(above);
     const int result = ::mkdir(path.c_str(), 0700);
     if (result < 0 && errno == EEXIST) return;
     check_call(result, "create", path);

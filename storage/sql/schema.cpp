@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-#include "storage/sql/vfs.h"
+#include <climits>
+
 #include "storage/store.h"
 
 namespace qm::storage {
@@ -31,13 +32,7 @@ CREATE TABLE share(block INTEGER PRIMARY KEY,extra);
 // A rollback journal, not WAL: bulk data is written once, and SQLite before 3.51.3 can corrupt a WAL
 // database that several processes write. The cache holds a whole bulk commit, as spilling costs syncs.
 // Debian turns secure_delete on, which would rewrite every freed page.
-constexpr const char* settings =
-    "PRAGMA journal_mode=PERSIST;PRAGMA synchronous=FULL;PRAGMA secure_delete=OFF;PRAGMA cache_size=-6144;"
-    "PRAGMA journal_size_limit=8388608";
-static_assert(journal_reserve <= 8388608);
-
-/// How long to wait for a program, such as sqlite3, that does not take turns as qmkit's commands do.
-constexpr int outsider_patience_ms = 30'000;
+constexpr const char* settings = "PRAGMA synchronous=FULL;PRAGMA secure_delete=OFF;PRAGMA cache_size=-6144";
 
 std::int64_t pragma_value(Database& database, const char* pragma) {
     Query query = database.query(pragma);
@@ -63,8 +58,9 @@ void begin_draft(Database& database, FileKind kind) {
                       kind);
 }
 
-void configure(Database& database) {
-    sqlite3_busy_timeout(database.handle(), outsider_patience_ms);
+void configure(Database& database, Duration patience) {
+    sqlite3_busy_timeout(database.handle(),
+                         static_cast<int>(std::min<std::int64_t>(patience.count() / 1000, INT_MAX)));
     database.execute(settings);
 }
 

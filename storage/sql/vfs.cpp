@@ -1,19 +1,27 @@
 #include "storage/sql/vfs.h"
 
+#include <endian.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <new>
 #include <string>
 
 #include "storage/failure.h"
-#include "storage/files/file.h"
+#include "storage/sql/journal.h"
 
 namespace qm::storage {
 namespace {
 
 // SQLite's Unix VFS cannot transfer 128 KiB or more in one call.
 constexpr std::size_t transfer_size = 64 << 10;
+constexpr sqlite3_int64 spare_room = 128 << 10;
+
+/// A database's header holds its number of pages, big-endian.
+constexpr int page_count_offset = 28;
+using PageCount = std::uint32_t;
 
 /// Some bytes of a file, held in memory.
 struct Window {
@@ -28,6 +36,8 @@ class BufferedFile : public sqlite3_file {
 public:
     static BufferedFile& of(sqlite3_file* file) { return *static_cast<BufferedFile*>(file); }
     sqlite3_file* real() { return reinterpret_cast<sqlite3_file*>(this + 1); }
+    void set_spare_room(SpareRoom use) { spare_room_ = use; }
+    [[nodiscard]] bool failed_to_read() const { return failed_to_read_; }
 
     /// Calls a method of the real file, once that has everything written so far.
     template <auto Method, class... Arguments>
@@ -45,6 +55,8 @@ public:
 
     int write(const char* data, int size, sqlite3_int64 offset) {
         ahead_.bytes.clear();
+        if (offset == 0 && spare_room_ != SpareRoom::none)
+            if (const int result = note_first_page(data, size); result != SQLITE_OK) return result;
         if (offset != unwritten_.end() || unwritten_.bytes.size() + size > transfer_size) {
             flush();
             unwritten_.start = offset;
@@ -61,9 +73,17 @@ public:
         next_read_ = offset + size;
         const auto held = [&] { return offset >= ahead_.start && offset + size <= ahead_.end(); };
         if (!held() && run_ >= 3) read_ahead(offset);
-        if (!held()) return real()->pMethods->xRead(real(), data, size, offset);
+        if (!held()) return read_real(data, size, offset);
         std::memcpy(data, &ahead_.bytes[offset - ahead_.start], size);
         return SQLITE_OK;
+    }
+
+    int sync(int flags) {
+        ahead_.bytes.clear();
+        if (flush() != SQLITE_OK) return failure_;
+        const int result = top_up_spare_room();
+        if (result != SQLITE_OK && growing_ && spare_room_ == SpareRoom::kept) return result;
+        return real()->pMethods->xSync(real(), flags);
     }
 
     /// Other processes may write once the lock is gone, so nothing stays in memory.
@@ -90,11 +110,41 @@ private:
         return failure_;
     }
 
+    /// Every commit writes the first page, which says how long the database will be.
+    int note_first_page(const char* page, int page_size) {
+        PageCount before = 0, after = 0;
+        std::memcpy(&after, page + page_count_offset, sizeof after);
+        const int result = read_real(reinterpret_cast<char*>(&before), sizeof before, page_count_offset);
+        if (result != SQLITE_OK) return result;
+        growing_ = be32toh(after) > be32toh(before);
+        last_page_end_ = sqlite3_int64{be32toh(after)} * page_size;
+        return SQLITE_OK;
+    }
+
+    /// SQLite goes by the header, and takes no notice of what follows the last page.
+    int top_up_spare_room() {
+        const sqlite3_int64 end = std::exchange(last_page_end_, 0);
+        if (end == 0) return SQLITE_OK;
+        sqlite3_int64 size = 0;
+        int result = real()->pMethods->xFileSize(real(), &size);
+        for (; result == SQLITE_OK && size < end + spare_room; size += transfer_size)
+            result = real()->pMethods->xWrite(real(), std::string(transfer_size, '\0').data(), transfer_size,
+                                              size);
+        return result;
+    }
+
+    /// SQLite would report EIO as a malformed database, and so send the operator to a backup for nothing.
+    int read_real(char* data, int size, sqlite3_int64 offset) {
+        const int result = real()->pMethods->xRead(real(), data, size, offset);
+        if (result != SQLITE_IOERR_CORRUPTFS && result != SQLITE_IOERR_READ) return result;
+        failed_to_read_ = true;
+        return SQLITE_IOERR_READ;
+    }
+
     void read_ahead(sqlite3_int64 offset) {
         ahead_.start = offset;
         ahead_.bytes.resize(transfer_size);
-        if (flush() != SQLITE_OK ||
-            real()->pMethods->xRead(real(), ahead_.bytes.data(), transfer_size, offset) != SQLITE_OK)
+        if (flush() != SQLITE_OK || read_real(ahead_.bytes.data(), transfer_size, offset) != SQLITE_OK)
             ahead_.bytes.clear();
     }
 
@@ -103,6 +153,10 @@ private:
     sqlite3_int64 next_read_ = -1;
     int run_ = 0;
     int failure_ = SQLITE_OK;
+    bool failed_to_read_ = false;
+    SpareRoom spare_room_ = SpareRoom::none;
+    sqlite3_int64 last_page_end_ = 0;
+    bool growing_ = false;
 };
 
 /// Exceptions must not cross SQLite's C frames.
@@ -110,7 +164,7 @@ int without_throwing(auto call) noexcept {
     try {
         return call();
     } catch (const Failure& failure) {
-        return failure.kind() == Failure::Kind::disk_full ? SQLITE_FULL : SQLITE_CANTOPEN;
+        return failure.kind() == Failure::Kind::disk_full ? SQLITE_FULL : SQLITE_IOERR;
     } catch (const std::exception&) {
         return SQLITE_IOERR_NOMEM;
     }
@@ -132,7 +186,8 @@ const Methods buffered_methods{
                 [&] { return BufferedFile::of(file).write(static_cast<const char*>(data), size, offset); });
         },
     .xTruncate = BufferedFile::after_flush<&Methods::xTruncate>,
-    .xSync = BufferedFile::after_flush<&Methods::xSync>,
+    .xSync = [](sqlite3_file* file,
+                int flags) { return without_throwing([&] { return BufferedFile::of(file).sync(flags); }); },
     .xFileSize = BufferedFile::after_flush<&Methods::xFileSize>,
     .xLock = BufferedFile::pass<&Methods::xLock>,
     .xUnlock = [](sqlite3_file* file, int level) { return BufferedFile::of(file).unlock(level); },
@@ -147,37 +202,64 @@ sqlite3_vfs* default_vfs() {
     return vfs;
 }
 
+int settle_if_needed(sqlite3_file* journal, const char* name) {
+    std::array<char, unsettled_journal.size()> state{};
+    const int result = BufferedFile::of(journal).read(state.data(), state.size(), 0);
+    if (result != SQLITE_OK) return result == SQLITE_IOERR_SHORT_READ ? SQLITE_OK : result;
+    if (std::string_view{state.data(), state.size()} == unsettled_journal) settle_journal(name);
+    return SQLITE_OK;
+}
+
+/// SQLite takes any failure to open a file for writing as a lack of permission, and goes on read-only.
+bool is_read_only_by_mishap(const char* name, int wanted, int got) {
+    return (wanted & SQLITE_OPEN_READWRITE) != 0 && (got & SQLITE_OPEN_READONLY) != 0 &&
+           ::access(name, W_OK) == 0;
+}
+
+/// Every transaction starts by opening the journal, to see whether it is hot.
+int open_store_file(const char* name, sqlite3_file* file, int flags, int* actual_flags) {
+    const bool journal = (flags & SQLITE_OPEN_MAIN_JOURNAL) != 0;
+    if (journal && (flags & SQLITE_OPEN_CREATE) != 0) {
+        prepare_journal(name);
+        flags &= ~SQLITE_OPEN_CREATE;  // It is this flag that makes SQLite sync the folder.
+    }
+    auto* buffered = new (file) BufferedFile{};
+    int got = 0;
+    if (const int result = default_vfs()->xOpen(default_vfs(), name, buffered->real(), flags, &got);
+        result != SQLITE_OK)
+        return result;
+    file->pMethods = &buffered_methods;
+    if (actual_flags != nullptr) *actual_flags = got;
+    if (is_read_only_by_mishap(name, flags, got)) return SQLITE_IOERR;
+    return journal ? settle_if_needed(file, name) : SQLITE_OK;
+}
+
 int open_buffered(sqlite3_vfs* /*self*/, const char* name, sqlite3_file* file, int flags, int* actual_flags) {
     file->pMethods = nullptr;
     if ((flags & (SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_MAIN_JOURNAL)) == 0)
         return default_vfs()->xOpen(default_vfs(), name, file, flags, actual_flags);
-    if ((flags & SQLITE_OPEN_MAIN_JOURNAL) != 0 && (flags & SQLITE_OPEN_CREATE) != 0) {
-        const int prepared = without_throwing([&] {
-            prepare_journal(name);
-            return SQLITE_OK;
-        });
-        if (prepared != SQLITE_OK) return prepared;
-        flags &= ~SQLITE_OPEN_CREATE;  // It is this flag that makes SQLite sync the folder.
-    }
-    auto* buffered = new (file) BufferedFile{};
-    const int result = default_vfs()->xOpen(default_vfs(), name, buffered->real(), flags, actual_flags);
-    if (result == SQLITE_OK) file->pMethods = &buffered_methods;
+    const int result = without_throwing([&] { return open_store_file(name, file, flags, actual_flags); });
+    if (result != SQLITE_OK && file->pMethods != nullptr)
+        std::exchange(file->pMethods, nullptr)->xClose(file);
     return result;
 }
 
-}  // namespace
-
-void prepare_journal(const Path& journal) {
-    // The reserve is made last, so a journal of that size is known to be in its folder for good.
-    if (const auto status = file_status(journal); status && status->size >= journal_reserve) return;
-    const File file = File::open_or_create(journal);
-    sync_folder(journal.parent_path());
-    try {
-        file.reserve(journal_reserve);
-    } catch (const Failure& failure) {
-        if (failure.kind() != Failure::Kind::disk_full) throw;
-    }
+int delete_unless_journal(sqlite3_vfs* /*self*/, const char* name, int sync_its_folder) {
+    if (!std::string_view{name}.ends_with(journal_suffix))
+        return default_vfs()->xDelete(default_vfs(), name, sync_its_folder);
+    return without_throwing([&] {
+        end_journal(name);
+        return SQLITE_OK;
+    });
 }
+
+BufferedFile& database_file(sqlite3* connection) {
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return BufferedFile::of(file);
+}
+
+}  // namespace
 
 const char* store_vfs() {
     static sqlite3_vfs vfs = [] {
@@ -186,10 +268,19 @@ const char* store_vfs() {
         buffered.szOsFile += sizeof(BufferedFile);
         buffered.zName = "qmkit";
         buffered.xOpen = open_buffered;
+        buffered.xDelete = delete_unless_journal;
         return buffered;
     }();
     [[maybe_unused]] static const int registered = sqlite3_vfs_register(&vfs, 0);
     return vfs.zName;
+}
+
+void set_spare_room(sqlite3* connection, SpareRoom use) {
+    database_file(connection).set_spare_room(use);
+}
+
+bool has_failed_to_read(sqlite3* connection) {
+    return database_file(connection).failed_to_read();
 }
 
 }  // namespace qm::storage

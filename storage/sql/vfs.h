@@ -1,21 +1,28 @@
 #pragma once
 
-#include <cstdint>
-
-#include "storage/files/file.h"
+struct sqlite3;
 
 namespace qm::storage {
-
-/// The disk space that a store's journal keeps, so that messages can be removed when the disk is full.
-inline constexpr std::uint64_t journal_reserve = 2 << 20;
-/// Creates the journal durably if it is missing, and sets its reserve aside if there is room.
-void prepare_journal(const Path& journal);
 
 /// The name of the SQLite VFS that stores use. It is the default one, with less work per commit:
 ///
 /// - Neighbouring writes are joined, and runs of reads fetched together. Small pages keep a single put
 ///   cheap, and this gives bulk work the speed of large ones. Nothing is held back past a sync.
-/// - The journal is a permanent file, so its folder is synced once and not at every commit.
+/// - The journal is a permanent file, so its folder is synced once and not at every commit: see journal.h.
 const char* store_vfs();
+
+/// Removing messages can take a few new pages before it frees any. So that it works on a full disk, a store's
+/// file has spare room after its last page, which each commit tops up if it can.
+enum class SpareRoom {
+    none,
+    /// A commit that adds pages fails if it cannot.
+    kept,
+    usable,
+};
+/// Applies to the connection's commits from now on.
+void set_spare_room(sqlite3* connection, SpareRoom use);
+
+/// Whether a read of the connection's database has ever failed.
+bool has_failed_to_read(sqlite3* connection);
 
 }  // namespace qm::storage

@@ -2,8 +2,8 @@
 
 #include <cerrno>
 
+#include "storage/sql/journal.h"
 #include "storage/sql/schema.h"
-#include "storage/sql/vfs.h"
 
 namespace qm::storage {
 
@@ -16,9 +16,10 @@ Database& Hold::read() {
 
 void Hold::replace_database(const Path& fresh, Content content) {
     // The journal keeps old pages, and must never be played into another database.
-    const Path journal = store_.database_path().native() + "-journal";
+    const Path journal = Store::journal_path(store_.folder());
     remove_file(journal);
     prepare_journal(journal);
+    unsettle_journal(journal);
 
     Store::Generation generation = store_.read_generation();
     ++generation.file;

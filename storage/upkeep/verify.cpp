@@ -8,6 +8,7 @@
 #include "storage/sql/block_table.h"
 #include "storage/sql/schema.h"
 #include "storage/sql/segment_table.h"
+#include "storage/sql/vfs.h"
 #include "storage/upkeep/block_uses.h"
 #include "storage/upkeep/hold.h"
 
@@ -25,8 +26,12 @@ void surviving_damage(Inspection& found, std::string_view where, const auto& che
 }
 
 void check_structure(Database& database, Inspection& found) {
-    for (Query rows = database.query("PRAGMA main.integrity_check"); rows.step();)
-        if (rows.bytes(0) != "ok") found.note(fmt::format("SQLite finds: {}", rows.bytes(0)));
+    for (Query rows = database.query("PRAGMA main.integrity_check"); rows.step();) {
+        if (rows.bytes(0) == "ok") continue;
+        // SQLite lists a page that it could not read among the damage, though the file may be sound.
+        if (has_failed_to_read(database.handle())) throw Failure::from_errno(EIO, "read", database.path());
+        found.note(fmt::format("SQLite finds: {}", rows.bytes(0)));
+    }
     Database model{":memory:"};
     begin_draft(model, FileKind::store);
     for (Query rows = model.query("SELECT name,sql FROM sqlite_schema WHERE sql NOTNULL"); rows.step();)

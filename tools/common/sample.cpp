@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "libqm/base/environment.h"
 #include "libqm/base/text.h"
 #include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
@@ -121,13 +122,7 @@ std::int64_t Sample::mqi_options(std::string_view label, const std::string& argu
 }
 
 Duration sample_wait(Duration usual) {
-    const char* text = std::getenv("QM_GET_WAIT");
-    if (text == nullptr || *text == '\0') return usual;
-    try {
-        return parse_duration(text);
-    } catch (const Error& error) {
-        throw Error(Exit::usage, fmt::format("QM_GET_WAIT: {}", error.what()), error.cure());
-    }
+    return duration_from_environment("QM_GET_WAIT", usual);
 }
 
 std::int32_t sample_reason(const Error& error) {
