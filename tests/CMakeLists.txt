@@ -2,16 +2,31 @@
 # be skipped, and may have a line "# labels: WORD..." for `ctest -L`.
 
 find_package(doctest REQUIRED)
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources})
-qmkit_unite(unit_tests unit/main.cpp)
-target_link_libraries(unit_tests PRIVATE qmcli doctest::doctest)
+add_library(test_main OBJECT unit/main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
 # The code under test is optimised. Optimising the assertions too would only slow the build.
-target_compile_options(unit_tests PRIVATE -O0)
-target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(test_main PUBLIC -O0)
+target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+list(FILTER unit_sources EXCLUDE REGEX "/main\\.cpp$")
+add_executable(unit_tests ${unit_sources})
+qmkit_unite(unit_tests)
+target_link_libraries(unit_tests PRIVATE qmcli test_main)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES LABELS unit TIMEOUT 300)
+
+# faults/*.cpp make another. It exports its own open, pwrite, fsync and the like to libqm and SQLite.
+file(GLOB fault_sources CONFIGURE_DEPENDS faults/*.cpp)
+add_executable(fault_tests ${fault_sources})
+qmkit_unite(fault_tests)
+target_link_libraries(fault_tests PRIVATE qm test_main)
+set_target_properties(fault_tests PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(name power_loss io_errors simulation)
+  add_test(NAME ${name} COMMAND fault_tests --test-case=${name})
+  set_tests_properties(${name} PROPERTIES LABELS faults TIMEOUT 900)
+endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)
 list(FILTER scripts EXCLUDE REGEX "lib\\.sh$")

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tests/faults/world.h"
+
+namespace qm::faults {
+
+/// What a job's user was told before it ended.
+struct Told {
+    /// How many messages, or whatever else the job counts, it said were done.
+    int confirmed = 0;
+    /// Whether it lived to report: it must then have done no more than it said.
+    bool exactly = false;
+};
+
+/// The messages on each of a scenario's queues.
+using Holdings = std::vector<Numbers>;
+
+/// A job to interrupt at each I/O call, and what must be true afterwards.
+struct Scenario {
+    std::string name;
+    /// Every place where its messages could be.
+    std::vector<Address> queues;
+    std::function<void(World&)> prepare;
+    std::function<void(World&, int& confirmed)> run;
+    /// What the user does after an interruption, if anything.
+    std::function<void(World&, const Told&)> take_up;
+    std::function<bool(World&, const Holdings&, const Told&)> is_right;
+    /// The quick form tries only one call in so many.
+    std::size_t stride = 1;
+};
+
+std::vector<Scenario> all_scenarios();
+
+}  // namespace qm::faults
