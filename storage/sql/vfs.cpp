@@ -8,6 +8,7 @@
 #include <cstring>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "storage/failure.h"
 #include "storage/sql/journal.h"

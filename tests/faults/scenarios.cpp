@@ -1,5 +1,6 @@
 #include "tests/faults/scenarios.h"
 
+#include <algorithm>
 #include <set>
 
 #include "libqm/admin/backup.h"

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "libqm/channels/forward.h"
 #include "libqm/channels/peers.h"
 #include "libqm/channels/spool.h"
