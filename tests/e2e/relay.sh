@@ -62,7 +62,12 @@ discards "larger than any packet" 'QMKR\1\x18\x80\x80\x80\x80\x40\x20\x80\x10'
 discards "does not fit" 'QMKR\1\x18\x08\x20\x80\x10\x28\x02\x32\x04junk'
 nats_request "$port" 'QMKIT.B./x/y' 'QMKR\1\x18\x08\x20\x80\x10\x32\x04junk' >/dev/null
 eventually grep -q "set aside the spool file 00000000000000000000000000000000.qmp" "$scratch/b.log"
+# Of ten unfinished files of 128 MiB, the latest GiB is kept.
+for edition in {10..19}; do
+  nats_request "$port" "QMKIT.B.x.$edition" 'QMKR\1\x10\x'"$edition"'\x18\x80\x80\x80\x80\x01\x20\x80\x10\x32\x80\x08%1024s' >/dev/null
+done
 eventually stream_is_empty "$port"
+same "unfinished files" 8 "$(find "$scratch/b/spool/B/.pieces" -type f ! -name '*.marks' | wc -l)"
 
 # A manager that is created later is served, whatever its name, and so is one whose server has restarted.
 odd='b.2/x%y'
@@ -82,6 +87,19 @@ on a put IN@B A meanwhile
 start_server nats
 eventually holds a B A 0
 same "both arrived" "odd meanwhile" "$(on b qmget IN "$odd") $(on b qmget IN B)"
+
+# A stream that is deleted is made again, and what it held is sent again.
+stop b
+on a put IN@B A lost
+stream_holds_it() { [ "$(stream "$port" .state.messages)" = 1 ]; }
+eventually stream_holds_it
+# shellcheck disable=SC2016  # The dollar sign is NATS's.
+nats_request "$port" '$JS.API.STREAM.DELETE.QMKIT' >/dev/null
+eventually stream_is_empty "$port"
+start_relay b
+on a qmchannel run --resend
+eventually holds a B A 0
+same "after the stream's loss" lost "$(on b bodies IN B)"
 same "permissions" "" "$(find "$scratch/a" "$scratch/b" -perm /077)"
 stop a
 crash b
