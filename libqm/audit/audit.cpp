@@ -44,7 +44,8 @@ std::uint64_t entry_bytes(const AuditEntry& entry) {
 }
 
 std::string cut_short(const std::string& text) {
-    return text.size() <= longest_audit_text ? text : text.substr(0, longest_audit_text - 3) + "...";
+    if (text.size() <= longest_audit_text) return text;
+    return fmt::format("{}...", std::string_view{text}.substr(0, longest_audit_text - 3));
 }
 
 bool add_to_recent(Transaction& tx, const TrailExtent& extent, const AuditEntry& entry) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/history.h"
