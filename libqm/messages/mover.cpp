@@ -54,7 +54,7 @@ void Mover::run(Manager& manager, const Pace& pace, const std::function<void(Tra
 bool Mover::move(Transaction& tx, Delivery& delivery, Batch& batch) {
     Batch moving = batch;
     const Target target = rules_.direct(tx, moving.descriptor);
-    if (std::holds_alternative<Address>(target)) return send(tx, delivery, batch, moving.descriptor, target);
+    if (std::holds_alternative<Address>(target)) return send(tx, delivery, batch, moving, target);
     if (std::holds_alternative<Stay>(target)) {
         tally_.left += batch.size();
         if (rules_.after_staying) rules_.after_staying(tx, batch);
@@ -66,8 +66,7 @@ bool Mover::move(Transaction& tx, Delivery& delivery, Batch& batch) {
     return true;
 }
 
-bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descriptor& rewritten,
-                 const Target& target) {
+bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& moving, const Target& target) {
     const auto& address = std::get<Address>(target);
     while (!batch.empty()) {
         if (const auto blocked = blocked_.find(address); blocked != blocked_.end()) {
@@ -75,12 +74,13 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, const Descri
             if (rules_.after_blocking) rules_.after_blocking(tx, batch, blocked->second);
             return true;
         }
-        Batch offered = batch;
-        offered.descriptor = rewritten;
+        auto veto = rules_.veto ? rules_.veto(tx, delivery, address, moving.descriptor) : std::nullopt;
+        // A lone message is offered only once. Copying it would cost most where each has its own descriptor.
+        Batch offered = batch.size() == 1 ? std::move(moving) : Batch{moving};
+        offered.keep(batch.slots());
         // Publishing to nobody would lose the messages.
         if (topic_of(address) || delivery.route(address).publishes())
             offered.descriptor.publication.needs_receiver = true;
-        auto veto = rules_.veto ? rules_.veto(tx, delivery, address, rewritten) : std::nullopt;
         const Outcome outcome =
             veto ? Outcome{0, batch.size(), std::move(veto)} : delivery.put(address, std::move(offered));
         if (!outcome.refusal) {

@@ -63,8 +63,8 @@ public:
 private:
     /// Returns false to halt.
     bool move(Transaction& tx, Delivery& delivery, Batch& batch);
-    bool send(Transaction& tx, Delivery& delivery, Batch& batch, const Descriptor& rewritten,
-              const Target& target);
+    /// `moving` is `batch` with its headers changed for the journey.
+    bool send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& moving, const Target& target);
     bool waits_for_channel(Delivery& delivery, const Address& address, const Error& refusal);
     void leave_source(Transaction& tx, const Batch& batch, const Target& target);
     void count_refusal(const Address& destination, const Error& cause, std::uint64_t count);
