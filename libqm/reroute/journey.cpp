@@ -4,15 +4,13 @@
 
 #include <algorithm>
 
-#include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/link.h"
-#include "libqm/channels/neighbours.h"
 #include "libqm/channels/receiving.h"
-#include "libqm/clusters/round_robin.h"
+#include "libqm/clusters/workload.h"
 #include "libqm/messages/queue.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
+#include "libqm/trace/crossing.h"
 
 namespace qm {
 namespace {
@@ -23,9 +21,8 @@ public:
 
     /// Resolves the address on one manager. Returns whether it goes on through a channel.
     bool pass_through(Transaction& tx, const Address& address) {
-        Opening opening{.from_cluster_channel = sender_.type == ObjectType::cluster_sender};
         Delivery delivery{tx};
-        delivery.belong_to(opening);
+        delivery.belong_to(opening_);
         const Route& route = delivery.route(address);
         shown_ = hops_ == 0 || holds(tx, Need::on_manager(Authority::dsp));
         for (const Step& step : route.steps) add(tx.manager_name(), to_string(step));
@@ -36,8 +33,8 @@ public:
         if (!route.publishes())
             limit_length(delivery.length_limit(address),
                          [&](std::size_t limit) { return delivery.too_long(address, limit + 1); });
-        if (route.spreads()) return enter_cluster(tx, route);
-        if (route.onward) return find_sender(tx, route.queue(), {route.queue().name});
+        if (route.spreads()) return choose_member(tx, *route.workload);
+        if (route.onward) return leave_by(tx, {route.queue().name});
         journey_.destination.manager = tx.manager_name();
         if (!route.publishes()) note_end(tx, route.queue(), delivery.never_takes(address, UINT64_MAX));
         return false;
@@ -45,43 +42,32 @@ public:
 
     /// Crosses the channel that `pass_through` found. Returns the manager there, if it can be read.
     Manager* cross(Manager& from) {
-        Peer peer;
-        try {
-            peer = neighbours_.locate(from, sender_);
-        } catch (const Error& cause) {
-            return end_at_stall(cause);
+        const Crossing crossing = examine_far_end(neighbours_, from, near_end_);
+        const Sender& sender = crossing.sender;
+        if (!journey_.stall) journey_.stall = crossing.obstacle;
+        if (crossing.peer.empty()) {
+            journey_.unverified = "it is not known which manager comes next";
+            return nullptr;
         }
-        add(from.name(), fmt::format("channel {} -> {}", sender_.channel, peer.name));
-        try {
-            const auto receiver = neighbours_.check_receiver(peer, sender_.channel);
-            limit_length(std::min(sender_.most_length, receiver ? receiver->most_length : SIZE_MAX),
-                         [&](std::size_t limit) { return too_long_for_channel(sender_.channel, limit); });
-        } catch (const Error& cause) {
-            stall(cause);
-        }
-        if (hops_++ == 0 && !journey_.stall) journey_.next_manager = peer.name;
+        add(from.name(), fmt::format("channel {} -> {}", sender.channel, crossing.peer));
+        limit_length(
+            std::min(sender.most_length, crossing.receiver ? crossing.receiver->most_length : SIZE_MAX),
+            [&](std::size_t limit) { return too_long_for_channel(sender.channel, limit); });
+        opening_ = {.from_cluster_channel = crossing.receiver && crossing.receiver->clustered};
+        if (hops_++ == 0 && !journey_.stall) journey_.next_manager = crossing.peer;
         if (hops_ == most_hops)
             journey_.failure =
                 Error{Reason::max_activities,
                       fmt::format("the route to {} is a loop", to_string(journey_.destination)),
                       "Follow it with qmtrace, and correct the definition that leads back."};
-        if (!peer.local) journey_.unverified = fmt::format("{} is on another host", peer.name);
-        return peer.local && !journey_.failure ? &neighbours_.open(peer.name) : nullptr;
+        const bool local = from.home().has(crossing.peer);
+        if (!local) journey_.unverified = fmt::format("{} is on another host", crossing.peer);
+        return local && !journey_.failure ? &neighbours_.open(crossing.peer) : nullptr;
     }
 
 private:
     void add(const std::string& manager, std::string text) {
         if (shown_) journey_.waypoints.push_back({manager, std::move(text)});
-    }
-
-    void stall(const Error& cause) {
-        if (!journey_.stall) journey_.stall = cause;
-    }
-
-    std::nullptr_t end_at_stall(const Error& cause) {
-        stall(cause);
-        journey_.unverified = "it is not known which manager comes next";
-        return nullptr;
     }
 
     void limit_length(std::size_t limit, const auto& refusal) {
@@ -100,54 +86,38 @@ private:
 
     void note_end(Transaction& tx, const Object& queue, std::optional<Error> full) {
         const auto most = static_cast<std::uint64_t>(queue.number("MAXDEPTH"));
-        if (!shared_) journey_.room = most - std::min(most, queue_depth(tx, queue.name));
+        journey_.room = most - std::min(most, queue_depth(tx, queue.name));
         journey_.full = std::move(full);
         journey_.needs_header = queue.is("USAGE", "XMITQ");
     }
 
-    /// Follows the instance whose turn it is, or another member's if that is the local one.
-    bool enter_cluster(Transaction& tx, const Route& route) {
-        const Workload& workload = *route.workload;
-        const std::vector<const Candidate*> eligible = workload.eligible();
-        const Candidate& next = next_in_turn(tx, workload);
-        const Candidate& followed = next.local ? *eligible.back() : next;
-        const bool bound = workload.binding == Workload::Binding::open;
-        if (eligible.size() > 1 && (!bound || next.local)) {
-            shared_ = true;
-            add(tx.manager_name(),
-                fmt::format("one of {} instances, such as on {}", eligible.size(), followed.path.manager));
-        }
-        journey_.destination = workload.onward(followed, bound);
-        return find_sender(tx, route.queue(), cluster_lane(followed.path.channel));
+    /// An idle channel is followed too, so that a wrong name beyond it is found before it starts.
+    bool leave_by(Transaction& tx, const Lane& lane) {
+        near_end_ = examine_near_end(tx, lane);
+        near_end_.looks_across = !near_end_.crossing.sender.channel.empty();
+        return true;
     }
 
-    bool find_sender(Transaction& tx, const Object& queue, const Lane& lane) {
-        std::vector<Sender> senders = list_senders(tx);
-        std::erase_if(senders, [&](const Sender& sender) { return sender.lane != lane; });
-        if (senders.empty()) {
-            end_at_stall(Error{Reason::channel_not_available, fmt::format("no sender channel serves {} on {}",
-                                                                          queue.name, tx.manager_name())});
-            return false;
-        }
-        sender_ = *std::ranges::max_element(senders, {}, &Sender::running);
-        if (!sender_.running && (sender_.stopped || queue.is("TRIGGER", "NO")))
-            stall(Error{Reason::channel_not_available,
-                        fmt::format("channel {} on {} is not running", sender_.channel, tx.manager_name()),
-                        mqsc_line(tx.manager_name(),
-                                  fmt::format("START CHANNEL({})", mqsc_quoted(sender_.channel)))});
-        if (const auto fault = check_transmission_queue(tx, sender_)) stall(*fault);
-        if (const Outbound link = load_outbound(tx, sender_.channel); link.trouble)
-            stall(link.trouble->error());
-        return true;
+    /// Returns whether a cluster would send all the messages to one member.
+    bool choose_member(Transaction& tx, const Workload& workload) {
+        const std::vector<const Candidate*> eligible = workload.eligible();
+        std::set<std::string> members;
+        for (const Candidate* one : eligible) members.insert(one->path.manager);
+        journey_.destination = workload.onward(*eligible.front(), members.size() == 1);
+        if (members.size() == 1) return leave_by(tx, cluster_lane(eligible.front()->path.channel));
+        add(tx.manager_name(), fmt::format("the cluster chooses among {}", fmt::join(members, ", ")));
+        journey_.unverified = "the way beyond each of those members";
+        if (hops_ == 0) journey_.remote = journey_.destination;
+        return false;
     }
 
     Neighbours& neighbours_;
     Journey& journey_;
-    Sender sender_;
+    /// The next channel that the messages take, and how the last one brought them.
+    NearEnd near_end_;
+    Opening opening_;
     std::uint32_t hops_ = 0;
     bool shown_ = true;
-    /// The messages are shared among queues, so the room on one of them is no limit.
-    bool shared_ = false;
 };
 
 }  // namespace

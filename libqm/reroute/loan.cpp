@@ -16,7 +16,7 @@ namespace {
 
 /// A manager alias would stop being one, and its traffic would fall to the default transmission queue.
 bool is_spare_remote_queue(const Object& queue) {
-    return queue.type == ObjectType::remote_queue && (!queue.is("RNAME", "") || queue.is("RQMNAME", ""));
+    return queue.type == ObjectType::remote_queue && (!is_manager_alias(queue) || queue.is("RQMNAME", ""));
 }
 
 Object require_borrowable(Transaction& tx, ObjectClass object_class, const std::string& name) {

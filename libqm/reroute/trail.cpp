@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libqm/clusters/workload.h"
 #include "libqm/messages/queue.h"
 #include "libqm/messages/scan.h"
 #include "libqm/routing/resolve.h"
@@ -100,10 +101,15 @@ void TrailWriter::expect_at(Transaction& tx, const Address& entry) {
     if (!entries_.insert(entry).second) return;
     const Route route = resolve(tx, entry);
     if (route.failure) return;
-    const auto [floors, added] = floors_.try_emplace(route.queue().name);
+    note_floors(tx, route.queue().name);
+    // The manager's own instance of a cluster queue may get a share.
+    if (route.spreads()) note_floors(tx, route.workload->name());
+}
+
+void TrailWriter::note_floors(Transaction& tx, const std::string& queue) {
+    const auto [floors, added] = floors_.try_emplace(queue);
     if (!added) return;
-    for (const Lane& lane : free_lanes(tx, floors->first))
-        floors->second[lane.tag] = tx.store().state(lane).horizon;
+    for (const Lane& lane : free_lanes(tx, queue)) floors->second[lane.tag] = tx.store().state(lane).horizon;
 }
 
 void TrailWriter::add(const Batch& batch, const Address& destination) {

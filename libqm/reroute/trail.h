@@ -72,6 +72,8 @@ public:
     std::uint64_t close(Transaction& tx, JobRecord& job);
 
 private:
+    void note_floors(Transaction& tx, const std::string& queue);
+
     std::set<Address> entries_;
     /// For each queue, the horizons of its free lanes when the transaction began, by tag.
     std::map<std::string, std::map<std::string, std::int64_t>> floors_;

@@ -16,9 +16,8 @@ const Sender* sender_for(Transaction& tx, const std::vector<Sender>& senders, co
 
 }  // namespace
 
-Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane) {
-    Crossing crossing{.from = manager.name(), .sender = {.lane = lane}};
-    Transaction tx{manager};
+NearEnd examine_near_end(Transaction& tx, const Lane& lane) {
+    Crossing crossing{.from = tx.manager_name(), .sender = {.lane = lane}};
     const std::vector<Sender> senders = list_senders(tx, lane.queue);
     const Sender* sender = sender_for(tx, senders, lane);
     if (sender == nullptr) {
@@ -27,26 +26,38 @@ Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& 
             crossing.peer = idle->peer;
         }
         crossing.obstacle = no_running_sender(tx, senders, lane);
-        return crossing;
+        return {std::move(crossing)};
     }
     crossing.sender = *sender;
     crossing.peer = sender->peer;
     crossing.obstacle = check_transmission_queue(tx, *sender);
     const Outbound link = load_outbound(tx, sender->channel);
     const bool backed_up = link.in_flight() > 0 || tx.store().state(lane).depth > 0;
-    tx.commit();
+    NearEnd near_end{.crossing = std::move(crossing), .looks_across = true, .last_peer = link.peer};
+    if (link.trouble && (link.diverged || (backed_up && (link.refused || link.in_flight() > 0))))
+        near_end.hold_up = link.trouble->error();
+    return near_end;
+}
 
+Crossing examine_far_end(Neighbours& neighbours, Manager& manager, NearEnd near_end) {
+    Crossing crossing = std::move(near_end.crossing);
+    if (!near_end.looks_across) return crossing;
     try {
-        const Peer peer = neighbours.locate(manager, *sender, link.peer);
+        const Peer peer = neighbours.locate(manager, crossing.sender, near_end.last_peer);
         crossing.peer = peer.name;
-        crossing.receiver = neighbours.check_receiver(peer, sender->channel);
+        crossing.receiver = neighbours.check_receiver(peer, crossing.sender.channel);
     } catch (const Error& obstacle) {
         if (!crossing.obstacle) crossing.obstacle = obstacle;
     }
-    // Trouble that no check shows: what is ahead in the line is stuck.
-    const bool held_up = link.diverged || (backed_up && (link.refused || link.in_flight() > 0));
-    if (!crossing.obstacle && link.trouble && held_up) crossing.obstacle = link.trouble->error();
+    if (!crossing.obstacle) crossing.obstacle = std::move(near_end.hold_up);
     return crossing;
+}
+
+Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane) {
+    Transaction tx{manager};
+    NearEnd near_end = examine_near_end(tx, lane);
+    tx.commit();
+    return examine_far_end(neighbours, manager, std::move(near_end));
 }
 
 }  // namespace qm

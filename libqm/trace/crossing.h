@@ -17,6 +17,19 @@ struct Crossing {
     std::optional<Error> obstacle;
 };
 
+/// A crossing as far as its own manager can tell.
+struct NearEnd {
+    Crossing crossing;
+    /// Whether to look at the other end. It is set if a sender would take the message.
+    bool looks_across = false;
+    std::string last_peer;
+    /// Trouble that no check shows: what is ahead in the line is stuck.
+    std::optional<Error> hold_up;
+};
+/// The two halves of `examine_crossing`, for definitions that hold only within one transaction.
+NearEnd examine_near_end(Transaction& tx, const Lane& lane);
+Crossing examine_far_end(Neighbours& neighbours, Manager& manager, NearEnd near_end);
+
 /// Makes the checks that the lane's channel would make. No transaction may be open.
 Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane);
 

@@ -87,6 +87,9 @@ exits 3 reroute --all --to SMALL@B
 same "only what fits is sent" "1 2 3|too-long 4|0" "$(bodies SMALL B)|$(bodies SRC A)|$(depth SYSTEM.DEAD.LETTER.QUEUE B)"
 exits 75 reroute --contains 4 --to SMALL@B
 says 69 "Did you mean FAR" reroute --all --to far@B
+mqsc A <<<'STOP CHANNEL(A.C)'
+says 69 2085 reroute --all --to TYPO@C
+says 0 "Would wait" qmreroute plan SRC -m A --all --to TWIN@C
 says 65 "leads back" reroute --all --to SRC
 says 65 "no header" reroute --all --to B
 exits 64 reroute --to ONE

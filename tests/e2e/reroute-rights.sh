@@ -56,3 +56,6 @@ exits 0 ann qmreroute run SRC -m A --all --to NEAR --yes
 for verb in undo resume ids; do exits 77 bob qmreroute $verb 2 -m A; done
 exits 0 ann qmreroute undo 2 -m A
 same "undone" m2 "$(bodies SRC A)"
+
+trail=$(qmadmin audit -m A --json | jq -r 'select(.uid == 61011) | "\(.action) \(.object)"' | uniq | paste -sd,)
+same "the audit trail" "alter qremote RQ,alter channel SPARE,reroute SRC,alter qremote RQ,alter channel SPARE,reroute SRC,undo reroute SRC" "$trail"
