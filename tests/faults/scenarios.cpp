@@ -160,6 +160,18 @@ Scenario channel_scenario(std::string name, const std::string& peer) {
             .is_right = arrived};
 }
 
+Scenario dead_letter_scenario() {
+    return {.name = "dead-letter",
+            .queues = {{"DLQ", "B"}, {"B", "A"}},
+            .prepare = [](World& world) { two_managers(world, "B"); },
+            .run =
+                [](World& world, int& confirmed) {
+                    world.put("A", {"MISSING", "B"}, numbers(0, dozen), [&] { ++confirmed; });
+                },
+            .is_right = arrived,
+            .stride = 2};
+}
+
 Scenario retry_scenario() {
     return {.name = "retry",
             .queues = {{"LATE", "B"}, {"DLQ", "B"}, {"B", "A"}},
@@ -316,6 +328,7 @@ std::vector<Scenario> all_scenarios() {
             move_scenario(),
             channel_scenario("local channel", "B"),
             channel_scenario("carried channel", "C"),
+            dead_letter_scenario(),
             retry_scenario(),
             reroute_scenario(),
             task_scenario(),
