@@ -86,7 +86,8 @@ int Put::run() {
     if (!putter.dynamic_queue().empty())
         note(fmt::format("created queue {} from the model", putter.dynamic_queue()));
     if (putter.was_duplicate()) {
-        note(fmt::format("these messages were put before with the key {}; nothing was stored", dedupe_key_));
+        note(fmt::format("these messages were put before with the key {}; nothing was stored",
+                         printable(dedupe_key_)));
     } else if (is_terminal(Stream::error)) {
         note(fmt::format("put {} on {}", counted(putter.stored(), "message"), queue_));
     }
@@ -149,7 +150,7 @@ std::string Put::progress_made(const Putter& putter) const {
     if (feed_)
         return fmt::format("{}; go on from {} {}", text, nul_ ? "record" : "line",
                            feed_->first_unstored_line());
-    if (stored < files_.size()) return fmt::format("{}; go on from file {}", text, files_[stored]);
+    if (stored < files_.size()) return fmt::format("{}; go on from file {}", text, printable(files_[stored]));
     return text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/base/text.h"
 #include "storage/failure.h"
 
 namespace qm {
@@ -38,8 +39,10 @@ Error::Error(Exit exit, const std::string& what, std::string cure)
     : std::runtime_error(what), exit_(exit), cure_(std::move(cure)) {}
 
 std::string Error::summary() const {
-    if (reason_ == Reason::none) return what();
-    return fmt::format("{} ({})", what(), to_string(reason_));
+    // A line break in quoted text could pass for the start of a cure.
+    std::string cause = printable(what());
+    if (reason_ == Reason::none) return cause;
+    return fmt::format("{} ({})", cause, to_string(reason_));
 }
 
 Error current_error() {

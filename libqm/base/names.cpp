@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "libqm/base/text.h"
+
 namespace qm {
 namespace {
 
@@ -20,6 +22,14 @@ bool is_name_character(char c) {
 std::string single_quoted(std::string_view text, std::string_view quote) {
     std::string quoted = "'";
     for (const char& c : text) quoted += c == '\'' ? quote : std::string_view(&c, 1);
+    return quoted + '\'';
+}
+
+/// $'...' keeps a word on one line and off the terminal's controls. It has no quote inside, so it is also
+/// harmless in a shell that lacks the form.
+std::string dollar_quoted(std::string_view word) {
+    std::string quoted = "$'";
+    for (const char& c : word) quoted += is_name_character(c) ? std::string(1, c) : "\\x" + to_hex({&c, 1});
     return quoted + '\'';
 }
 
@@ -50,9 +60,12 @@ std::string mqsc_quoted(std::string_view name) {
 
 std::string mqsc_line(std::string_view manager, std::string_view command) {
     // Double quotes read better around MQSC's own single ones, where the shell would expand nothing in them.
-    const bool inert = command.find_first_of("\"$`\\!") == std::string_view::npos;
-    return fmt::format("echo {} | runmqsc {}", inert ? fmt::format("\"{}\"", command) : shell_quoted(command),
-                       shell_quoted(manager));
+    const bool inert =
+        command.find_first_of("\"$`\\!") == std::string_view::npos && printable(command) == command;
+    // The echo of dash and zsh would turn a backslash and what follows it into another character.
+    const char* printer = command.find('\\') == std::string_view::npos ? "echo" : "printf '%s\\n'";
+    return fmt::format("{} {} | runmqsc {}", printer,
+                       inert ? fmt::format("\"{}\"", command) : shell_quoted(command), shell_quoted(manager));
 }
 
 std::string shell_quoted(std::string_view word) {
@@ -60,7 +73,7 @@ std::string shell_quoted(std::string_view word) {
         return is_name_character(c) || c == '-' || c == '@' || c == ':' || c == ',' || c == '+';
     };
     if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-    return single_quoted(word, "'\\''");
+    return printable(word) == word ? single_quoted(word, "'\\''") : dollar_quoted(word);
 }
 
 }  // namespace qm

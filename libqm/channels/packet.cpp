@@ -2,7 +2,9 @@
 
 #include <cstring>
 
+#include "libqm/base/excerpt.h"
 #include "libqm/base/names.h"
+#include "libqm/messages/limits.h"
 #include "libqm/messages/message.h"
 #include "storage/codec.h"
 #include "storage/model/packer.h"
@@ -14,6 +16,7 @@ namespace {
 using WireLength = std::uint32_t;
 
 constexpr std::size_t longest_envelope = 32 << 10;
+static_assert(longest_envelope > 2 * (longest_detail + longest_descriptor_name) + longest_descriptor_text);
 constexpr std::size_t longest_run_header = 8 << 20;
 
 /// Comes before the bodies of one batch.
@@ -73,6 +76,12 @@ T read_record(SealedReader& in, std::size_t most) {
     return decode_from_packet<T>(in.read(take_length(length, most)));
 }
 
+Descriptor read_descriptor(std::string_view bytes) {
+    auto descriptor = decode_from_packet<Descriptor>(bytes);
+    if (!has_usable_times(descriptor)) malformed_packet();
+    return descriptor;
+}
+
 /// Adds a run's messages to the packer, apart from the first `skip`, and returns how many it had.
 std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t skip) {
     const auto run = read_record<RunHeader>(in, longest_run_header);
@@ -86,8 +95,7 @@ std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t 
             continue;
         }
         const std::size_t length = take_length(lengths, longest_body);
-        if (count == skip)
-            packer.describe(decode_from_packet<Descriptor>(run.descriptor), run.first_id + slot);
+        if (count == skip) packer.describe(read_descriptor(run.descriptor), run.first_id + slot);
         if (count++ < skip) {
             in.read(length);
         } else if (length > storage::Block::usual_bytes) {
@@ -100,6 +108,12 @@ std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t 
 }
 
 }  // namespace
+
+Trouble Trouble::of(const Error& error) {
+    // Half a command must not be offered as a cure. Without one, the reason's usual cure is shown.
+    return {error.reason(), excerpt(error.what(), longest_detail),
+            error.cure().size() <= longest_detail ? error.cure() : ""};
+}
 
 Token new_token() {
     Token token{};

@@ -26,7 +26,8 @@ struct Trouble {
     std::string what;
     std::string cure;
 
-    static Trouble of(const Error& error) { return {error.reason(), error.what(), error.cure()}; }
+    /// Short enough for an envelope, whatever the error quotes.
+    static Trouble of(const Error& error);
     [[nodiscard]] Error error() const { return {reason, what, cure}; }
 
     bool operator==(const Trouble&) const = default;

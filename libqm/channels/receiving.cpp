@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "libqm/base/excerpt.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/undeliverable.h"
 #include "libqm/clusters/bulletin.h"
+#include "libqm/messages/limits.h"
 
 namespace qm {
 
@@ -72,7 +74,9 @@ bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& tok
         if (parked.accepted > 0) {
             link_.receipt.dead_lettered += parked.accepted;
             link_.receipt.dead_letter_reason = cause.reason();
-            link_.receipt.dead_letter_destination = header.destination;
+            link_.receipt.dead_letter_destination = {
+                excerpt(header.destination.queue, longest_descriptor_name),
+                excerpt(header.destination.manager, longest_descriptor_text)};
         }
         if (parked.refusal) {
             refuse(*parked.refusal);

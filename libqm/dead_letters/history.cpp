@@ -1,5 +1,7 @@
 #include "libqm/dead_letters/history.h"
 
+#include "libqm/base/excerpt.h"
+#include "libqm/messages/limits.h"
 #include "libqm/routing/delivery.h"
 
 namespace qm {
@@ -8,7 +10,7 @@ DeadLetter failure_of(const Error& cause, const Address& destination, Time time)
     return {.reason = static_cast<std::int32_t>(cause.reason()),
             .destination = destination,
             .time = time,
-            .detail = cause.what(),
+            .detail = excerpt(cause.what(), longest_detail - 3),
             .put_appl_name = "qmkit"};
 }
 

@@ -11,6 +11,8 @@ namespace qm::ibm {
 namespace {
 
 constexpr std::int64_t extras_version = 1;
+/// It holds any descriptor that can be put. Decoding takes far more memory than the line does.
+constexpr std::size_t longest_extras_line = 1 << 20;
 
 }  // namespace
 
@@ -36,6 +38,11 @@ Descriptor read_extras(std::string_view line) {
     if (version > extras_version)
         throw Error(Exit::refused, "a newer qmkit wrote this line",
                     "Load it with that release, or a later one.");
+    if (line.size() > longest_extras_line)
+        throw Error(
+            Exit::refused,
+            fmt::format("the qmkit-extras line is longer than the limit of {} bytes", longest_extras_line),
+            "Delete the line to load the message without it.");
     const auto bytes = from_base64(line.substr(blank + 1));
     const Error damaged{Exit::refused, "the qmkit-extras line is damaged",
                         "Delete the line to load the message without it."};

@@ -15,6 +15,8 @@ using Tenths = std::chrono::duration<std::int64_t, std::deci>;
 using Hundredths = std::chrono::duration<std::int64_t, std::centi>;
 
 constexpr std::int32_t persistence_as_queue = 2;
+constexpr std::int32_t persistence_as_parent = -1;
+static_assert(persistence_as_parent == Descriptor::queue_default);
 
 namespace dlh {
 constexpr std::size_t size = 172;
@@ -205,10 +207,12 @@ Chain chain_for(const Descriptor& descriptor) {
 }
 
 void write_version_1(Layer& layer, std::size_t base, const qm::Message& message) {
+    // IBM has two values for a persistence that is left to the queue. The one that was loaded stays.
+    const bool as_parent = layer.structure.number(md::persistence.from(base)) == persistence_as_parent;
     version_1_fields(message.descriptor, layer.writer(base));
     layer.write(md::message_id.from(base), message.id);
     layer.structure.set_bytes(md::accounting_token.from(base), message.descriptor.accounting_token);
-    if (message.descriptor.persistence == Descriptor::queue_default)
+    if (message.descriptor.persistence == Descriptor::queue_default && !as_parent)
         layer.write(md::persistence.from(base), persistence_as_queue);
 }
 

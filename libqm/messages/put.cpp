@@ -4,6 +4,7 @@
 
 #include "libqm/manager/user.h"
 #include "libqm/messages/dedupe.h"
+#include "libqm/messages/limits.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
@@ -15,19 +16,6 @@ namespace {
 
 /// How much gathers before a commit. It is large enough that the syncs are a small part of a bulk put.
 constexpr std::size_t commit_weight = 4 << 20;
-
-void check_descriptor(const Descriptor& descriptor) {
-    if (descriptor.priority < Descriptor::queue_default)
-        throw Error{Reason::priority_error, fmt::format("priority {} is below 0", descriptor.priority)};
-    std::size_t bytes = 0;
-    for (const Property& property : descriptor.properties)
-        bytes += property.name.size() + property.value.size();
-    if (bytes > most_property_bytes)
-        throw Error{Exit::refused,
-                    fmt::format("a message's properties may hold {} bytes, and these hold {}",
-                                most_property_bytes, bytes),
-                    "Put large values in the body."};
-}
 
 /// A reply-to queue with no manager is on this one, unless it names a remote queue: a reply-to alias.
 Address complete_reply_to(Transaction& tx, const std::string& queue) {

@@ -53,7 +53,8 @@ public:
         if (route_.steps.size() >= most_steps)
             throw Error{
                 Reason::remote_q_name_error,
-                fmt::format("the definitions for {} on {} lead in a circle", to_string(address), here()),
+                fmt::format("the definitions for {} on {} lead in a circle, or through over {} definitions",
+                            to_string(address), here(), most_steps),
                 "Point one of the remote queues or manager aliases on the way somewhere else."};
         const auto topic = topic_of(address);
         if (topic) check_topic_string(*topic);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "storage/model/members.h"
+
 namespace qm::storage {
 
 void Packer::describe(Descriptor descriptor, const MessageId& first_id) {
@@ -12,8 +14,9 @@ void Packer::describe(Descriptor descriptor, const MessageId& first_id) {
     descriptor_ = std::move(descriptor);
     next_id_ = first_id;
     descriptor_weight_ = sizeof(Batch);
-    for (const Property& property : descriptor_.properties)
-        descriptor_weight_ += sizeof property + property.name.size() + property.value.size();
+    visit_members(descriptor_, [this]<class T>(const T& member) {
+        if constexpr (requires { member.capacity(); }) descriptor_weight_ += member.size() * sizeof member[0];
+    });
 }
 
 void Packer::add(std::string_view body) {

@@ -59,6 +59,19 @@ std::int64_t Segment::id_key() const {
     return *width == 0 ? exact_key(lowest) : bucket_key(lowest, 0);
 }
 
+bool Segment::well_formed() const {
+    constexpr Position end_of_lane = make_position(11, 0);
+    Position next = 0;
+    for (const Entry& entry : entries) {
+        const Slot span = entry.slots.span();
+        if (span == 0 || span > Block::most_messages || entry.position < next || entry.position > last)
+            return false;
+        if (last >= end_of_lane || entry.block <= 0 || entry.block > INT64_MAX / 2) return false;
+        next = entry.position + span;
+    }
+    return !entries.empty() && next <= last + 1;
+}
+
 std::vector<Entry>::iterator Segment::seek(Position position) {
     auto entry = std::ranges::upper_bound(entries, position, {}, &Entry::position);
     if (entry != entries.begin() && std::prev(entry)->position + std::prev(entry)->slots.span() > position)

@@ -19,11 +19,12 @@ Segment read_segment(const Database& database, const Query& row) {
     if (bytes.empty() || segment_checksum(bytes) != row.integer(3))
         database.damaged(fmt::format("the messages in segment {} fail their checksum", row.integer(0)));
     auto segment = decode<Segment>(bytes);
-    if (segment.entries.empty()) codec::malformed();
     segment.lane = row.integer(5);
     segment.row = row.integer(0);
-    segment.first = segment.entries.front().position;
     segment.last = row.integer(1);
+    if (!segment.well_formed())
+        database.damaged(fmt::format("the messages in segment {} are out of order", segment.row));
+    segment.first = segment.entries.front().position;
     segment.correl_key = row.optional_integer(2);
     return segment;
 }

@@ -10,12 +10,12 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
+#include "libqm/messages/limits.h"
 #include "tools/common/message_fields.h"
 
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_json_properties = 4096;
 constexpr std::size_t most_json_failures = 4096;
 constexpr std::string_view base64_suffix = "_base64";
 
@@ -178,11 +178,10 @@ private:
         const auto found = std::ranges::find(properties, key_, &Property::name);
         if (found != properties.end()) {
             found->value = text;
-        } else if (properties.size() < most_json_properties) {
+        } else if (properties.size() < most_properties) {
             properties.push_back({std::string(key_), std::string(text)});
         } else {
-            throw Error(Exit::refused,
-                        fmt::format("the object has over {} properties", most_json_properties));
+            throw Error(Exit::refused, fmt::format("the object has over {} properties", most_properties));
         }
         return true;
     }

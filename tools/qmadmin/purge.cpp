@@ -57,7 +57,7 @@ int run_purge(const ManagerOption& chosen, const PurgeOptions& options) {
     Manager manager = chosen.open();
     Purge purge{manager, options.pattern};
     if (purge.counts().empty())
-        note(fmt::format("no local queue of {} matches {}", manager.name(), options.pattern));
+        note(fmt::format("no local queue of {} matches {}", manager.name(), printable(options.pattern)));
     if (options.dry_run) {
         print_counts(purge, options.json, false);
         return status(Exit::done);

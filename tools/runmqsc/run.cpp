@@ -15,6 +15,7 @@ namespace {
 
 /// Statements gather up to this many, unless the input pauses first.
 constexpr std::size_t most_waiting = 1000;
+constexpr std::size_t most_waiting_bytes = 4 << 20;
 
 class ScriptRun {
 public:
@@ -84,11 +85,16 @@ private:
         // The password is dropped, and an empty comment keeps the line numbers true.
         if (!options_.user.empty() && options_.file == "-" && !is_terminal(Stream::input) && lines.next())
             script_.feed("*");
-        while (!script_.ended()) {
+        for (std::size_t bytes = 0; !script_.ended();) {
             const auto line = lines.next();
             if (!line) return;
             script_.feed(*line);
-            if (script_.ready().size() >= most_waiting && !options_.settings.dry_run) run_waiting();
+            bytes += line->size();
+            if (options_.settings.dry_run ||
+                (script_.ready().size() < most_waiting && bytes < most_waiting_bytes))
+                continue;
+            run_waiting();
+            bytes = 0;
         }
     }
 
