@@ -26,7 +26,10 @@ set_target_properties(fault_tests PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DI
 foreach(name power_loss io_errors simulation)
   add_test(NAME ${name} COMMAND fault_tests --test-case=${name})
   set_tests_properties(${name} PROPERTIES LABELS faults TIMEOUT 900)
+  # Given a log file, a sanitizer would call this program's mkdir before the program has started.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=unset:;UBSAN_OPTIONS=unset:")
 endforeach()
+add_subdirectory(fuzz)
 
 file(GLOB scripts CONFIGURE_DEPENDS e2e/*.sh)
 list(FILTER scripts EXCLUDE REGEX "lib\\.sh$")
