@@ -64,12 +64,12 @@ bool Segment::well_formed() const {
     Position next = 0;
     for (const Entry& entry : entries) {
         const Slot span = entry.slots.span();
-        if (span == 0 || span > Block::most_messages || entry.position < next || entry.position > last)
-            return false;
-        if (last >= end_of_lane || entry.block <= 0 || entry.block > INT64_MAX / 2) return false;
+        if (span == 0 || span > Block::most_messages) return false;
+        if (entry.position < next || entry.position >= end_of_lane) return false;
+        if (entry.block <= 0 || entry.block > INT64_MAX / 2) return false;
         next = entry.position + span;
     }
-    return !entries.empty() && next <= last + 1;
+    return !entries.empty() && last < end_of_lane;
 }
 
 std::vector<Entry>::iterator Segment::seek(Position position) {

@@ -48,7 +48,7 @@ struct Segment {
     void note_correl_id(const MessageId& correl_id);
     /// The key under which the row is found by message id.
     [[nodiscard]] std::int64_t id_key() const;
-    /// Whether it has slices, in order and within its positions, so that reading it is safe and ends.
+    /// Whether it has slices, in order and within a lane, so that reading it is safe and ends.
     [[nodiscard]] bool well_formed() const;
     /// The first entry that reaches `position`.
     std::vector<Entry>::iterator seek(Position position);
