@@ -98,7 +98,8 @@ std::optional<std::uint64_t> write_backup(Store& store, const Path& path, bool r
                                                           system().now().time_since_epoch().count());
     const auto file = UserFile::open(partial, UserFile::IfPresent::give_up, UserFile::Readers::owner);
     if (!file) throw Failure::from_errno(EEXIST, "create", partial);
-    const std::unique_ptr<const char, int (*)(const char*)> remover{partial.c_str(), ::unlink};
+    const std::unique_ptr<const char, void (*)(const char*)> remover{
+        partial.c_str(), [](const char* name) { ::unlink(name); }};
     ::chmod(partial.c_str(), 0600);  // A umask may have taken away even the owner's rights.
     const std::uint64_t messages = fill_backup(store, partial, between_steps);
     if (!(replace ? move_durably(partial, path) : file->rename_to_new(path))) return std::nullopt;
