@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <map>
+#include <span>
 
 #include "libqm/base/text.h"
 #include "libqm/manager/life_cycle.h"

@@ -1,5 +1,7 @@
 // The targets for what operators type.
 
+#include <algorithm>
+
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/peers.h"
