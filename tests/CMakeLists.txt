@@ -42,3 +42,9 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 300
                        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
+
+if(QMKIT_SANITIZE)
+  # Sanitized commands are many times slower.
+  get_directory_property(all_tests TESTS)
+  set_tests_properties(${all_tests} PROPERTIES TIMEOUT 3600)
+endif()
