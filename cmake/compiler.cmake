@@ -20,7 +20,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND QMKIT_UNITY)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # When it optimises, g++ 12 raises these falsely inside std::string and std::optional.
-  add_compile_options("$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-Wno-array-bounds;-Wno-restrict;-Wno-maybe-uninitialized>")
+  add_compile_options("$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-Wno-array-bounds;-Wno-restrict;-Wno-stringop-overread;-Wno-maybe-uninitialized>")
 endif()
 if(QMKIT_WERROR)
   add_compile_options(-Werror)
