@@ -10,8 +10,11 @@ target_link_libraries(qmcli PUBLIC qm)
 
 add_library(qmcli_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:qmcli_objects>)
 target_link_libraries(qmcli_static PUBLIC qm_static)
-# SQLite can load extensions, which a static program cannot. qmkit loads none, so its dlopen may be any function.
-target_link_options(qmcli_static INTERFACE -static -no-pie LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+target_link_options(qmcli_static INTERFACE -static -no-pie)
+# A static program can neither load SQLite extensions nor look up accounts. These commands reach no code that does.
+foreach(function dlopen getpwnam getpwuid getgrnam getgrgid getgrouplist)
+  target_link_options(qmcli_static INTERFACE LINKER:--wrap=${function},--defsym=__wrap_${function}=abort)
+endforeach()
 
 # Loading shared libraries takes these longer than their commit does. They must use neither NSS nor iconv.
 set(static_commands qmput qmget amqsput amqsget amqspub)
