@@ -15,11 +15,11 @@
 namespace qm::mqsc {
 namespace {
 
-constexpr Amq channel_started{"AMQ8018I", "Start qmkit channel accepted."};
-constexpr Amq channel_stopped{"AMQ8019I", "Stop qmkit channel accepted."};
-constexpr Amq channel_pinged{"AMQ8020I", "Ping qmkit channel complete."};
-constexpr Amq channel_reset{"AMQ8023I", "qmkit channel reset."};
-constexpr Amq channel_resolved{"AMQ8025I", "qmkit channel resolved."};
+constexpr Amq channel_started{"AMQ8018I", "Start IBM MQ channel accepted."};
+constexpr Amq channel_stopped{"AMQ8019I", "Stop IBM MQ channel accepted."};
+constexpr Amq channel_pinged{"AMQ8020I", "Ping IBM MQ channel complete."};
+constexpr Amq channel_reset{"AMQ8023I", "IBM MQ channel reset."};
+constexpr Amq channel_resolved{"AMQ8025I", "IBM MQ channel resolved."};
 constexpr Amq unknown_channel{"AMQ8227E", "Channel {} not found."};
 constexpr Amq channel_status_heading{"AMQ8417I", "Display Channel Status details."};
 constexpr Amq no_channel_status{"AMQ8420I", "Channel Status not found."};

@@ -16,8 +16,8 @@
 namespace qm::mqsc {
 namespace {
 
-constexpr Amq queue_cleared{"AMQ8022I", "qmkit queue cleared."};
-constexpr Amq queue_moved{"AMQ8008I", "qmkit queue changed."};
+constexpr Amq queue_cleared{"AMQ8022I", "IBM MQ queue cleared."};
+constexpr Amq queue_moved{"AMQ8008I", "IBM MQ queue changed."};
 constexpr Amq queue_status_heading{"AMQ8450I", "Display queue status details."};
 constexpr Amq no_queue_status{"AMQ8565E", "Queue Status not found."};
 
