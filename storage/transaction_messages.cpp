@@ -110,7 +110,7 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
 
         std::optional<Batch> batch{std::in_place};
         batch->descriptor = decode<Descriptor>(entry->descriptor);
-        batch->slice_ = *entry;
+        batch->slice_ = static_cast<const Slice&>(*entry);
         batch->slice_.slots = std::move(slots);
         batch->lane_ = lane.lane;
         return batch;

@@ -12,7 +12,7 @@ namespace {
 constexpr int call_failed = 2;
 constexpr int bad_usage = 4;
 
-struct Arguments {
+struct BrowseArguments {
     std::string queue, manager, properties;
 };
 
@@ -27,7 +27,7 @@ void list_messages(Browser& browser, const std::string& properties) {
     println("{} \n No more messages ", number > 0 ? " \n" : "");
 }
 
-int browse(const Arguments& arguments) {
+int browse(const BrowseArguments& arguments) {
     println("\nAMQSBCG0 - starts here\n**********************\n ");
     if (arguments.queue.empty()) {
         println("Required parameter missing - queue name");
@@ -68,7 +68,7 @@ int main(int argc, char** argv) {
         .exits(call_failed, "The manager or the queue could not be opened or read")
         .exits(bad_usage, "An argument is missing or wrong")
         .usage_status(bad_usage);
-    Arguments arguments;
+    BrowseArguments arguments;
     command.option("QUEUE", "QUEUE", arguments.queue, "The queue").completes(Completion::queue);
     command
         .option("QMGR", "QMGR", arguments.manager,

@@ -8,7 +8,6 @@ namespace {
 
 constexpr std::int64_t retain = 2097152;
 constexpr std::int64_t no_syncpoint = 4;
-constexpr std::int64_t fail_if_quiescing = 8192;
 
 void publish(Sample& sample, Manager& manager, const std::string& put_options) {
     const auto options =

@@ -6,7 +6,6 @@ using namespace qm::cli;
 namespace {
 
 constexpr std::int64_t open_for_output = 16;
-constexpr std::int64_t fail_if_quiescing = 8192;
 constexpr auto not_open_for_output = static_cast<Reason>(2039);
 
 struct Arguments {

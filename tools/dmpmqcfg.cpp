@@ -7,8 +7,6 @@
 
 namespace {
 
-using qm::mqsc::DumpOptions;
-
 constexpr int not_dumped = 20;
 
 std::string object_type_called(const std::string& word) {
@@ -19,8 +17,8 @@ std::string object_type_called(const std::string& word) {
     return found == short_forms.end() ? qm::to_upper(word) : found->second;
 }
 
-DumpOptions::Layout layout_called(const std::string& word) {
-    using enum DumpOptions::Layout;
+qm::mqsc::DumpOptions::Layout layout_called(const std::string& word) {
+    using enum qm::mqsc::DumpOptions::Layout;
     if (word == "1line") return one_line;
     if (word == "2line") return two_lines;
     return word == "setmqaut" ? setmqaut : line_per_attribute;
@@ -30,7 +28,7 @@ DumpOptions::Layout layout_called(const std::string& word) {
 
 int main(int argc, char** argv) {
     using namespace qm::cli;
-    DumpOptions options;
+    qm::mqsc::DumpOptions options;
     std::string name;
     std::string type = "all";
     std::string part = "all";

@@ -18,7 +18,7 @@ public:
     int run();
 
 private:
-    void show_log(Manager& manager, Selection selection, Bodies bodies);
+    void show_log(Manager& manager, const Selection& selection, Bodies bodies);
     void show_all(auto&& reader);
     void show(const Chunk& chunk);
     void show(const Message& message);
@@ -91,7 +91,7 @@ int Browse::run() {
 
     checklist_.emplace(selection);
     const Bodies bodies = ids_ || count_ ? Bodies::not_wanted : Bodies::wanted;
-    topic_ ? show_log(manager, std::move(selection), bodies)
+    topic_ ? show_log(manager, selection, bodies)
            : show_all(Browser{manager, queue_, std::move(selection), bodies});
     if (count_) println("{}", shown_);
     table_.print();
@@ -101,12 +101,12 @@ int Browse::run() {
     return status(Exit::done);
 }
 
-void Browse::show_log(Manager& manager, Selection selection, Bodies bodies) {
+void Browse::show_log(Manager& manager, const Selection& selection, Bodies bodies) {
     const auto warn_of_gap = [](std::int64_t first, std::int64_t last) {
         warn(fmt::format("retention has removed offsets {} to {}", first, last));
     };
-    show_all(LogReader{
-        manager, queue_, {std::move(selection), from_.value_or(LogStart{}), bodies, follow_, warn_of_gap}});
+    show_all(
+        LogReader{manager, queue_, {selection, from_.value_or(LogStart{}), bodies, follow_, warn_of_gap}});
 }
 
 void Browse::show(const Chunk& chunk) {

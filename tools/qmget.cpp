@@ -67,11 +67,8 @@ int Get::run(char** argv) {
     consumer_.prepare(options);
     Manager manager = manager_.open();
     Getter getter{manager, queue_, std::move(options)};
-    if (folder_name_.empty()) {
-        printer_.emplace(form());
-    } else {
-        folder_.emplace(folder_name_);
-    }
+    printer_.emplace(form());
+    if (!folder_name_.empty()) folder_.emplace(folder_name_);
 
     // A command is left to finish its message, however long that takes.
     catch_interrupts(consumer_.wanted() ? 0s : 5s);

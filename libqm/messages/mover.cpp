@@ -74,6 +74,7 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
             if (rules_.after_blocking) rules_.after_blocking(tx, batch, blocked->second);
             return true;
         }
+        // NOLINTNEXTLINE(bugprone-use-after-move): it is moved only for a lone message, which ends the loop.
         auto veto = rules_.veto ? rules_.veto(tx, delivery, address, moving.descriptor) : std::nullopt;
         // A lone message is offered only once. Copying it would cost most where each has its own descriptor.
         Batch offered = batch.size() == 1 ? std::move(moving) : Batch{moving};

@@ -78,9 +78,10 @@ struct StoredSelection : Selection {
     bool by_id = false;
     std::vector<MessageId> id_list;
 
-    static StoredSelection of(Selection selection) {
-        auto ids = std::exchange(selection.ids, std::nullopt);
-        return {std::move(selection), ids.has_value(), std::move(ids).value_or(std::vector<MessageId>{})};
+    static StoredSelection of(const Selection& selection) {
+        StoredSelection stored{selection, selection.ids.has_value()};
+        if (stored.by_id) stored.id_list = *std::exchange(stored.ids, std::nullopt);
+        return stored;
     }
     [[nodiscard]] Selection restored() const {
         Selection selection = static_cast<const Selection&>(*this);

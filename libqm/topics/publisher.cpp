@@ -123,7 +123,7 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
     batch.descriptor.recovery.retried_on.clear();  // A retry ends here, and its copies are not pending.
 
     const Audience& listeners = audience(topic);
-    const Outcome outcome = admit(delivery, listeners, batch);
+    Outcome outcome = admit(delivery, listeners, batch);
     if (outcome.accepted == 0) return outcome;
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
     for (const Object* subscription : listeners.subscriptions) {

@@ -105,7 +105,7 @@ TEST_CASE("each storage failure has its exit status and a cure") {
 TEST_CASE("UTF-8 is checked wherever it starts in ASCII text") {
     for (std::size_t before = 0; before < 20; ++before) {
         const std::string plain(before, 'a');
-        CHECK(qm::is_utf8(plain + "é" + plain));
-        CHECK(!qm::is_utf8(plain + "\xC3" + plain));
+        CHECK(qm::is_utf8(std::string{plain}.append("é").append(plain)));
+        CHECK(!qm::is_utf8(std::string{plain}.append("\xC3").append(plain)));
     }
 }

@@ -85,7 +85,7 @@ int retry_and_report(const FailedMessages& messages, RetryOptions options, const
             options.pace = pace;
             const RetryTally tally = retry(messages, options);
             untried = tally.untried;
-            return MoveTally{tally};
+            return static_cast<const MoveTally&>(tally);
         });
     return tell_of_untried(untried, "left") ? status(Exit::partly_done) : result;
 }

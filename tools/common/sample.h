@@ -12,6 +12,9 @@
 
 namespace qm::cli {
 
+/// MQOO_FAIL_IF_QUIESCING and MQPMO_FAIL_IF_QUIESCING.
+inline constexpr std::int64_t fail_if_quiescing = 8192;
+
 /// What the commands named after IBM's sample programs share: their first two arguments, their opening and
 /// closing lines, and the way that they report a failed call.
 class Sample {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/base/text.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"

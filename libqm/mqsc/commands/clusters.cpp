@@ -25,7 +25,7 @@ constexpr Amq cluster_reset{"AMQ8559I", "RESET CLUSTER accepted."};
 
 /// An action that applies `change` in the clusters that CLUSTER or CLUSNL names: in all or in none.
 Action in_named_clusters(Arguments& arguments, Amq accepted,
-                         std::function<bool(Transaction&, const std::string&)> change) {
+                         const std::function<bool(Transaction&, const std::string&)>& change) {
     const auto cluster = arguments.value(table::object_name("CLUSTER"));
     const auto namelist = arguments.value(table::object_name("CLUSNL"));
     if (cluster && namelist) arguments.reject("CLUSNL", "CLUSTER and CLUSNL cannot both be given");
