@@ -62,11 +62,13 @@ void Redirects::add_change(Command& command, RedirectChange::Kind kind) {
 
 int Redirects::change(RedirectChange::Kind kind) {
     if (!queue_.empty() && !retry_now_) throw Error{Exit::usage, "--queue needs --retry-now"};
-    const RedirectChange change{kind, parse_address(source_), parse_address(target_), dry_run_};
+    RedirectChange change{kind, parse_address(source_), parse_address(target_), dry_run_, {}};
     Manager manager = manager_.open();
     std::optional<FailedMessages> waiting;
-    if (retry_now_)
+    if (retry_now_) {
         waiting.emplace(manager, queue_, FailureState::unresolved, bound_for(manager, change.source));
+        change.retry_from = queue_.empty() ? waiting->queue() : queue_;
+    }
 
     const std::optional<Error> doubt = change_redirect(manager, change);
     note(fmt::format("retries for {} {} to {}", source_, dry_run_ ? "would go" : "now go", target_));

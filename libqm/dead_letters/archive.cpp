@@ -10,6 +10,11 @@
 namespace qm {
 namespace {
 
+/// An edit stamps the original with one time, as both edited and archived.
+bool is_original_of_edit(const Descriptor& descriptor) {
+    return descriptor.recovery.edited != Time{} && descriptor.recovery.edited == descriptor.recovery.archived;
+}
+
 MoveTally move_audited(const FailedMessages& messages, std::string_view action, const Pace& pace,
                        std::function<Target(Transaction&, Descriptor&)> direct) {
     Logbook logbook{messages.queue()};
@@ -34,10 +39,19 @@ MoveTally archive(const FailedMessages& messages, const Pace& pace) {
 
 MoveTally restore(const FailedMessages& messages, const Pace& pace) {
     return move_audited(messages, "restore", pace, [&](Transaction& tx, Descriptor& descriptor) -> Target {
+        if (is_original_of_edit(descriptor)) descriptor.recovery.edited = {};
         const Time archived = std::exchange(descriptor.recovery.archived, {});
         if (descriptor.expires != Time{}) descriptor.expires += tx.now() - archived;
         return Address{messages.queue(), tx.manager_name()};
     });
+}
+
+Selection restorable(Selection selection) {
+    if (selection.ids) return selection;
+    selection.descriptor_test = [test = std::move(selection.descriptor_test)](const Descriptor& descriptor) {
+        return !is_original_of_edit(descriptor) && (!test || test(descriptor));
+    };
+    return selection;
 }
 
 MoveTally discard(const FailedMessages& messages, const Pace& pace) {
@@ -55,7 +69,7 @@ void replace_body(Getter& getter, std::string body) {
         const MessageId id = claimed.id(*claimed.slots().begin());
 
         Batch original = claimed;
-        original.descriptor.recovery.archived = tx.now();
+        original.descriptor.recovery.archived = original.descriptor.recovery.edited = tx.now();
         tx.store().append(archive_of(queue), original, storage::Order::arrival);
         tx.store().remove(claimed);
 

@@ -13,6 +13,9 @@ class Getter;
 MoveTally archive(const FailedMessages& messages, const Pace& pace);
 /// Puts archived messages back on their queue, with the time to live that they had left.
 MoveTally restore(const FailedMessages& messages, const Pace& pace);
+/// What a restore may select. The original of an edit has the id of the message that replaced it, so it is
+/// left out unless it is asked for by that id.
+Selection restorable(Selection selection);
 /// Removes unresolved or archived messages for good.
 MoveTally discard(const FailedMessages& messages, const Pace& pace);
 

@@ -6,6 +6,7 @@
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/history.h"
 #include "libqm/dead_letters/redirect_changes.h"
+#include "libqm/dead_letters/redirects.h"
 #include "libqm/rights/accounts.h"
 #include "libqm/rights/check.h"
 
@@ -14,6 +15,8 @@ namespace {
 
 /// Reply queues can give each dead letter a destination of its own, and they must not flood the trail.
 constexpr std::size_t most_audited_targets = 20;
+/// Each question to another manager costs a step of the move. Further addresses go unchecked.
+constexpr std::size_t most_remote_questions = 1000;
 
 bool message_user_holds(Transaction& tx, const std::string& user, const Need& need) {
     if (user.empty() || user.find('\0') != std::string::npos) return false;
@@ -29,6 +32,12 @@ std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const
         return Error{Reason::max_activities,
                      fmt::format("{} leads back to {}, where the messages are", to_string(address), queue),
                      "Send them to another queue."};
+    if (!route.onward && !route.publishes() && route.queue().is("USAGE", "XMITQ"))
+        return Error{
+            Reason::q_type_error,
+            fmt::format("{} is a transmission queue, and the messages would have no destination there",
+                        route.queue().name),
+            "Name the queue that they are for, as QUEUE@QMGR."};
     const Need need = need_to_put(tx, address);
     try {
         require_rights(tx, {need});
@@ -47,13 +56,30 @@ const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, c
     if (std::exchange(read_at_, tx.now()) != tx.now()) known_.clear();
     const auto [entry, added] = known_.try_emplace({address, on_behalf_of});
     if (!added) return entry->second;
-    if (const auto missing = missing_.find(address); missing != missing_.end())
-        return entry->second = missing->second;
-    return entry->second = reason_to_refuse(tx, delivery.route(address), address, queue_, on_behalf_of);
+    const Route& route = delivery.route(address);
+    entry->second = reason_to_refuse(tx, route, address, queue_, on_behalf_of);
+    if (!entry->second && !route.failure && route.onward)
+        entry->second = remote_refusal(tx.manager().home(), *route.onward);
+    return entry->second;
 }
 
-void Gate::look_at_redirects(Manager& manager) {
-    missing_ = missing_remote_targets(manager);
+std::optional<Error> Gate::remote_refusal(const Home& home, const Address& remote) {
+    if (const auto answer = answers_.find(remote); answer != answers_.end()) return answer->second;
+    if (answers_.size() + questions_.size() >= most_remote_questions) return std::nullopt;
+    if (remote.manager.empty() || !home.has(remote.manager)) return std::nullopt;
+    questions_.insert(remote);
+    return Error{Exit::try_later, fmt::format("{} has not been looked for yet", to_string(remote))};
+}
+
+bool Gate::ask_other_managers(const Home& home) {
+    if (questions_.empty()) return false;
+    for (const Address& remote : std::exchange(questions_, {})) {
+        std::optional<Error> doubt = doubt_about(home, remote);
+        if (doubt && doubt->reason() != Reason::unknown_object_name) doubt.reset();
+        answers_.emplace(remote, std::move(doubt));
+    }
+    known_.clear();
+    return true;
 }
 
 void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {
@@ -70,6 +96,14 @@ void Logbook::write(Transaction& tx) {
                    .detail = target.queue.empty() ? "" : "to " + to_string(target),
                    .messages = count});
     }
+}
+
+void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target) {
+    if (descriptor.publication.sources.empty()) return;
+    const std::string& here = tx.manager_name();
+    if (!descriptor.dead_letter ||
+        relative_to(here, descriptor.dead_letter->destination) != relative_to(here, target))
+        descriptor.publication.sources.clear();
 }
 
 void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause) {

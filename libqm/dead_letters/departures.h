@@ -11,18 +11,27 @@ class Gate {
 public:
     explicit Gate(std::string queue) : queue_(std::move(queue)) {}
 
-    /// Refuses an address that leads back to the queue (282), or that the user may not put to (2035).
-    /// `on_behalf_of` names a second user who must be allowed to.
+    /// Refuses an address that leads back to the queue (282), that ends on a transmission queue (2057), that
+    /// the user may not put to (2035), or that another manager of this home lacks (2085). `on_behalf_of`
+    /// names a second user who must be allowed to.
+    ///
+    /// Until that manager has been asked, the refusal is "try later", with no reason code. As a mover's veto,
+    /// that ends the step, and the messages are offered again in the next.
     const std::optional<Error>& refusal(Transaction& tx, Delivery& delivery, const Address& address,
                                         const std::optional<std::string>& on_behalf_of = {});
-    /// Makes it refuse the redirects' targets that other managers are known to lack. Hold no transaction.
-    void look_at_redirects(Manager& manager);
+    /// Asks about the addresses that were put off, and returns whether there were any. Hold no transaction.
+    bool ask_other_managers(const Home& home);
+    void forget_answers() { answers_.clear(); }
 
 private:
+    std::optional<Error> remote_refusal(const Home& home, const Address& remote);
+
     std::string queue_;
     std::map<std::pair<Address, std::optional<std::string>>, std::optional<Error>> known_;
     Time read_at_;
-    std::map<Address, Error> missing_;
+    std::set<Address> questions_;
+    /// Why each remote queue is missing, if it is.
+    std::map<Address, std::optional<Error>> answers_;
 };
 
 /// Counts the messages that a transaction moves, for the audit trail.
@@ -41,6 +50,10 @@ private:
     /// The targets that have had an entry of their own.
     std::set<Address> named_;
 };
+
+/// Call it before the header is taken off. A message that is sent anywhere but to the header's destination
+/// forgets the topics that it was copied from, or one of them would discard it as an echo.
+void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target);
 
 /// Notes in the batch's descriptor why it could not go to `target`. The caller stores it, with `amend`.
 void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause);

@@ -9,17 +9,27 @@
 #include "libqm/objects/cures.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
+#include "libqm/routing/resolve.h"
 
 namespace qm {
 namespace {
 
+/// The local queue that the manager's DEADQ leads to. Empty if there is none.
+std::string local_deadq(Transaction& tx) {
+    const std::string name{manager_object(tx).text("DEADQ")};
+    if (name.empty()) return {};
+    const Route route = resolve(tx, {name, tx.manager_name()});
+    return route.failure || route.onward ? std::string{} : route.queue().name;
+}
+
 std::vector<Lane> lanes_holding(Transaction& tx, const std::string& queue, FailureState state) {
     if (state == FailureState::unresolved) return free_lanes(tx, queue);
     if (state == FailureState::archived) return {archive_of(queue)};
+    const std::string deadq = local_deadq(tx);
     std::vector<Lane> lanes;
     for (const Object& object : list_objects(tx, ObjectClass::queue))
-        if (object.type == ObjectType::local_queue && tx.store().depth(object.name) > 0 &&
-            holds(tx, Need::on_queue(object.name, Authority::browse)))
+        if (object.type == ObjectType::local_queue && object.name != queue && object.name != deadq &&
+            tx.store().depth(object.name) > 0 && holds(tx, Need::on_queue(object.name, Authority::browse)))
             std::ranges::move(visible_lanes(tx, object.name), std::back_inserter(lanes));
     return lanes;
 }

@@ -46,7 +46,7 @@ public:
     /// A message whose last attempt under one rule fails goes on to the next rule, in a further pass.
     HandlerReport round() {
         take_in(manager_);
-        gate_.look_at_redirects(manager_);
+        gate_.forget_answers();
         round_start_ = storage::system().now();
         report_ = {.rules = std::vector<HandlerReport::Count>(table_.rules.size())};
         const bool whole = round_start_ >= std::min(next_due_, rescan_at_);
@@ -104,6 +104,7 @@ private:
         Pace pace = options_.pace;
         pace.progress = [&](const MoveTally& tally) {
             for (const auto& [batch, handling] : std::exchange(unlogged_, {})) options_.log(batch, handling);
+            gate_.ask_other_managers(manager_.home());
             if (options_.pace.progress) options_.pace.progress(tally);
         };
         Mover{std::move(scan), move_rules()}.run(manager_, pace,
@@ -135,9 +136,12 @@ private:
         if (current_.result != Result::done) return Stay{};
         const Rule& rule = *current_.rule;
         if (rule.action == Rule::Action::retry) {
+            note_destination(tx, descriptor,
+                             redirector_.target(tx, descriptor.dead_letter.value().destination));
             current_.target = redirector_.retry(tx, descriptor);
         } else if (rule.action == Rule::Action::forward) {
             current_.target = rule.forward_address(descriptor);
+            note_destination(tx, descriptor, current_.target);
             if (!rule.keeps_header) retire_dead_letter_header(descriptor);
         }
         if (options_.dry_run) return Stay{};

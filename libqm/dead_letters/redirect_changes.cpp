@@ -57,7 +57,8 @@ void check_redirect_rules(Transaction& tx, const RedirectChange& change) {
             throw Error{Exit::refused, dependent_redirect, in_the_way(other)};
 }
 
-/// Why a queue on another manager is not known to exist. Only a manager of the same home can be asked.
+}  // namespace
+
 std::optional<Error> doubt_about(const Home& home, const Address& remote) {
     if (remote.manager.empty()) return std::nullopt;  // A cluster has told of it.
     if (!home.has(remote.manager))
@@ -72,16 +73,18 @@ std::optional<Error> doubt_about(const Home& home, const Address& remote) {
     }
 }
 
-}  // namespace
-
 std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
     change.source = redirect_end(manager, change.source);
     change.target = redirect_end(manager, change.target);
     Route route;
     {
         Transaction tx{manager};
-        require_rights(tx,
-                       {Need::on_queue(change.source.queue, Authority::chg), need_to_put(tx, change.target)});
+        const bool retries = !change.retry_from.empty() && !change.dry_run;
+        std::vector<Need> needs{Need::on_queue(change.source.queue, Authority::chg),
+                                need_to_put(tx, change.target)};
+        if (retries) needs.push_back(Need::on_queue(change.retry_from, Authority::get));
+        require_rights(tx, needs);
+        if (retries) resolve_for_get(tx, change.retry_from);
         check_redirect_rules(tx, change);
         route = resolve(tx, change.target);
         if (!change.dry_run) {
@@ -116,21 +119,6 @@ std::vector<Redirect> list_redirects(Manager& manager) {
         return !holds(tx, Need::on_queue(redirect.source.queue, Authority::dsp));
     });
     return redirects;
-}
-
-std::map<Address, Error> missing_remote_targets(Manager& manager) {
-    std::map<Address, Address> onward;
-    Transaction tx{manager};
-    for (const Redirect& redirect : tx.list<Redirect>())
-        if (const Route route = resolve(tx, redirect.target); route.onward && !route.failure)
-            onward.emplace(redirect.target, *route.onward);
-    tx.commit();
-    std::map<Address, Error> missing;
-    for (const auto& [target, remote] : onward)
-        if (auto doubt = doubt_about(manager.home(), remote);
-            doubt && doubt->reason() == Reason::unknown_object_name)
-            missing.emplace(target, std::move(*doubt));
-    return missing;
 }
 
 Selection bound_for(const Manager& manager, const Address& source) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "libqm/base/error.h"
 #include "libqm/dead_letters/redirects.h"
@@ -19,6 +20,9 @@ struct RedirectChange {
     Address target;
     /// Checks the rules, and stores nothing.
     bool dry_run = false;
+    /// The queue from which a retry is to follow, if one is. Nothing is stored unless the user can get from
+    /// it.
+    std::string retry_from;
 };
 
 /// Returns why the target may lose messages, if it is not known to exist. Throws Error: refused for a second
@@ -29,8 +33,9 @@ Redirect end_redirect(Manager& manager, const Address& source);
 /// In order of source.
 std::vector<Redirect> list_redirects(Manager& manager);
 
-/// The targets that lead to another manager of this home, and to no queue there. With the reason for each.
-std::map<Address, Error> missing_remote_targets(Manager& manager);
+/// Why a queue on another manager is not known to exist. Only a manager of the same home can be asked. Hold
+/// no transaction.
+std::optional<Error> doubt_about(const Home& home, const Address& remote);
 
 /// Selects the dead letters to which a redirect from `source` applies.
 Selection bound_for(const Manager& manager, const Address& source);

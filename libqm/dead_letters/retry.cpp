@@ -15,14 +15,15 @@ class RetryPolicy {
 public:
     RetryPolicy(const FailedMessages& messages, const RetryOptions& options)
         : gate(messages.queue()), options_(options) {
-        if (!options.to) {
-            gate.look_at_redirects(messages.manager());
-            return;
-        }
-        Transaction tx{messages.manager()};
-        Delivery delivery{tx};
-        if (const auto& failure = delivery.route(*options.to).failure) throw Error{*failure};
-        if (const auto& refusal = gate.refusal(tx, delivery, *options.to)) throw Error{*refusal};
+        if (!options.to) return;
+        std::optional<Error> refusal;
+        do {
+            Transaction tx{messages.manager()};
+            Delivery delivery{tx};
+            refusal = delivery.route(*options.to).failure;
+            if (!refusal) refusal = gate.refusal(tx, delivery, *options.to);
+        } while (gate.ask_other_managers(messages.manager().home()));
+        if (refusal) throw Error{*refusal};
     }
 
     /// Null if the message is to stay.
@@ -51,8 +52,8 @@ private:
 
 class RetryPlanner {
 public:
-    RetryPlanner(const FailedMessages& messages, const RetryOptions& options)
-        : policy_(messages, options), redirects_apply_(!options.to) {}
+    RetryPlanner(RetryPolicy& policy, const RetryOptions& options)
+        : policy_(policy), redirects_apply_(!options.to) {}
 
     void add(Transaction& tx, Delivery& delivery, Batch& batch) {
         const Address* target = policy_.target(tx, batch.descriptor);
@@ -111,7 +112,7 @@ private:
         return outcome;
     }
 
-    RetryPolicy policy_;
+    RetryPolicy& policy_;
     bool redirects_apply_;
     RetryPlan plan_;
     std::map<Address, RetryRoute> routes_;
@@ -131,6 +132,7 @@ RetryTally retry(const FailedMessages& messages, const RetryOptions& options) {
     rules.direct = [&](Transaction& tx, Descriptor& descriptor) -> Target {
         const Address* target = policy.target(tx, descriptor);
         if (target == nullptr) return Stay{};
+        note_destination(tx, descriptor, *target);
         mark_retried(tx, descriptor);
         return *target;
     };
@@ -153,17 +155,25 @@ RetryTally retry(const FailedMessages& messages, const RetryOptions& options) {
             tx.store().amend(refused);
         };
 
+    Pace pace = options.pace;
+    pace.progress = [&](const MoveTally& so_far) {
+        policy.gate.ask_other_managers(messages.manager().home());
+        if (options.pace.progress) options.pace.progress(so_far);
+    };
     Mover mover{messages.take(), std::move(rules)};
-    mover.run(messages.manager(), options.pace, [&](Transaction& tx) { logbook.write(tx); });
+    mover.run(messages.manager(), pace, [&](Transaction& tx) { logbook.write(tx); });
     static_cast<MoveTally&>(tally) = mover.tally();
     return tally;
 }
 
 RetryPlan plan_retry(const FailedMessages& messages, const RetryOptions& options) {
-    RetryPlanner planner{messages, options};
-    messages.survey(
-        [&](Transaction& tx, Delivery& delivery, Batch& batch) { planner.add(tx, delivery, batch); });
-    return std::move(planner).finish();
+    RetryPolicy policy{messages, options};
+    while (true) {
+        RetryPlanner planner{policy, options};
+        messages.survey(
+            [&](Transaction& tx, Delivery& delivery, Batch& batch) { planner.add(tx, delivery, batch); });
+        if (!policy.gate.ask_other_managers(messages.manager().home())) return std::move(planner).finish();
+    }
 }
 
 }  // namespace qm

@@ -76,6 +76,11 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
         }
         // NOLINTNEXTLINE(bugprone-use-after-move): it is moved only for a lone message, which ends the loop.
         auto veto = rules_.veto ? rules_.veto(tx, delivery, address, moving.descriptor) : std::nullopt;
+        // The command cannot say yet. It finds out when the step has ended, and is asked again in the next.
+        if (veto && veto->reason() == Reason::none && veto->exit() == Exit::try_later) {
+            scan_.put_back(batch);
+            return false;
+        }
         // A lone message is offered only once. Copying it would cost most where each has its own descriptor.
         Batch offered = batch.size() == 1 ? std::move(moving) : Batch{moving};
         offered.keep(batch.slots());

@@ -26,9 +26,16 @@ for change in retry archive restore "discard --yes" "edit --filter rev"; do
 done
 says 77 "lacks get" ann runmqdlq --once <<<'ACTION(DISCARD)'
 
-grant DLQ +get
+says 77 "put on queue DLQ" ann qmdlq edit --all --filter rev
+says 77 "lacks get on queue DLQ; put on queue SECRET" ann qmdlq retry --all --to SECRET
 grant OPEN +put
-says 3 "lacks put on queue DLQ" ann qmdlq edit --all --filter 'tr a-z A-Z'
+grant OLD +chg
+says 77 "lacks get on queue DLQ" ann qmredirect create OLD OPEN --retry-now
+same "a refused command makes no redirect" "" "$(qmredirect list --json)"
+says 77 "put on queue SECRET; get on queue DLQ" ann qmredirect create OLD SECRET --retry-now
+
+grant DLQ +get
+says 77 "lacks put on queue DLQ" ann qmdlq edit --all --filter 'tr a-z A-Z'
 says 77 "lacks put on queue SECRET" ann qmdlq retry --all --to SECRET
 says 3 "lacks put on queue SECRET" ann qmdlq retry --all
 says 3 "lacks put on queue SECRET" ann runmqdlq --once <<<'ACTION(RETRY)'

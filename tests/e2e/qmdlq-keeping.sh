@@ -54,3 +54,15 @@ mqsc QM <<<"ALTER QMGR DEADQ(' ')"
 says 3 "has no dead-letter queue" qmdlq check --warn 1 --crit 2
 says 69 "DEADQ(" qmdlq summary
 same "--queue" 4 "$(qmdlq list --queue DLQ --count)"
+
+empty DLQ
+mqsc QM <<<'ALTER QMGR DEADQ(DLQ)'
+exits 0 qmdlq discard --state archived --all --yes
+dead 2085 Q old
+exits 0 qmdlq edit --all --filter 'printf new'
+exits 0 qmdlq archive --all
+says 0 "would restore 1 message" qmdlq restore --all --dry-run
+exits 0 qmdlq restore --all
+same "the original of an edit stays archived" "new old" "$(bodies DLQ QM) $(listed archived .body)"
+exits 0 qmdlq restore --id "$(listed archived .id)"
+same "until it is named" "new true old false" "$(listed unresolved '.body, has("edited")')"

@@ -74,3 +74,41 @@ same "pending until it is acknowledged" FAR "$(qmdlq list --state pending --json
 exits 0 qmdlq retry --all --to THERE@FAR
 same "more than the transmission queue holds" "$(echo {1..12})" "$(bodies THERE FAR)"
 same acknowledged "0 0" "$(qmdlq list --state pending --count --reason 2085) $(qmdlq list -m FAR --state pending --count)"
+
+far() { printf '{"body":"%s","dead_letter":{"reason":2085,"dest_queue":"%s","dest_qmgr":"FAR"}}\n' "$@" | qmput DLQ --json; }
+empty SMALL
+qmget THERE FAR --all >/dev/null
+far n1 NOPE t1 THERE n2 NOPE t2 THERE
+says 69 2085 qmdlq retry --all --to NOPE@FAR
+says 65 "FAR is a transmission queue" qmdlq retry --all --to FAR
+says 0 "would retry 2 messages" qmdlq retry --all --dry-run
+says 3 "retried 2 messages" qmdlq retry -n 4
+far t3 THERE
+dead 271 FAR hopeless
+exits 3 runmqdlq --once <<<'ACTION(RETRY)'
+same "those for a missing remote queue stay" "n1 2085 n2 2085 hopeless 2057" "$(listed unresolved '.body, .last_refusal.reason')"
+same "and hold up no other" "t1 t2 t3 0" "$(bodies THERE FAR) $(depth FAR QM)"
+empty DLQ
+
+dead 2085 GOOD again
+exits 0 qmdlq retry --all
+exits 0 qmreroute run GOOD --contains again --to DLQ --yes
+same "back on the dead-letter queue, it is not pending" "again " "$(listed unresolved .body) $(listed pending .body)"
+empty DLQ
+
+# A routing task's dead letter is no echo when it is sent to its source topic on purpose.
+connect FAR QM
+mqsc FAR <<'MQSC'
+DEFINE TOPIC(ORDERS) TOPICSTR('orders')
+DEFINE QALIAS(TO.ORDERS) TARGTYPE(TOPIC) TARGET(ORDERS)
+MQSC
+mqsc QM <<'MQSC'
+DEFINE TOPIC(COPY) TOPICSTR('copy') PUB(DISABLED)
+ALTER CHANNEL(FAR.QM) CHLTYPE(RCVR) MRRTY(0)
+MQSC
+exits 0 qmtask create copier -m FAR --source-topic orders --target-unit QM --target-topic copy --start min
+for body in to forward; do qmput --topic orders FAR --body $body; done
+exits 0 qmtask stop copier -m FAR
+exits 0 qmdlq retry --contains to --to TO.ORDERS@FAR
+exits 0 runmqdlq --once <<<'ACTION(FWD) FWDQ(TO.ORDERS) FWDQM(FAR) HEADER(NO)'
+same "sent back" "to forward to forward" "$(qmbrowse --topic orders FAR --bodies | paste -sd' ')"

@@ -15,7 +15,7 @@ Changes::Changes(Command& command, DeadLetterSource& source) : source_(source) {
             .action([this] { return run_move(source_.to_change(), "archive", "archived", archive); }));
     source.add_change_to(
         command.subcommand("restore", "make archived messages unresolved again").action([this] {
-            return run_move(source_.to_change(FailureState::archived), "restore", "restored", restore);
+            return run_move(source_.to_restore(), "restore", "restored", restore);
         }));
 
     Command& removal = command.subcommand("discard", "remove messages for good");
@@ -53,7 +53,7 @@ void Changes::add_retry(Command& command) {
 
 int Changes::run_retry() {
     if (json_ && !source_.dry_run()) throw Error{Exit::usage, "--json needs --dry-run"};
-    const FailedMessages& messages = source_.to_change();
+    const FailedMessages& messages = source_.to_retry(retry_.to);
     int result = status(Exit::done);
     if (source_.dry_run()) {
         print_retry_plan(messages, retry_, json_);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "libqm/dead_letters/archive.h"
+#include "libqm/dead_letters/needs.h"
+
 namespace qm::cli {
 
 DeadLetterSource::DeadLetterSource(Command& command) {
@@ -29,19 +32,40 @@ void DeadLetterSource::add_state_to(Command& command, std::vector<std::string> s
 
 const FailedMessages& DeadLetterSource::to_read() {
     selection_ = selection_options_.selection();
-    return open(FailureState::unresolved);
+    return open(manager_.emplace(manager_option_.open()), FailureState::unresolved);
 }
 
-const FailedMessages& DeadLetterSource::to_change(FailureState usual) {
+const FailedMessages& DeadLetterSource::to_change() {
+    return open(begin_change(), FailureState::unresolved);
+}
+
+const FailedMessages& DeadLetterSource::to_retry(const std::optional<Address>& to) {
+    Manager& manager = begin_change();
+    if (to && !dry_run_) require_rights_to_retry(manager, queue_, *to);
+    return open(manager, FailureState::unresolved);
+}
+
+const FailedMessages& DeadLetterSource::to_edit() {
+    Manager& manager = begin_change();
+    if (!dry_run_) require_rights_to_edit(manager, queue_);
+    return open(manager, FailureState::unresolved);
+}
+
+const FailedMessages& DeadLetterSource::to_restore() {
+    Manager& manager = begin_change();
+    selection_ = restorable(selection_);
+    return open(manager, FailureState::archived);
+}
+
+Manager& DeadLetterSource::begin_change() {
     selection_ = selection_options_.explicit_selection();
-    return open(usual);
+    return manager_.emplace(manager_option_.open());
 }
 
-const FailedMessages& DeadLetterSource::open(FailureState state) {
+const FailedMessages& DeadLetterSource::open(Manager& manager, FailureState state) {
     for (const FailureState named : {FailureState::pending, FailureState::archived})
         if (state_ == to_string(named)) state = named;
-    const FailedMessages& messages =
-        messages_.emplace(manager_.emplace(manager_option_.open()), queue_, state, selection_);
+    const FailedMessages& messages = messages_.emplace(manager, queue_, state, selection_);
     if (selection_.ids)
         messages.count([&ids = ids_.emplace(selection_)](const Chunk& chunk) { ids.tick(chunk); });
     return messages;

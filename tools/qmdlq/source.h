@@ -19,16 +19,21 @@ public:
     void add_state_to(Command& command, std::vector<std::string> states);
 
     [[nodiscard]] bool dry_run() const { return dry_run_; }
-    /// These may each be called once. `to_change` needs a selection or --all.
+    /// Only one of these may be called, once. All but `to_read` need a selection or --all.
     const FailedMessages& to_read();
-    const FailedMessages& to_change(FailureState usual = FailureState::unresolved);
+    const FailedMessages& to_change();
+    const FailedMessages& to_retry(const std::optional<Address>& to);
+    const FailedMessages& to_edit();
+    const FailedMessages& to_restore();
     /// What those have selected.
     [[nodiscard]] const Selection& selection() const { return selection_; }
     /// Throws Error (2033) if an --id was not among them.
     void require_ids() const;
 
 private:
-    const FailedMessages& open(FailureState state);
+    /// Reads the selection of a change, and opens the manager.
+    Manager& begin_change();
+    const FailedMessages& open(Manager& manager, FailureState state);
 
     ManagerOption manager_option_;
     SelectionOptions selection_options_;
