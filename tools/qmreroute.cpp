@@ -89,13 +89,15 @@ void Reroute::add_job_commands(Command& command) {
         each->option("JOB", "JOB", job_, "The job's number").required();
     add_json_to(resuming);
     add_confirm_to(resuming);
+    confirmation_.add_to(undoing);
     add_confirm_to(undoing);
     listing.option("--dest", "QUEUE[@QMGR]", destination_, "Only those that went here");
     resuming.action([this] { return resume(); });
     undoing
         .describe(
             "Messages that are still on this manager go back to the head of the source, with their former "
-            "headers. For those on another manager, it prints the command to run there.")
+            "headers. For those on another manager, it prints the command to run there. Undoing a --copy job "
+            "destroys the copies, so it asks first.")
         .action([this] { return undo(); });
     listing.action([this] { return show_ids(); });
 }
@@ -166,6 +168,10 @@ int Reroute::resume() const {
 
 int Reroute::undo() const {
     Manager manager = manager_.open();
+    if (const Job job = inspect_job(manager, job_number()); job.copy)
+        confirmation_.require(
+            fmt::format("Destroy the copies that job {} made, even if their originals have left {}?",
+                        job.number, job.source));
     return status(conclude_undo(undo_job(manager, job_number(), {.patience = patience_}), manager.name()));
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/dead_letters/redirects.h"
 #include "libqm/messages/queue.h"
 #include "libqm/messages/scan.h"
@@ -23,6 +25,24 @@ void visit_in_steps(Manager& manager, Scan& scan, const std::function<void(Trans
         });
         tx.commit();
     }
+}
+
+void visit_selected_again(Manager& manager, const RerouteRequest& request,
+                          const std::function<void(Transaction&, Batch&)>& visit) {
+    Transaction start{manager};
+    Scan scan{start, visible_lanes(start, resolve_for_get(start, request.queue).name), request.selection,
+              Scan::Purpose::take};
+    start.commit();
+    visit_in_steps(manager, scan, visit);
+}
+
+std::uint64_t count_longer(Transaction& tx, Batch& batch, std::size_t most_length) {
+    if (batch.longest() <= most_length) return 0;
+    tx.store().load(batch);
+    std::uint64_t count = 0;
+    for (const storage::Slot slot : batch.slots())
+        if (batch.body(slot).size() > most_length) ++count;
+    return count;
 }
 
 void count_in(Census& census, const Batch& batch, const RerouteOptions& options, std::string_view manager) {
@@ -72,16 +92,28 @@ std::map<Place, std::uint64_t> count_too_long(Manager& manager, const RerouteReq
                                               const std::map<Place, std::size_t>& limits) {
     std::map<Place, std::uint64_t> counts;
     if (limits.empty()) return counts;
-    Transaction start{manager};
-    Scan scan{start, visible_lanes(start, resolve_for_get(start, request.queue).name), request.selection,
-              Scan::Purpose::take};
-    start.commit();
-    visit_in_steps(manager, scan, [&](Transaction& tx, Batch& batch) {
+    visit_selected_again(manager, request, [&](Transaction& tx, Batch& batch) {
         const auto limit = limits.find(named_place(batch.descriptor, request.options));
-        if (limit == limits.end() || batch.longest() <= limit->second) return;
-        tx.store().load(batch);
-        for (const storage::Slot slot : batch.slots())
-            if (batch.body(slot).size() > limit->second) ++counts[limit->first];
+        if (limit != limits.end()) counts[limit->first] += count_longer(tx, batch, limit->second);
+    });
+    return counts;
+}
+
+std::map<Place, std::uint64_t> count_fitting(Manager& manager, const RerouteRequest& request,
+                                             const std::map<Place, Berth>& berths,
+                                             std::map<Address, std::uint64_t> room) {
+    std::map<Place, std::uint64_t> counts;
+    if (berths.empty()) return counts;
+    for (const auto& [place, berth] : berths) counts[place] = 0;
+    visit_selected_again(manager, request, [&](Transaction& tx, Batch& batch) {
+        const auto berth = berths.find(named_place(batch.descriptor, request.options));
+        if (berth == berths.end()) return;
+        std::uint64_t& left = room[berth->second.destination];
+        if (left == 0) return;
+        const auto fitting =
+            std::min<std::uint64_t>(left, batch.size() - count_longer(tx, batch, berth->second.most_length));
+        counts[berth->first] += fitting;
+        left -= fitting;
     });
     return counts;
 }

@@ -49,6 +49,18 @@ Census take_census(Manager& manager, const RerouteRequest& request);
 std::map<Place, std::uint64_t> count_too_long(Manager& manager, const RerouteRequest& request,
                                               const std::map<Place, std::size_t>& limits);
 
+/// The queue on which a place's messages need room, and the longest that would get there.
+struct Berth {
+    Address destination;
+    std::size_t most_length = 0;
+};
+
+/// How many of the selected messages for each of the places fit, if each destination's `room` goes to those
+/// that come first on the source.
+std::map<Place, std::uint64_t> count_fitting(Manager& manager, const RerouteRequest& request,
+                                             const std::map<Place, Berth>& berths,
+                                             std::map<Address, std::uint64_t> room);
+
 /// How many messages of the lanes the selection finds, in one transaction.
 std::uint64_t count_selected(Transaction& tx, const std::vector<storage::Lane>& lanes, Selection selection);
 

@@ -214,6 +214,13 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
     return report;
 }
 
+Job inspect_job(Manager& manager, JobNumber number) {
+    Transaction tx{manager};
+    const JobRecord job = load_job(tx, number);
+    require_rights_of(tx, load_orders(tx, number));
+    return job.summary();
+}
+
 std::vector<Job> list_jobs(Manager& manager) {
     take_in(manager);
     advance_waiting_jobs(manager);

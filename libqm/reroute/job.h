@@ -89,6 +89,8 @@ struct UndoReport : JobReport {
 /// the head of the source, with their former headers. Copies are removed. It may be repeated.
 UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attendance);
 
+/// The job as it stands, for one who may resume or undo it. It carries nothing on.
+Job inspect_job(Manager& manager, JobNumber number);
 /// Oldest first.
 std::vector<Job> list_jobs(Manager& manager);
 /// Gives the ids of the messages that the job moved and has not brought back, with no lock held.

@@ -58,26 +58,48 @@ Error holds_other_traffic(Transaction& tx, std::string_view channel, std::string
             shell_quoted(queue), shell_quoted(tx.manager_name()))};
 }
 
+/// A channel sends all that its transmission queue holds, whoever parked it there.
+void require_nothing_parked(Transaction& tx, const Borrowable& objects) {
+    const std::string& queue = objects.transmission_queue;
+    if (const std::uint64_t parked = queue_depth(tx, queue); parked > 0)
+        throw Error{
+            Reason::object_in_use,
+            fmt::format("channel {} on {} would also send {} that transmission queue {} already holds",
+                        objects.channel, tx.manager_name(), counted(parked, "message"), queue),
+            fmt::format("Let that traffic go first, reroute it, or borrow other objects. To see it: "
+                        "qmbrowse {} {}",
+                        shell_quoted(queue), shell_quoted(tx.manager_name()))};
+}
+
 void require_free_channel(Transaction& tx, const Loan& loan, const Address& destination,
                           std::string_view source) {
     const Borrowable& objects = loan.objects;
     const Lane lane{objects.transmission_queue};
-    for (const Sender& other : list_senders(tx))
-        if (other.running && other.lane == lane && other.channel != objects.channel)
+    bool serves_already = false;
+    for (const Sender& other : list_senders(tx)) {
+        if (!other.running || other.lane != lane) continue;
+        if (other.channel != objects.channel)
             throw Error{
                 Reason::object_in_use,
                 fmt::format("channel {} already serves transmission queue {}", other.channel, lane.queue),
                 "Borrow that channel, or another transmission queue."};
+        serves_already = true;
+    }
     const Outbound link = load_outbound(tx, objects.channel);
     if (link.diverged && link.trouble) throw link.trouble->error();
     const std::string former{loan.channel.text("XMITQ")};
-    if (former == lane.queue && loan.channel.is("CONNAME", objects.connection)) return;
+    if (former == lane.queue && loan.channel.is("CONNAME", objects.connection)) {
+        if (!serves_already && lane.queue != source) require_nothing_parked(tx, objects);
+        return;
+    }
     if (link.in_flight() > 0 && link.queue != source)
         throw holds_other_traffic(tx, objects.channel, link.queue, link.in_flight());
     if (former != lane.queue && former != source)
         if (const std::uint64_t waiting = queue_depth(tx, former); waiting > 0)
             throw holds_other_traffic(tx, objects.channel, former, waiting);
-    if (lane.queue != source) require_no_other_traffic(tx, objects, destination);
+    if (lane.queue == source) return;
+    require_no_other_traffic(tx, objects, destination);
+    require_nothing_parked(tx, objects);
 }
 
 void save_if_altered(Transaction& tx, Object object) {
@@ -105,8 +127,7 @@ Loan borrow(Transaction& tx, const Borrowable& objects, const Address& destinati
 
 void require_no_other_traffic(Transaction& tx, const Borrowable& objects, const Address& destination) {
     const auto goes_elsewhere = [&](const Descriptor& descriptor) {
-        return !descriptor.transmission ||
-               descriptor.transmission->destination.manager != destination.manager;
+        return !descriptor.transmission || descriptor.transmission->destination != destination;
     };
     const std::string& queue = objects.transmission_queue;
     if (const auto count = count_selected(tx, visible_lanes(tx, queue), {.descriptor_test = goes_elsewhere}))

@@ -35,11 +35,10 @@ struct Loan {
 };
 
 /// Points the objects at the destination, and leaves the channel stopped. `objects` must name a connection.
-/// Throws Error, having changed nothing, if one is unfit or leased, or if the channel would strand or
-/// misdirect traffic. What is on `source` is the job's own affair.
+/// Throws Error, having changed nothing, if one is unfit or leased, or if the channel would strand,
+/// misdirect or release traffic. What is on `source` is the job's own affair.
 Loan borrow(Transaction& tx, const Borrowable& objects, const Address& destination, std::string_view source);
-/// Throws Error (2042) if the borrowed transmission queue holds messages that are not for the destination's
-/// manager.
+/// Throws Error (2042) if the borrowed transmission queue holds messages that are not for the destination.
 void require_no_other_traffic(Transaction& tx, const Borrowable& objects, const Address& destination);
 /// How the objects now differ from what they were.
 std::vector<Change> changes_under(Transaction& tx, const Loan& loan);

@@ -1,5 +1,9 @@
 #include "libqm/reroute/orders.h"
 
+#include <map>
+#include <set>
+#include <tuple>
+
 #include "libqm/base/text.h"
 #include "libqm/reroute/plan.h"
 
@@ -12,16 +16,25 @@ std::string destination_text(const Plan& plan) {
 }
 
 /// Local destinations share one pass, and so do those behind one transmission queue, as they wait for it
-/// together.
+/// together. A destination that takes only some of its messages has its own, for all the names that lead
+/// there.
 std::vector<Leg> legs_for(const Plan& plan) {
     std::vector<Leg> legs;
     std::map<std::string, std::size_t> shared;
+    std::map<std::tuple<Address, std::string, std::size_t>, std::size_t> apart;
+    std::set<Address> taking_some;
+    for (const Group& group : plan.groups)
+        if (group.moving > 0 && !group.setbacks.empty()) taking_some.insert(group.way.journey.destination);
     for (const Group& group : plan.groups) {
         if (group.moving == 0) continue;
         const Journey& journey = group.way.journey;
         std::size_t index = legs.size();
-        if (!group.way.objects && group.setbacks.empty())
-            index = shared.try_emplace(journey.remote ? journey.landing : "", index).first->second;
+        const std::string exit_queue = journey.remote ? journey.landing : "";
+        if (!group.way.objects)
+            index = taking_some.contains(journey.destination)
+                        ? apart.try_emplace({journey.destination, exit_queue, journey.most_length}, index)
+                              .first->second
+                        : shared.try_emplace(exit_queue, index).first->second;
         if (index == legs.size())
             legs.push_back({.objects = group.way.objects, .remote = journey.remote.value_or(Address{})});
         if (group.sifts_by_length) legs[index].most_length = journey.most_length;

@@ -72,6 +72,11 @@ Target Pass::direct(Transaction& tx, Descriptor& descriptor) {
     const Address& entry = leg_.consignments[current_].entry;
     trail_.expect_at(tx, entry);
     strip_headers(tx, descriptor, orders_.options.strip, place);
+    // Where the operator sends a publication it is no echo, even on a topic that it came from.
+    const bool bound_as_before =
+        (orders_.options.aim == Aim::original && place != Place{}) ||
+        (descriptor.transmission && leg_.consignments[current_].destination.manager == tx.manager_name());
+    if (!bound_as_before) descriptor.publication.sources.clear();
     if (!readdresses(job_, leg_)) return entry;
     // The queue grows no deeper, so it need not have room.
     descriptor.transmission = Transmission{leg_.remote};

@@ -77,7 +77,11 @@ public:
             for (const Place& place : group.places) long_ones += too_long[place];
             group.sifts_by_length = long_ones > 0;
             hold_back(group, long_ones, journey.too_long);
+        }
+        share_out_room();
+        for (Group& group : plan_.groups) {
             fit_to_room(group);
+            keep_source_route_whole(group);
             add_notes(group);
         }
     }
@@ -188,6 +192,48 @@ private:
         if (count == 0) return;
         group.moving -= count;
         group.setbacks.push_back(Setback::of(count, group.way.journey.destination, cause.value()));
+    }
+
+    /// Where several ways lead to a queue that is short of room, the earliest messages get it.
+    void share_out_room() {
+        if (options_.messages_an_hour > 0) return;
+        std::map<Address, std::vector<const Group*>> rivals;
+        for (const Group& group : plan_.groups)
+            if (group.moving > 0 && group.way.journey.room)
+                rivals[group.way.journey.destination].push_back(&group);
+        std::map<Place, Berth> berths;
+        for (const auto& [destination, groups] : rivals) {
+            std::uint64_t wanted = 0;
+            for (const Group* group : groups) wanted += group->moving;
+            const std::uint64_t room = groups.front()->way.journey.room.value_or(0);
+            if (groups.size() == 1 || wanted <= room) continue;
+            room_[destination] = room;
+            for (const Group* group : groups)
+                for (const Place& place : group->places)
+                    berths[place] = {destination, group->way.journey.most_length};
+        }
+        const auto fitting = count_fitting(manager_, plan_.request, berths, room_);
+        for (Group& group : plan_.groups) {
+            if (!berths.contains(group.places.front())) continue;
+            std::uint64_t share = 0;
+            for (const Place& place : group.places) share += fitting.at(place);
+            hold_back(group, group.moving - std::min(share, group.moving), group.way.journey.full);
+        }
+    }
+
+    /// A channel that is started on the source would also send the messages that were to stay.
+    void keep_source_route_whole(Group& group) const {
+        if (!group.way.objects || group.way.objects->transmission_queue != census_.source) return;
+        if (group.moving == 0 || group.setbacks.empty()) return;
+        const Error cause{
+            Reason::object_in_use,
+            fmt::format("channel {} would also send {} that must stay on {}: {}", group.way.objects->channel,
+                        counted(group.headcount.messages - group.moving, "message"), census_.source,
+                        group.setbacks.front().what),
+            "Cure that, or give --xmitq another transmission queue."};
+        group.setbacks.clear();
+        group.moving = group.headcount.messages;
+        hold_back(group, group.moving, cause);
     }
 
     /// More than fits would end on another manager's dead-letter queue. A rate says that a consumer keeps up.

@@ -17,8 +17,9 @@ std::string stretch_name(JobNumber job, std::uint64_t index) {
 
 Origin origin_of(const Batch& batch, const Address& destination) {
     const Descriptor& former = batch.descriptor;
-    return {batch.lane().tag,        destination,     former.dead_letter,   former.transmission,
-            former.earlier_failures, former.recovery, former.backout_count, former.expires};
+    return {batch.lane().tag,          destination,     former.dead_letter,   former.transmission,
+            former.earlier_failures,   former.recovery, former.backout_count, former.expires,
+            former.publication.sources};
 }
 
 void restore_origin(Descriptor& descriptor, const Origin& origin) {
@@ -28,6 +29,7 @@ void restore_origin(Descriptor& descriptor, const Origin& origin) {
     descriptor.recovery = origin.recovery;
     descriptor.backout_count = origin.backout_count;
     descriptor.expires = origin.expires;
+    descriptor.publication.sources = origin.sources;
 }
 
 /// Picks a stretch's messages out of the batches that it is shown, and strikes them off the stretch.

@@ -17,6 +17,7 @@ struct Origin {
     Recovery recovery;
     std::int32_t backout_count = 0;
     Time expires;
+    std::vector<Publication::Source> sources;
 
     bool operator==(const Origin&) const = default;
     static void fields(auto& field) {
@@ -28,6 +29,7 @@ struct Origin {
         field(6, &Origin::recovery);
         field(7, &Origin::backout_count);
         field(8, &Origin::expires);
+        field(9, &Origin::sources);
     }
 };
 

@@ -82,3 +82,17 @@ put RQ A later
 put SRC A again
 exits 0 reroute --all --to DST@C
 same "the kept route" "kept later again" "$(drain DST C)"
+
+# A borrowed channel sends nothing but the job's own messages.
+managers P Q
+connect P Q
+mqsc P <<<$'STOP CHANNEL(P.Q)\nDEFINE QLOCAL(SRC)\nDEFINE QREMOTE(RQ) RNAME(UNUSED) RQMNAME(NOWHERE)'
+mqsc Q <<<$'DEFINE QLOCAL(DST)\nDEFINE QLOCAL(TIGHT) MAXDEPTH(2)'
+put DST@Q P 1 2 3 4 2>/dev/null
+put SRC P own
+stopped=(-m P --all --remote-queue RQ --channel P.Q --xmitq Q --yes)
+says 75 "2 messages that must stay" qmreroute run Q --to TIGHT@Q "${stopped[@]}"
+says 75 "would also send 4 messages" qmreroute run SRC --to DST@Q "${stopped[@]}"
+mqsc P <<<"DEFINE CHANNEL(SPARE) CHLTYPE(SDR) CONNAME('nowhere(1414)') XMITQ(IDLE)"
+says 75 "would also send 4 messages" qmreroute run SRC -m P --all --to DST@Q --remote-queue RQ --channel SPARE --xmitq Q --yes
+same "nothing was sent" "1 2 3 4|own||" "$(bodies Q P)|$(bodies SRC P)|$(bodies DST Q)|$(bodies TIGHT Q)"

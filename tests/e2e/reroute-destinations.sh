@@ -103,7 +103,9 @@ same "none of those moved anything" "too-long 4" "$(bodies SRC A)"
 # --copy and --rate
 exits 0 reroute --all --to ONE --copy
 same "copies" "too-long 4|too-long 4" "$(bodies SRC A)|$(bodies ONE A)"
-exits 0 qmreroute undo "$(job A .job)" -m A
+says 64 "Add --yes" qmreroute undo "$(job A .job)" -m A
+same "copies are not destroyed unasked" "too-long 4" "$(bodies ONE A)"
+exits 0 qmreroute undo "$(job A .job)" -m A --yes
 same "undoing a copy" "too-long 4|" "$(bodies SRC A)|$(bodies ONE A)"
 started=$(date +%s%3N)
 exits 0 reroute --all --to ONE --rate 4/s
@@ -126,3 +128,20 @@ exits 69 qmreroute template delete reds -m A
 put SRC A "it's -n \$HOME"
 eval "$(qmreroute plan SRC -m A --contains "it's -n \$" --newer-than 90m --to REST --json | jq -r .command)" 2>/dev/null
 same "the plan's command" "it's -n \$HOME" "$(bodies REST A)"
+
+# Two names for a queue that is short of room: the earliest messages go, in order.
+mqsc A <<<$'DEFINE QLOCAL(LETTERS)\nDEFINE QLOCAL(TIGHT) MAXDEPTH(3)\nDEFINE QALIAS(AKA) TARGET(TIGHT)'
+letter 1 TIGHT A 2 AKA A 3 TIGHT A 4 AKA A 5 TIGHT A | qmput LETTERS A --json
+exits 3 qmreroute run LETTERS -m A --all --to-original --yes
+same "shared room" "1 2 3|4 5" "$(bodies TIGHT A)|$(bodies LETTERS A)"
+
+# A task's copy that is sent back to its source topic is no echo.
+managers P Q
+connect P Q && connect Q P
+mqsc P <<<"DEFINE TOPIC(ORDERS) TOPICSTR('orders')"
+mqsc Q <<<$'DEFINE TOPIC(COPY) TOPICSTR(\'copy\')\nDEFINE QLOCAL(SEEN)\nDEFINE SUB(SEEN) TOPICSTR(\'copy/#\') DEST(SEEN)'
+exits 0 qmtask create out -m P --source-topic orders --target-unit Q --target-topic copy --start min
+exits 0 qmput --topic orders P --body again
+mqsc P <<<$'DEFINE QLOCAL(BACK)\nDEFINE SUB(BACK) TOPICSTR(\'orders/#\') DEST(BACK)'
+exits 0 qmreroute run SEEN -m Q --all --to topic://orders/redo@P --yes
+same "published again" again "$(bodies BACK P)"
