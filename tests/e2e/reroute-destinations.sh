@@ -135,13 +135,20 @@ letter 1 TIGHT A 2 AKA A 3 TIGHT A 4 AKA A 5 TIGHT A | qmput LETTERS A --json
 exits 3 qmreroute run LETTERS -m A --all --to-original --yes
 same "shared room" "1 2 3|4 5" "$(bodies TIGHT A)|$(bodies LETTERS A)"
 
-# A task's copy that is sent back to its source topic is no echo.
+# A task's dead letter that is sent back to its source topic is no echo.
 managers P Q
 connect P Q && connect Q P
 mqsc P <<<"DEFINE TOPIC(ORDERS) TOPICSTR('orders')"
-mqsc Q <<<$'DEFINE TOPIC(COPY) TOPICSTR(\'copy\')\nDEFINE QLOCAL(SEEN)\nDEFINE SUB(SEEN) TOPICSTR(\'copy/#\') DEST(SEEN)'
+mqsc Q <<'MQSC'
+DEFINE TOPIC(COPY) TOPICSTR('copy')
+DEFINE QLOCAL(DEAD)
+ALTER QMGR DEADQ(DEAD)
+ALTER CHANNEL(P.Q) CHLTYPE(RCVR) MRRTY(0)
+MQSC
 exits 0 qmtask create out -m P --source-topic orders --target-unit Q --target-topic copy --start min
-exits 0 qmput --topic orders P --body again
+mqsc Q <<<'ALTER TOPIC(COPY) PUB(DISABLED)'
+qmput --topic orders P --body again 2>/dev/null || true
+same "the task's dead letter" again "$(bodies DEAD Q)"
 mqsc P <<<$'DEFINE QLOCAL(BACK)\nDEFINE SUB(BACK) TOPICSTR(\'orders/#\') DEST(BACK)'
-exits 0 qmreroute run SEEN -m Q --all --to topic://orders/redo@P --yes
+exits 0 qmreroute run DEAD -m Q --all --to topic://orders/redo@P --yes
 same "published again" again "$(bodies BACK P)"
