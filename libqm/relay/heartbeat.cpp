@@ -14,10 +14,6 @@ constexpr const char* relay_lock_name = "lock";
 /// The number is the format's version.
 constexpr const char* relay_report_name = "report-1";
 
-storage::Path relay_folder(const Home& home) {
-    return home.spool_folder() / ".relay";
-}
-
 RelayState state_of_live_relay(const RelayReport& report) {
     if (current_time() - report.time > longest_silence) return RelayState::silent;
     if (report.trouble) return RelayState::retrying;
@@ -25,6 +21,10 @@ RelayState state_of_live_relay(const RelayReport& report) {
 }
 
 }  // namespace
+
+storage::Path relay_folder(const Home& home) {
+    return home.spool_folder() / ".relay";
+}
 
 Heartbeat::Heartbeat(const Home& home) : folder_(relay_folder(home)) {
     if (!storage::file_status(home.spool_folder()))

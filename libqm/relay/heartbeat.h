@@ -10,6 +10,9 @@
 
 namespace qm {
 
+/// Where a relay keeps its own files.
+storage::Path relay_folder(const Home& home);
+
 struct RelayReport {
     /// The server that it is connected to, if any.
     std::string server;

@@ -8,6 +8,8 @@
 
 #include "libqm/base/names.h"
 #include "libqm/channels/packet.h"
+#include "libqm/relay/heartbeat.h"
+#include "storage/codec.h"
 
 namespace qm {
 namespace {
@@ -17,6 +19,26 @@ constexpr std::size_t most_load_pieces = 512;
 /// Files up to this size go first, so that no acknowledgement waits behind a bulk transfer.
 constexpr std::uint64_t small_file_bytes = 4 << 10;
 
+/// The number is the format's version.
+constexpr const char* outbox_progress_name = "progress-1";
+
+struct PartlySent {
+    std::string path;
+    /// Without its bytes.
+    Piece last;
+
+    static void fields(auto& field) {
+        field(1, &PartlySent::path);
+        field(2, &PartlySent::last);
+    }
+};
+
+struct SavedProgress {
+    std::vector<PartlySent> files;
+
+    static void fields(auto& field) { field(1, &SavedProgress::files); }
+};
+
 /// A packet's first bytes hold a random nonce.
 std::uint64_t edition_of(const storage::File& file) {
     std::array<char, 256> start{};
@@ -24,6 +46,34 @@ std::uint64_t edition_of(const storage::File& file) {
 }
 
 }  // namespace
+
+Outbox::Outbox(Home home)
+    : home_(std::move(home)),
+      saved_progress_(storage::read_file(relay_folder(home_) / outbox_progress_name).value_or("")) {
+    try {
+        const auto saved = storage::decode<SavedProgress>(saved_progress_);
+        for (const PartlySent& file : saved.files) {
+            Piece& last = progress_[file.path] = file.last;
+            last.bytes = {};
+        }
+    } catch (const storage::Failure&) {
+        progress_.clear();  // Each file is then sent from its start.
+    }
+}
+
+void Outbox::save_progress() {
+    SavedProgress saved;
+    for (const auto& [path, last] : progress_) saved.files.push_back({path.native(), last});
+    std::string bytes = storage::encode(saved);
+    if (bytes == saved_progress_) return;
+    try {
+        storage::write_file(relay_folder(home_) / outbox_progress_name, bytes);
+        saved_progress_ = std::move(bytes);
+    } catch (const storage::Failure& failure) {
+        // On a full disk the relay must go on, as what it sends makes room.
+        if (failure.kind() != storage::Failure::Kind::disk_full) throw;
+    }
+}
 
 std::vector<Outbox::Waiting> Outbox::look() {
     std::vector<Waiting> files;
@@ -52,7 +102,7 @@ Piece Outbox::first_unsent(const storage::File& file, std::uint64_t piece_size) 
     if (const auto known = progress_.find(file.path()); known != progress_.end()) {
         const Piece& last = known->second;
         if (last.edition == piece.edition && last.file_size == piece.file_size &&
-            last.piece_size == piece_size)
+            last.piece_size == piece_size && last.index < piece.count() - 1)
             piece.index = last.index + 1;
     }
     return piece;
@@ -92,6 +142,7 @@ bool Outbox::dispatch(const Load& load, const Post& post) {
         storage::remove_file(path);
         ++files_sent_;
     }
+    save_progress();
     return stored == load.pieces.size();
 }
 

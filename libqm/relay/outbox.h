@@ -24,7 +24,8 @@ public:
     /// Hands pieces to a broker, and returns how many of them, from the first, it has stored.
     using Post = std::function<std::size_t(std::span<const OutgoingPiece>)>;
 
-    explicit Outbox(Home home) : home_(std::move(home)) {}
+    /// Only for a relay that has its Heartbeat. It goes on from where the last one stopped.
+    explicit Outbox(Home home);
 
     /// Posts what waits, a few megabytes at a time, and removes each file once all of it is stored. It stops
     /// at the first piece that is not stored, and the next call goes on from there.
@@ -51,11 +52,14 @@ private:
     [[nodiscard]] Piece first_unsent(const storage::File& file, std::uint64_t piece_size) const;
     /// Returns whether all of it was stored.
     bool dispatch(const Load& load, const Post& post);
+    void save_progress();
 
     Home home_;
     storage::Watcher watcher_;
     /// The last piece stored of each file that is partly sent.
     std::map<storage::Path, Piece> progress_;
+    /// `progress_` as it is on disk, where it outlasts a relay that runs from cron.
+    std::string saved_progress_;
     std::uint64_t files_sent_ = 0;
 };
 

@@ -32,6 +32,20 @@ same "delivered" "confidential 0" "$(on b qmget IN B) $(on a depth B A)"
 eventually stream_is_empty "$port"
 on a says 0 "Relay: STOPPED, last seen" qmchannel status -m A
 
+# Each run from cron goes on with a packet that is larger than the stream from where the last one stopped.
+head -c 2500000 /dev/urandom >"$scratch/parts"
+on a qmput IN@B A --file "$scratch/parts"
+on a says 75 "it is full" qmrelay
+for _ in {1..12}; do
+  on b qmrelay
+  [ "$(on b depth IN B)" = 0 ] || break
+  on a qmrelay 2>/dev/null || same "a run that is held back" 75 $?
+done
+same "over several runs" "$(on a qmbrowse B A --json | jq -r .id)" "$(on b qmget IN B --json | jq -r .id)"
+on a qmrelay
+same "acknowledged" 0 "$(on a depth B A)"
+eventually stream_is_empty "$port"
+
 # A packet that is larger than the whole stream is held back, and gets through as room is made.
 head -c 2500000 /dev/urandom >"$scratch/large"
 on a qmput IN@B A --file "$scratch/large"
