@@ -13,16 +13,18 @@ namespace qm::mqsc {
 namespace {
 
 constexpr std::string_view blanks = " \t";
+constexpr std::string_view keyword_letters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
 constexpr std::size_t nowhere = std::string_view::npos;
 
-const std::vector<std::string_view>& secret_keywords() {
+const std::vector<std::string>& secret_keywords() {
     static const auto keywords = [] {
-        std::vector<std::string_view> names;
+        std::vector<std::string> names;
         for (const TypeInfo& info : object_types())
             for (const Attribute& attribute : attributes_of(info.object_class))
                 if (attribute.kind == Attribute::Kind::secret &&
                     std::ranges::count(names, attribute.name) == 0)
-                    names.push_back(attribute.name);
+                    names.emplace_back(attribute.name);
         return names;
     }();
     return keywords;
@@ -44,22 +46,59 @@ void hide_value(std::string& text, std::size_t open, bool quotes_pair_up) {
     text.replace(begin, end - begin, end - begin, '*');
 }
 
+/// Overwrites a value that starts at `begin` and lacks its parentheses. Its quotes stay.
+void hide_bare_value(std::string& text, std::size_t begin, bool quotes_pair_up) {
+    const char quote = text[begin] == '"' ? '"' : '\'';
+    bool quoted = false;
+    for (std::size_t at = begin; at < text.size(); ++at) {
+        if (quotes_pair_up && !quoted && blanks.find(text[at]) != nowhere) return;
+        if (text[at] == quote) quoted = !quoted;
+        if (text[at] != quote && text[at] != '\'') text[at] = '*';
+    }
+}
+
+/// Whether the word, in upper case, is a secret's keyword or a slip for one.
+bool may_name_secret(const std::string& word) {
+    return word.starts_with("PASSW") || word.ends_with("PWD") || nearest(word, secret_keywords()) ||
+           std::ranges::any_of(secret_keywords(),
+                               [&](const auto& keyword) { return word.ends_with(keyword); });
+}
+
+/// Whether a word without quotes after a secret's keyword is its value. In a comment it is prose, and in a
+/// DISPLAY another attribute.
+enum class BareWords { shown, hidden };
+
 /// Where quotes do not pair up, nothing tells a keyword from text, so all that may be secret is hidden.
-void hide_secrets(std::string& text) {
-    const std::string upper = to_upper(text);
+void hide_secrets(std::string& text, BareWords bare_words = BareWords::shown) {
     const bool quotes_pair_up = std::ranges::count(text, '\'') % 2 == 0;
     bool quoted = false;
-    for (std::size_t at = 1; at < text.size(); ++at) {
+    bool in_parentheses = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '\'' && quotes_pair_up) quoted = !quoted;
-        if (text[at] != '(' || quoted) continue;
-        const auto before = std::string_view{upper}.substr(0, upper.find_last_not_of(" \t,", at - 1) + 1);
-        if (std::ranges::any_of(secret_keywords(), [&](auto keyword) { return before.ends_with(keyword); }))
-            hide_value(text, at, quotes_pair_up);
+        if (quoted) continue;
+        if (text[at] == '(' || text[at] == ')') in_parentheses = text[at] == '(' && quotes_pair_up;
+        const std::size_t end = text.find_first_not_of(keyword_letters, at);
+        if (end == at) continue;
+        const std::size_t value = text.find_first_not_of(" \t,=:", end);
+        if (value == nowhere) return;
+        const bool secret = may_name_secret(to_upper(text.substr(at, end - at)));
+        at = end - 1;
+        if (!secret) continue;
+        const std::size_t after = text.find_first_not_of(keyword_letters, value);
+        const bool opens = after != nowhere && text[after] == '(';
+        const bool has_quotes = value > end && (text[value] == '\'' || text[value] == '"');
+        if (text[value] == '(') {
+            hide_value(text, value, quotes_pair_up);
+        } else if (!in_parentheses && !opens && (has_quotes || bare_words == BareWords::hidden)) {
+            hide_bare_value(text, value, quotes_pair_up);
+        }
     }
 }
 
 void hide_secrets(Statement& statement) {
-    hide_secrets(statement.text);
+    const std::size_t verb = std::min(statement.text.find_first_not_of(blanks), statement.text.size());
+    const bool displays = to_upper(statement.text.substr(verb, 3)) == "DIS";
+    hide_secrets(statement.text, displays ? BareWords::shown : BareWords::hidden);
     std::size_t end = statement.text.size();
     for (auto piece = statement.pieces.rbegin(); piece != statement.pieces.rend(); ++piece) {
         const std::size_t length = end - piece->offset;

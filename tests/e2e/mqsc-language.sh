@@ -115,6 +115,16 @@ MQSC
 lacks "passwords" "ter2" "${output,,}"
 has "passwords" "PASSWORD(********)" "$output"
 has "text that only looks like one" "DESCR(PASSWORD(plain))" "$output"
+for slip in "PASSWORD 'a hunter2'" "PASSWORD hunter2" "password=hunter2" 'PASSWORD "a hunter2"' "PASSWORD'hunter2'" \
+  "PASSWORD 'a hunter2" "PASSWRD('hunter2')" "PASSWD(hunter2)" "PASWORD 'hunter2'"; do
+  for form in "" --json; do
+    exits 10 runmqsc $form QM <<<"ALTER CHL(P) CHLTYPE(CLNTCONN) $slip"
+    lacks "$slip $form" ter2 "${output,,}"
+  done
+done
+says 0 "OTHER" runmqsc QM <<<$'DEFINE NAMELIST(WORDS) NAMES(PASSWORD, OTHER)\nDISPLAY NAMELIST(WORDS)'
+lacks "names that only look like keywords" '**' "$output"
+says 0 "the password comes later" runmqsc QM <<<"* the password comes later"
 if grep -rqi ter2 "$QM_HOME"; then fail "a password is in the store"; fi
 
 says 0 "One MQSC command read." runmqsc -c -u admin QM <<<$'hunter2\nPING QMGR'
