@@ -108,7 +108,8 @@ int main(int argc, char** argv) {
             "down, their channels and their routing tasks. Without -m it covers every manager in QM_HOME. It "
             "needs dsp "
             "on each.\n\n"
-            "Trouble is a stalled channel or task, a dead letter, a dead-letter queue that cannot be used, a "
+            "Trouble is a stalled channel or task, a stopped task that has missed messages, a dead letter, a "
+            "dead-letter queue that cannot be used, a "
             "queue that "
             "is 80% full, and messages that wait for a channel which does not run. It does not change the "
             "exit status.")

@@ -14,6 +14,7 @@
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/rights/check.h"
+#include "libqm/topics/upkeep.h"
 #include "storage/files/ownership.h"
 
 namespace qm {
@@ -93,6 +94,7 @@ void revive(Manager& manager, const std::optional<Identity>& replaced, const std
     Transaction next{manager};
     next.store().clear_dead_staging();
     note_restore(next);
+    stop_restored_tasks(next);
     audit(next, {"restore", manager.name(), origin});
     next.commit();
 }

@@ -15,6 +15,7 @@
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/topics/task.h"
 #include "storage/system.h"
 #include "storage/upkeep/flow.h"
 
@@ -117,6 +118,15 @@ void add_tasks(Transaction& tx, Overview& view) {
                                      fmt::format("task {} is {} behind: {}", task.name,
                                                  counted(task.lag, "message"), task.problem->summary()),
                                      task.problem->cure()});
+    for (const Task& task : all_tasks(tx)) {
+        if (task.newly_missed == 0) continue;
+        const std::string& name = task.definition.name;
+        view.concerns.push_back(
+            {"task", name,
+             fmt::format("task {} is stopped, and has missed {} that retention removed", name,
+                         counted(task.newly_missed, "message")),
+             fmt::format("qmtask start {} -m {}", shell_quoted(name), shell_quoted(view.manager))});
+    }
 }
 
 Overview overview_of(const Home& home, const std::string& name, SystemQueues system_queues) {

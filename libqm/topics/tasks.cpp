@@ -32,6 +32,17 @@ void check_task_texts(const TaskDefinition& task) {
                                                longest_task_description)};
     check_topic_string(task.source_topic);
     check_topic_string(task.target_topic);
+    if (TopicFilter{task.target_topic}.root() != task.target_topic)
+        throw Error{Reason::topic_string_error,
+                    fmt::format("the target topic '{}' has a wildcard level", printable(task.target_topic)),
+                    "Name one topic, without # or +. The levels beneath the source are added to it."};
+}
+
+/// Whether a queue of that name stands for a manager, as a manager alias or a transmission queue does.
+bool queue_names_a_unit(Transaction& tx, const std::string& unit) {
+    const auto queue = find_object(tx, ObjectClass::queue, unit);
+    return queue && (is_manager_alias(*queue) ||
+                     (queue->type == ObjectType::local_queue && queue->is("USAGE", "XMITQ")));
 }
 
 /// The manager that the unit stands for. A known one may lack a route as yet: its task is then Initializing.
@@ -40,8 +51,7 @@ std::string manager_behind(Transaction& tx, const TaskDefinition& task) {
     const Route route = resolve(tx, topic_address(task.target_topic, unit));
     if (!route.failure) return route.onward ? route.onward->manager : tx.manager_name();
     const Home& home = tx.manager().home();
-    if (is_valid_name(unit) &&
-        (home.has(unit) || trusted_key(tx, unit) || find_object(tx, ObjectClass::queue, unit)))
+    if (is_valid_name(unit) && (home.has(unit) || trusted_key(tx, unit) || queue_names_a_unit(tx, unit)))
         return unit;
     const auto meant = nearest(unit, home.managers());
     throw Error{Reason::unknown_remote_q_mgr,

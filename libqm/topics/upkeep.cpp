@@ -1,5 +1,9 @@
 #include "libqm/topics/upkeep.h"
 
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
 #include "libqm/messages/mover.h"
 #include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
@@ -117,6 +121,24 @@ bool follow_through_tasks(Transaction& tx, Manager::Outgoing& outgoing) {
             outgoing.horizons[{lane.queue, lane.tag}] = tx.store().state(lane).horizon;
     }
     return true;
+}
+
+void stop_restored_tasks(Transaction& tx) {
+    for (Task& task : all_tasks(tx)) {
+        const std::int64_t end = tx.store().state(Log::lane_of(task.log)).horizon;
+        if (task.offset >= end) continue;
+        task.stopped = true;
+        task.trouble =
+            Trouble{.what = fmt::format(
+                        "{} was restored from a backup, and offsets {} to {} may have been delivered since",
+                        tx.manager_name(), task.offset, end - 1),
+                    .cure = fmt::format(
+                        "See what {} has. To skip what arrived, delete the task and create it with a later "
+                        "--start. To send them all: qmtask start {} -m {}",
+                        task.definition.target_unit, shell_quoted(task.definition.name),
+                        shell_quoted(tx.manager_name()))};
+        save_task(tx, task);
+    }
 }
 
 void tidy_topics(Manager& manager) {

@@ -28,4 +28,7 @@ bool follow_through_tasks(Transaction& tx, Manager::Outgoing& outgoing);
 /// Does what has fallen due with time: the logs' retention, and the end of lapsed subscriptions.
 void tidy_topics(Manager& manager);
 
+/// Stops each task that has messages to hand over, as it may have done so since the backup was taken.
+void stop_restored_tasks(Transaction& tx);
+
 }  // namespace qm

@@ -23,6 +23,9 @@ qmput --topic orders A --body high --priority 9
 says 69 "Did you mean orders?" task t A ordres B copy
 says 69 "not defined on B" task t A orders B nowhere
 says 69 "unit NOBODY is unknown" task t A orders NOBODY copy
+mqsc A <<<"DEFINE QLOCAL(PLAIN)"
+says 69 "unit PLAIN is unknown" task t A orders PLAIN copy
+for wild in 'copy/#' copy/+/eu; do says 65 wildcard task t A orders B "$wild"; done
 says 65 "out of range" task t A orders B copy 3
 says 65 future task t A orders B copy 2999-01-01T00:00:00Z
 says 64 "no place" task t A orders B copy soon
@@ -85,7 +88,9 @@ missed=$((1000 - $(qmbrowse --topic aged A --count)))
 ((missed > 0)) || fail "nothing was removed"
 same missed "$missed" "$(of held .missed)"
 says 65 "out of range" task late A aged B copy 0
+says 0 "task held is stopped, and has missed $missed messages" qmstat -m A
 says 0 "missed $missed messages" qmtask start held -m A
+lacks "trouble once it is started" "has missed" "$(qmstat -m A)"
 same "the rest arrive" "$(seq -s' ' 1000) $(seq -s' ' $((1001 + missed)) 2000)" "$(log aged B)"
 
 # A target topic that has gone loses nothing.
@@ -95,3 +100,18 @@ says 0 2550 publish aged A orphan
 mqsc B <<<"DEFINE TOPIC(AGED) TOPICSTR('aged')"
 qmdlq retry -m B --all
 same retried orphan "$(log aged B)"
+
+# A restored task does not repeat, unasked, what it may have delivered since the backup.
+task restored A aged LONELY aged max
+qmtask stop held -m A
+first=$(of restored .offset)
+seq 3 | qmput --topic aged A --no-forward
+qmadmin backup "$scratch/a.backup" -m A
+qmchannel run
+qmadmin restore "$scratch/a.backup" -m A --force
+says 75 "offsets $first to $((first + 2)) may have been delivered" qmchannel run
+same "delivered once" "1 2 3" "$(log aged LONELY)"
+same "only tasks with a lag stop" "Stopped Running" "$(of restored .state) $(of ab .state)"
+says 0 "restored from a backup" qmtask list -m A
+qmtask start restored -m A
+same "started again" "Running 0 null" "$(of restored '.state, .lag, .problem')"
