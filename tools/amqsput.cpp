@@ -1,3 +1,4 @@
+#include "tools/common/forwarding.h"
 #include "tools/common/sample_messages.h"
 
 using namespace qm;
@@ -20,6 +21,8 @@ void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) 
                                             open_for_output | fail_if_quiescing);
     PutOptions put_options{.application = "amqsput"};
     if (!arguments.dynamic_queue.empty()) put_options.dynamic_queue = arguments.dynamic_queue;
+    const Forwarding forwarding;
+    put_options.make_room = [&] { forwarding.make_room(manager); };
     Putter putter{manager, {sample.object(), arguments.target_manager}, std::move(put_options)};
 
     sample.now_calling(Sample::Call::put);

@@ -69,6 +69,7 @@ int Put::run() {
     const Address address = topic_.address(queue_);
     PutOptions options = put_options();
     Manager manager = manager_.open();
+    options.make_room = [&] { forwarding_.make_room(manager); };
     Putter putter{manager, address, std::move(options)};
     try {
         put_input(manager, putter);

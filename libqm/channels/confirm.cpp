@@ -26,6 +26,7 @@ public:
                 sent_horizons_.clear();
         past_tasks_ = past_tasks_ || follow_through_tasks(tx, outgoing_);
         if (!past_tasks_) return false;
+        require_none_vanished(tx);
         bool waiting = false;
         for (const auto& [name, horizon] : outgoing_.horizons)
             waiting = waiting || holds_any(tx, {name.first, Lane::Kind::ready, name.second}, horizon);
@@ -44,6 +45,29 @@ public:
     }
 
 private:
+    /// A message is waiting, in flight or accepted, so their sum falls only if one has left in another way.
+    /// A cluster's lanes are left out, as it moves messages between them.
+    void require_none_vanished(Transaction& tx) {
+        const std::vector<Outbound> links = tx.list<Outbound>();
+        for (const auto& [name, horizon] : outgoing_.horizons) {
+            if (!name.second.empty()) continue;
+            std::uint64_t total = 0;
+            for (storage::Cursor cursor{Lane{name.first}, horizon};
+                 const auto batch = tx.store().next(cursor);)
+                total += batch->size();
+            for (const Outbound& link : links) {
+                if (link.queue != name.first) continue;
+                if (link.dead_letter && link.dead_letter_time >= outgoing_.since) return;
+                total += link.in_flight() + link.traffic.messages;
+            }
+            if (total < totals_.try_emplace(name.first, total).first->second)
+                throw Error{Exit::refused,
+                            fmt::format("messages left transmission queue {} on {} without being sent",
+                                        name.first, manager_.name()),
+                            "They expired, or were removed or rerouted. Check what has arrived."};
+        }
+    }
+
     static bool holds_any(Transaction& tx, const Lane& lane, std::int64_t horizon) {
         storage::Cursor cursor{lane, horizon};
         return tx.store().next(cursor).has_value();
@@ -55,6 +79,7 @@ private:
     Manager& manager_;
     Manager::Outgoing outgoing_;
     bool past_tasks_ = false;
+    std::map<std::string, std::uint64_t> totals_;
     std::map<Lane, std::int64_t> sent_horizons_;
 };
 

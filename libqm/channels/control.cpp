@@ -66,6 +66,7 @@ std::string ask_peer(Transaction& tx, Outbound& link) {
 std::string free_without_answer(Transaction& tx, Outbound& link) {
     const std::uint64_t doubtful = link.in_flight();
     release(tx, link);
+    link.token = {};
     link.set_trouble(std::nullopt);
     save_outbound(tx, link);
     tx.note_outgoing();
@@ -159,6 +160,7 @@ void note_restore(Transaction& tx) {
         Outbound link = load_outbound(tx, sender.channel);
         if (link.parcels.empty() && tx.store().state(sender.lane).depth == 0) {
             link.open = false;
+            link.token = {};
         } else {
             mark_diverged(tx, link,
                           fmt::format("{} was restored from a backup, and the messages waiting on {} may "

@@ -14,7 +14,7 @@ bool agrees(const Outbound& link, const Receipt& receipt) {
     if (receipt.accepted > link.numbered()) return false;
     if (receipt.accepted < link.acknowledged)
         return !receipt.closed;  // Only a late acknowledgement may be behind.
-    if (receipt.accepted == link.acknowledged) return receipt.token == link.token;
+    if (receipt.accepted == link.acknowledged) return link.token == Token{} || receipt.token == link.token;
     return std::ranges::lower_bound(link.parcels, receipt.accepted, {}, &Parcel::through)->token ==
            receipt.token;
 }
@@ -58,9 +58,9 @@ std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch
     if (epoch < link.epoch || link.diverged || (epoch == link.epoch && !link.open)) return 0;
     if (receipt.state_lost && epoch == link.epoch) {
         mark_diverged(tx, link,
-                      fmt::format("{} has been put back to an earlier state, and lacks messages that it "
-                                  "had acknowledged",
-                                  link.peer));
+                      fmt::format("{} lacks messages that it had acknowledged, or has some that {} does not "
+                                  "remember sending: one of them has been put back to an earlier state",
+                                  link.peer, tx.manager_name()));
         return 0;
     }
     if (epoch > link.epoch || !agrees(link, receipt)) {

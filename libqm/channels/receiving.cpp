@@ -13,7 +13,7 @@ namespace qm {
 Receiving::Fate Receiving::take(const Envelope& envelope, const Unpack& unpack) {
     if (envelope.epoch > link_.epoch) {
         link_.epoch = envelope.epoch;
-        link_.receipt = {};
+        link_.receipt = {.token = link_.receipt.token};
     }
     if (envelope.epoch < link_.epoch || link_.receipt.closed) return Fate::used;
     if (envelope.shipment) return take_shipment(*envelope.shipment, unpack);
@@ -24,7 +24,10 @@ Receiving::Fate Receiving::take(const Envelope& envelope, const Unpack& unpack) 
 
 Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack& unpack) {
     Receipt& receipt = link_.receipt;
-    if (receipt.accepted < shipment.acknowledged) {
+    // An epoch's first shipment names the last token of the epoch before, if its sender knows how that ended.
+    const bool opens_epoch = receipt.accepted == 0 && shipment.first == 1;
+    const bool forked = opens_epoch && shipment.previous != Token{} && shipment.previous != receipt.token;
+    if (forked || receipt.accepted < shipment.acknowledged) {
         receipt.state_lost = true;
         receipt.closed = true;
         return Fate::used;
@@ -33,7 +36,7 @@ Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack&
     const std::uint64_t had = receipt.accepted + 1 - shipment.first;
     // A shipment that does not follow on is from a sender that has lost its state. The receipt tells it so.
     const bool follows_on =
-        shipment.token == receipt.token || (had == 0 && shipment.previous == receipt.token);
+        opens_epoch || shipment.token == receipt.token || (had == 0 && shipment.previous == receipt.token);
     if (had >= shipment.count || !follows_on) return Fate::used;
 
     std::optional<Receiver> receiver;

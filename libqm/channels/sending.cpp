@@ -27,7 +27,8 @@ void start_epoch(Outbound& link, const Peer& peer, const Lane& lane, Time now) {
     link.open = true;
     link.acknowledged = 0;
     link.dead_lettered = 0;
-    link.token = {};
+    // The same peer can check the last token against its own. An empty one claims nothing.
+    if (link.peer != peer.name || link.peer_key != peer.key) link.token = {};
     link.peer = peer.name;
     link.peer_key = peer.key;
     link.queue = lane.queue;
@@ -150,7 +151,11 @@ bool Sending::may_ship(Transaction& tx, Outbound& link) {
     const bool waiting =
         link.refused && leads_to(link, *peer_, sender_.lane) &&
         (sender_.type == ObjectType::cluster_sender || tx.store().state(sender_.lane).depth > 0);
-    if (waiting && !options_.retry_now && !overdue(link, tx.now())) return false;
+    // A local queue that was full may have been drained, and nothing would tell this end.
+    const bool worth_a_look = waiting && peer_->local && sender_.type != ObjectType::cluster_sender &&
+                              link.trouble && link.trouble->reason == Reason::q_full &&
+                              tx.now() - link.last_try >= std::chrono::seconds{1};
+    if (waiting && !options_.retry_now && !worth_a_look && !overdue(link, tx.now())) return false;
     link.set_trouble(std::nullopt);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "libqm/manager/user.h"
 #include "libqm/messages/dedupe.h"
 #include "libqm/messages/limits.h"
+#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/delivery.h"
@@ -75,7 +76,7 @@ struct Putter::State {
 
     /// Returns the refusal, if there is one.
     std::optional<Error> deliver(Delivery& delivery, Batch batch) {
-        const MessageId first = batch.id(0);
+        const MessageId first = batch.id(batch.slots().find(0));
         Outcome outcome = delivery.put(address, std::move(batch));
         uncommitted += outcome.accepted;
         if (options.on_stored) uncommitted_ids.emplace_back(first, outcome.accepted);
@@ -84,9 +85,18 @@ struct Putter::State {
 
     std::optional<Error> deliver_gathered(Transaction& tx, Delivery& delivery) {
         reply_addresses.clear();
-        for (Batch& batch : packer.take()) {
-            complete(tx, batch);
-            if (auto refusal = deliver(delivery, std::move(batch))) return refusal;
+        const bool may_retry = options.make_room && delivery.route(address).onward;
+        std::vector<Batch> batches = unsent.empty() ? packer.take() : std::exchange(unsent, {});
+        for (auto batch = batches.begin(); batch != batches.end(); ++batch) {
+            complete(tx, *batch);
+            const std::uint64_t before = uncommitted;
+            auto refusal = deliver(delivery, may_retry ? Batch{*batch} : std::move(*batch));
+            if (!refusal) continue;
+            if (may_retry && refusal->reason() == Reason::q_full) {
+                batch->split_off(uncommitted - before);
+                unsent.assign(batch, batches.end());
+            }
+            return refusal;
         }
         return std::nullopt;
     }
@@ -99,15 +109,20 @@ struct Putter::State {
             for (std::size_t index = 0; index < count; ++index) options.on_stored(first + index);
     }
 
+    /// A full transmission queue is given the chance to drain, for as long as that makes room.
     void commit() {
-        if (packer.count() == 0) return;
-        Transaction tx{manager};
-        tx.store().clear_dead_staging();
-        Delivery delivery{tx};
-        delivery.belong_to(opening);
-        const auto refusal = deliver_gathered(tx, delivery);
-        confirm(tx, delivery);
-        if (refusal) throw Error{*refusal};
+        for (bool retrying = false; packer.count() > 0 || !unsent.empty(); retrying = true) {
+            Transaction tx{manager};
+            tx.store().clear_dead_staging();
+            Delivery delivery{tx};
+            delivery.belong_to(opening);
+            const auto refusal = deliver_gathered(tx, delivery);
+            const bool stuck = retrying && uncommitted == 0;
+            confirm(tx, delivery);
+            if (!refusal) return;
+            if (unsent.empty() || stuck) throw Error{*refusal};
+            options.make_room();
+        }
     }
 
     /// Stores what has gathered out of sight, so that an atomic put of any size needs little memory.
@@ -129,6 +144,10 @@ struct Putter::State {
         Delivery delivery{tx};
         delivery.belong_to(opening);
         duplicate = dedupe && !dedupe->record(tx);
+        // The first run's messages may still be waiting, so a rerun forwards and confirms them.
+        if (duplicate && delivery.route(address).onward)
+            for (const Lane& lane : free_lanes(tx, delivery.route(address).queue().name))
+                tx.note_outgoing(lane);
         if (staging) {
             for (storage::Cursor cursor{staging->lane};
                  auto batch = duplicate ? std::nullopt : tx.store().next(cursor);)
@@ -150,6 +169,8 @@ struct Putter::State {
     std::optional<Dedupe> dedupe;
     std::optional<storage::Staging> staging;
     storage::Packer packer;
+    /// What a full transmission queue has refused, to be offered again.
+    std::vector<Batch> unsent;
     MessageId given_id;
     bool id_used = false;
     std::map<std::string, Address> reply_addresses;

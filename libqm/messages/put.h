@@ -20,6 +20,9 @@ struct PutOptions {
     std::string dynamic_queue = "AMQ.*";
     /// Each message expires this long after it is put, unless its descriptor says when.
     std::optional<Duration> lifetime;
+    /// Called, with no lock held, when a transmission queue is full: it may run the channels. The put then
+    /// goes on if there is room. An atomic put does not call it.
+    std::function<void()> make_room;
     /// Called after each commit with the id of each message that it stored.
     std::function<void(const MessageId&)> on_stored;
     /// For a put that leads to a topic: see `Publication`.

@@ -33,6 +33,10 @@ void Forwarding::run(Manager& manager) const {
     warn_about(forward_and_confirm(manager, *patience_));
 }
 
+void Forwarding::make_room(Manager& manager) const {
+    if (!skipped_) warnings_.warn_about(forward(manager));
+}
+
 void Forwarding::run_meanwhile(Manager& manager) const {
     if (skipped_ || patience_ || manager.outgoing().commits == 0) return;
     warnings_.warn_about(forward(manager));

@@ -34,6 +34,8 @@ public:
     /// For the middle of a job, or after its failure. With --confirm it leaves the channels to `run`, which
     /// must see all that happens to the messages.
     void run_meanwhile(Manager& manager) const;
+    /// For a job that a full transmission queue holds up: runs the channels, even with --confirm.
+    void make_room(Manager& manager) const;
 
 private:
     bool skipped_ = false;
