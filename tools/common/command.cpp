@@ -1,5 +1,7 @@
 #include "tools/common/command.h"
 
+#include <malloc.h>
+
 #include "libqm/base/version.h"
 #include "tools/common/completion.h"
 #include "tools/common/definition.h"
@@ -20,6 +22,14 @@ OptionDefinition& add_option_to(CommandDefinition& command, std::string_view nam
     option.help = help;
     option.group = command.current_group;
     return option;
+}
+
+/// Each step of a bulk job frees a few megabytes that the next one needs. Handing them back to the kernel in
+/// between would only cost page faults.
+void keep_freed_memory() {
+    ::mallopt(M_TOP_PAD, 1 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }
 
 int carry_out(const CommandLine& line, CommandDefinition& root) {
@@ -165,6 +175,7 @@ Command& Command::action(Action action) {
 int Command::run(int argc, char** argv) {
     const CommandDefinition* chosen = definition_.get();
     try {
+        keep_freed_memory();
         prepare_streams(definition_->name);
         const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
         const CommandLine line(*definition_, arguments);

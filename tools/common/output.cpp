@@ -18,6 +18,16 @@ namespace {
 std::string_view speaker = "qmkit";
 std::array<char, std::size_t{64} * 1024> output_buffer;
 std::size_t output_buffered = 0;
+bool output_is_synced = false;
+
+/// Where the output is going to be synced, sets the disk to work on it while more is being made.
+void start_writeback(std::size_t written) {
+    constexpr std::size_t stride = 512 << 10;
+    static std::size_t unstarted = 0;
+    if (!output_is_synced || (unstarted += written) < stride) return;
+    unstarted = 0;
+    ::sync_file_range(STDOUT_FILENO, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
 
 /// Writes `bytes`, and leaves in it what could not be written, with the cause in errno.
 bool write_fully(int descriptor, std::string_view& bytes) {
@@ -45,6 +55,7 @@ bool write_fully(int descriptor, std::string_view& bytes) {
 bool try_flush() {
     std::string_view rest(output_buffer.data(), output_buffered);
     const bool flushed = write_fully(STDOUT_FILENO, rest);
+    start_writeback(output_buffered);
     std::memmove(output_buffer.data(), rest.data(), rest.size());
     output_buffered = rest.size();
     return flushed;
@@ -90,7 +101,8 @@ void flush_durably() {
     flush();
     struct stat status {};
     if (::fstat(STDOUT_FILENO, &status) != 0) throw_output_error(errno);
-    if (S_ISREG(status.st_mode) && ::fdatasync(STDOUT_FILENO) != 0) throw_output_error(errno);
+    output_is_synced = S_ISREG(status.st_mode);
+    if (output_is_synced && ::fdatasync(STDOUT_FILENO) != 0) throw_output_error(errno);
 }
 
 void say(std::string_view line) {

@@ -90,6 +90,7 @@ std::vector<std::string> read_options(CommandDefinition& command, std::vector<st
         OptionDefinition* option;
         std::size_t values_taken = 0;
     };
+    if (std::ranges::none_of(words, looks_like_option)) return words;
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
