@@ -1,6 +1,7 @@
 #include "libqm/dead_letters/redirects.h"
 
 #include "libqm/base/text.h"
+#include "libqm/dead_letters/departures.h"
 #include "libqm/dead_letters/history.h"
 #include "libqm/manager/transaction.h"
 
@@ -21,6 +22,7 @@ void mark_retried(const Transaction& tx, Descriptor& descriptor) {
 
 Address Redirector::retry(Transaction& tx, Descriptor& descriptor) {
     Address address = target(tx, descriptor.dead_letter.value().destination);
+    note_destination(tx, descriptor, address);
     mark_retried(tx, descriptor);
     return address;
 }

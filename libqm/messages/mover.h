@@ -35,6 +35,7 @@ struct MoveRules {
     /// For messages whose target is `Stay`.
     std::function<void(Transaction&, const Batch&)> after_staying;
     /// A reason of the command's own not to send these messages to the address. It counts as a refusal.
+    /// One that says to try later ends the step instead, and the next starts with those messages.
     std::function<std::optional<Error>(Transaction&, Delivery&, const Address&, const Descriptor&)> veto;
     /// The reroute job whose leased queues the move may use.
     std::uint64_t job = 0;
