@@ -90,7 +90,8 @@ std::vector<std::string> read_options(CommandDefinition& command, std::vector<st
         OptionDefinition* option;
         std::size_t values_taken = 0;
     };
-    if (std::ranges::none_of(words, looks_like_option)) return words;
+    if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with('-'); }))
+        return words;
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
