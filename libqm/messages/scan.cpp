@@ -73,11 +73,16 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
 
 Chunk Scan::read(Transaction& tx, bool load, std::uint64_t most) {
     Chunk chunk;
-    step(tx, most, [&](Batch& batch) {
+    const auto take = [&](Batch& batch) {
         if (load) tx.store().load(batch);
         chunk.batches.push_back(std::move(batch));
         return true;
-    });
+    };
+    step(tx, most, take);
+    // A reader pays five syncs for each chunk, so it takes a second step where the first was light on memory.
+    if (load && !chunk.empty() && chunk.batches.size() < step_batches / 8 &&
+        tx.store().bytes_read() < step_bytes + step_bytes / 8)
+        step(tx, most - chunk.size(), take);
     return chunk;
 }
 

@@ -32,7 +32,7 @@ CREATE TABLE share(block INTEGER PRIMARY KEY,extra);
 // A rollback journal, not WAL: bulk data is written once, and SQLite before 3.51.3 can corrupt a WAL
 // database that several processes write. The cache holds a whole bulk commit, as spilling costs syncs.
 // Debian turns secure_delete on, which would rewrite every freed page.
-constexpr const char* settings = "PRAGMA synchronous=FULL;PRAGMA secure_delete=OFF;PRAGMA cache_size=-6144";
+constexpr const char* settings = "PRAGMA synchronous=FULL;PRAGMA secure_delete=OFF;PRAGMA cache_size=-10240";
 
 std::int64_t pragma_value(Database& database, const char* pragma) {
     Query query = database.query(pragma);

@@ -16,7 +16,7 @@ namespace qm::cli {
 namespace {
 
 std::string_view speaker = "qmkit";
-std::array<char, std::size_t{64} * 1024> output_buffer;
+std::array<char, std::size_t{256} * 1024> output_buffer;
 std::size_t output_buffered = 0;
 bool output_is_synced = false;
 

@@ -46,6 +46,7 @@ std::vector<AuthorityRecord> take_records(Arguments& arguments) {
     }
     if (entities.empty()) arguments.reject("PRINCIPAL", "an authority record needs a PRINCIPAL or a GROUP");
     std::vector<AuthorityRecord> records;
+    records.reserve(entities.size());
     for (const Entity& entity : entities) records.push_back({object_type, profile, entity});
     return records;
 }
