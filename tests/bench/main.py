@@ -17,7 +17,7 @@ ALWAYS = ["qmkit", "disk", "valkey"]
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--peers", default="", help="further peers, with commas: postgresql, rabbitmq, nats")
+    parser.add_argument("--peers", default="", help="further peers, with commas: postgresql, nats")
     parser.add_argument("--only", action="append", metavar="WORD", help="only the rows whose titles hold this")
     parser.add_argument("--rounds", type=int, default=3, help="timed rounds, after one that measures memory")
     parser.add_argument("--messages", type=int, default=1_000_000, help="in a bulk job: a multiple of 10,000")
