@@ -1,4 +1,4 @@
-#include "libqm/topics/topic_string.h"
+#include "libqm/objects/topic_string.h"
 #include "tools/common/sample_messages.h"
 
 using namespace qm;

@@ -1,6 +1,6 @@
+#include "libqm/admin/life_cycle.h"
+#include "libqm/admin/sharing.h"
 #include "libqm/base/text.h"
-#include "libqm/manager/life_cycle.h"
-#include "libqm/manager/sharing.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/rights/accounts.h"
 #include "tools/common/control.h"

@@ -1,4 +1,4 @@
-#include "libqm/manager/life_cycle.h"
+#include "libqm/admin/life_cycle.h"
 #include "tools/common/control.h"
 
 int main(int argc, char** argv) {

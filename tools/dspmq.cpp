@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "libqm/admin/life_cycle.h"
 #include "libqm/base/text.h"
 #include "libqm/base/version.h"
-#include "libqm/manager/life_cycle.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
 

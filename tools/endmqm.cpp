@@ -1,4 +1,4 @@
-#include "libqm/manager/life_cycle.h"
+#include "libqm/admin/life_cycle.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
 

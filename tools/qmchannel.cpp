@@ -2,7 +2,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/channels/follow.h"
-#include "libqm/channels/peers.h"
+#include "libqm/transport/peers.h"
 #include "tools/common/forwarding.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/json.h"
@@ -55,7 +55,7 @@ int ChannelCommand::run() const {
 
 int ChannelCommand::show_status() const {
     Manager opened = manager.open();
-    take_in(opened);
+    receive_pending(opened);
     return status(show_channel_status(opened, json) ? Exit::try_later : Exit::done);
 }
 

@@ -108,7 +108,7 @@ GetOptions Get::get_options() const {
     if (follow_) options.wait = GetOptions::forever;
     if (!wait_.empty()) options.wait = parse_duration(wait_);
     options.reads_ahead = !folder_name_.empty() || output_is_file();
-    if (!folder_name_.empty()) options.at_once = MessageFolder::most_at_once;
+    if (!folder_name_.empty()) options.at_once = MessageFolder::max_at_once;
     return options;
 }
 

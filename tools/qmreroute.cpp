@@ -121,7 +121,8 @@ void Reroute::add_template_commands(Command& command) {
 
 Error ids_not_found(const Plan& plan) {
     return {Reason::no_msg_available,
-            fmt::format("found no message on {} for {}", plan.census.source, counted(plan.missing_ids, "id")),
+            fmt::format("found no message on {} for {}", plan.selection_count.source,
+                        counted(plan.missing_ids, "id")),
             "It may have been got, moved or expired, or another selector may leave it out."};
 }
 
@@ -149,7 +150,7 @@ int Reroute::run() const {
     flush();
     if (!plan.refusal && !plan.proposal && (!interviews || plan.moving() > 0))
         confirmation_.require(fmt::format("{} {} from {}?", chosen.options.copy ? "Copy" : "Move",
-                                          counted(plan.moving(), "message"), plan.census.source));
+                                          counted(plan.moving(), "message"), plan.selection_count.source));
     Progress bar{"rerouting", plan.moving()};
     const JobReport report = run_job(manager, plan, attend(bar));
     bar.clear();

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "libqm/base/text.h"
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/output.h"
 #include "tools/common/values.h"

@@ -1,5 +1,5 @@
+#include "libqm/admin/life_cycle.h"
 #include "libqm/base/version.h"
-#include "libqm/manager/life_cycle.h"
 #include "tools/common/control.h"
 #include "tools/common/forwarding.h"
 #include "tools/common/output.h"

@@ -4,17 +4,17 @@
 #include <unistd.h>
 
 #include "libqm/admin/backup_file.h"
-#include "libqm/audit/audit.h"
+#include "libqm/admin/sharing.h"
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/control.h"
 #include "libqm/channels/forward.h"
-#include "libqm/manager/sharing.h"
+#include "libqm/define/channel_control.h"
+#include "libqm/jobs/routing_tasks.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
-#include "libqm/topics/upkeep.h"
 #include "storage/files/ownership.h"
 
 namespace qm {
@@ -116,7 +116,7 @@ BackupSummary back_up(Manager& manager, const fs::path& file, IfPresent if_prese
     require_owner(manager, "back it up");
     const fs::path target = fs::weakly_canonical(fs::absolute(file));
     check_backup_target(manager.home(), target, if_present);
-    take_in(manager);
+    receive_pending(manager);
     const auto messages =
         storage::write_backup(manager.store(), target, if_present == IfPresent::replace, progress);
     if (!messages) throw backup_exists(target);

@@ -10,12 +10,12 @@
 #include "libqm/channels/forward.h"
 #include "libqm/dead_letters/summary.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/age.h"
-#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/age.h"
+#include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
-#include "libqm/topics/task.h"
+#include "libqm/state/task.h"
 #include "storage/system.h"
 #include "storage/upkeep/flow.h"
 
@@ -80,7 +80,7 @@ void note_queue_concerns(Overview& view, const QueueOverview& queue) {
         view.concerns.push_back(
             {"queue", queue.name,
              fmt::format("queue {} is {}, with {} of {} messages", queue.name,
-                         queue.fill() < 1 ? "nearly full" : "full", queue.depth, queue.most_depth),
+                         queue.fill() < 1 ? "nearly full" : "full", queue.depth, queue.max_depth),
              "Check its consumers, or raise its MAXDEPTH."});
     if (queue.transmits && queue.depth > 0 &&
         std::ranges::count(view.channels, queue.name, &ChannelStatus::transmission_queue) == 0)
@@ -148,9 +148,9 @@ void add_relay(const Home& home, Overview& view) {
 
 Overview overview_of(const Home& home, const std::string& name, SystemQueues system_queues) {
     Manager manager{home, name, Manager::Need::any_state};
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
-    require_rights(tx, {Need::on_manager(Authority::dsp)});
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     Overview view{
         name,
         tx.identity().status == ManagerStatus::running ? Overview::State::running : Overview::State::ended,

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "libqm/channels/status.h"
 #include "libqm/manager/home.h"
 #include "libqm/relay/heartbeat.h"
 #include "libqm/topics/tasks.h"
+#include "libqm/transport/status.h"
 
 // The state of managers at a glance. Its cost grows with the number of objects, and not of messages.
 
@@ -16,7 +16,7 @@ struct QueueOverview {
     std::string name;
     bool transmits = false;
     std::uint64_t depth = 0;
-    std::uint64_t most_depth = 0;
+    std::uint64_t max_depth = 0;
     /// Not set if it is empty.
     Time oldest;
     /// The messages that have come and gone, ever.
@@ -25,7 +25,7 @@ struct QueueOverview {
 
     /// From 0 to 1.
     [[nodiscard]] double fill() const {
-        return depth == 0 ? 0 : static_cast<double>(depth) / static_cast<double>(std::max(depth, most_depth));
+        return depth == 0 ? 0 : static_cast<double>(depth) / static_cast<double>(std::max(depth, max_depth));
     }
 };
 

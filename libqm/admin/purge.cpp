@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/channels/forward.h"
+#include "libqm/delivery/mover.h"
 #include "libqm/messages/browse.h"
-#include "libqm/messages/mover.h"
-#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/reroute/lease.h"
+#include "libqm/objects/lease.h"
+#include "libqm/queues/queue.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 
 namespace qm {
@@ -45,13 +45,13 @@ struct Purge::Scans {
 
 Purge::Purge(Manager& manager, const std::string& pattern)
     : manager_(manager), scans_(std::make_unique<Scans>()) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
-    std::vector<Need> needs;
+    std::vector<RequiredAuthority> needs;
     const MoveRules discarding{
         .direct = [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; }};
     for (const Object& queue : queues_to_purge(tx, pattern)) {
-        needs.push_back(Need::on_queue(queue.name, Authority::clr));
+        needs.push_back(RequiredAuthority::on_queue(queue.name, Authority::clr));
         require_not_leased(tx, ObjectClass::queue, queue.name);
         counts_.push_back({queue.name, queue_depth(tx, queue.name)});
         scans_->of_queues.emplace_back(

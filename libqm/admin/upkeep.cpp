@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include "libqm/admin/backup_file.h"
-#include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/link.h"
-#include "libqm/channels/seal.h"
-#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
+#include "libqm/queues/queue.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
+#include "libqm/state/link.h"
+#include "libqm/transport/seal.h"
 
 namespace qm {
 namespace {

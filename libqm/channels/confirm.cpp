@@ -4,30 +4,30 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/channels/arrivals.h"
 #include "libqm/channels/forward.h"
-#include "libqm/channels/link.h"
-#include "libqm/clusters/bulletin.h"
-#include "libqm/clusters/reallocate.h"
-#include "libqm/clusters/roster.h"
-#include "libqm/messages/arrivals.h"
-#include "libqm/messages/queue.h"
-#include "libqm/topics/upkeep.h"
+#include "libqm/jobs/reallocate.h"
+#include "libqm/jobs/routing_tasks.h"
+#include "libqm/queues/queue.h"
+#include "libqm/state/link.h"
+#include "libqm/state/roster.h"
+#include "libqm/transport/cluster_update.h"
 
 namespace qm {
 namespace {
 
 /// The messages in a lane that arrived before `horizon` and had not expired at `time`, up to about `most`.
-/// Bulletins do not count, as they are nobody's put, and a cluster replaces them while they wait.
+/// Cluster updates do not count, as they are nobody's put, and a cluster replaces them while they wait.
 std::uint64_t count_live(Transaction& tx, const Lane& lane, std::int64_t horizon, Time time,
                          std::uint64_t most = UINT64_MAX) {
     std::uint64_t count = 0;
     storage::Cursor cursor{lane, horizon};
     for (std::optional<Batch> batch; count < most && (batch = tx.store().next(cursor));)
-        if (!is_bulletin(batch->descriptor) && !batch->descriptor.expired(time)) count += batch->size();
+        if (!is_cluster_update(batch->descriptor) && !batch->descriptor.expired(time)) count += batch->size();
     return count;
 }
 
-/// As `count_live`, of the whole lane, bulletins included.
+/// As `count_live`, of the whole lane, cluster updates included.
 std::int64_t count_all_live(Transaction& tx, const Lane& lane, Time time) {
     std::size_t count = 0;
     for (storage::Cursor cursor{lane}; const auto batch = tx.store().next(cursor);)
@@ -117,12 +117,12 @@ private:
     }
 
     /// Each message that was put in the lane is waiting, in flight, accepted, given to another channel or a
-    /// withdrawn bulletin. So the sum of those, less the number put, falls only if one has left in another
-    /// way.
+    /// withdrawn cluster update. So the sum of those, less the number put, falls only if one has left in
+    /// another way.
     static std::int64_t balance_of(Transaction& tx, const Lane& lane, Account& account,
                                    const std::vector<Outbound>& links, Time time) {
         if (!lane.tag.empty()) account.reallocated = reallocated_from(tx, lane.tag);
-        std::uint64_t gone = account.reallocated + bulletins_withdrawn(tx, lane.tag);
+        std::uint64_t gone = account.reallocated + cluster_updates_withdrawn(tx, lane.tag);
         for (const Outbound& link : links) {
             if (link.queue == lane.queue && link.lane_tag == lane.tag) account.channels.insert(link.channel);
             if (account.channels.contains(link.channel))

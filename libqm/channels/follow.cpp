@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
-#include "libqm/channels/ends.h"
-#include "libqm/channels/status.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
+#include "libqm/transport/ends.h"
+#include "libqm/transport/status.h"
 #include "storage/files/watcher.h"
 #include "storage/store.h"
 
@@ -33,7 +33,8 @@ void attend_channel(Manager& manager, std::string_view channel, const std::funct
     if (!is_sender(definition.type))
         throw Error{Reason::option_not_valid_for_type, fmt::format("channel {} is not a sender", channel),
                     "Name a sender or server channel. A receiver needs no process."};
-    require_rights(start, {Need::on(ObjectClass::channel, channel, authorities(Authority::ctrl))});
+    require_rights(start,
+                   {RequiredAuthority::on(ObjectClass::channel, channel, authorities(Authority::ctrl))});
     if (start_channel(start, channel)) audit(start, {"start channel", std::string{channel}});
     start.commit();
 

@@ -68,7 +68,7 @@ ForwardReport forward(Manager& manager) {
                         [&](Forwarder& forwarder) { forwarder.schedule(manager.name(), {.busy = true}); });
 }
 
-ForwardReport take_in(Manager& manager) {
+ForwardReport receive_pending(Manager& manager) {
     return forward_with(manager, [&](Forwarder& forwarder) {
         const Home& home = manager.home();
         if (!storage::list_folder(home.inbox(manager.name())).empty()) forwarder.schedule(manager.name(), {});

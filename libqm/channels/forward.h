@@ -57,7 +57,7 @@ ForwardReport forward_and_confirm(Manager& manager, Duration patience);
 
 /// Takes in what has arrived for the manager, or waits for it on a due channel of its home.
 /// Call it before reading a manager.
-ForwardReport take_in(Manager& manager);
+ForwardReport receive_pending(Manager& manager);
 
 /// Runs the manager's channels, and tries every stalled channel of its home at once.
 /// Call it after a change of definitions.

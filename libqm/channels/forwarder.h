@@ -5,8 +5,8 @@
 #include <set>
 
 #include "libqm/channels/forward.h"
-#include "libqm/channels/link.h"
-#include "libqm/channels/neighbours.h"
+#include "libqm/state/link.h"
+#include "libqm/transport/neighbours.h"
 
 namespace qm {
 
@@ -20,7 +20,7 @@ class Sending;
 class Forwarder {
 public:
     /// Which of a manager's senders to run, besides taking in its spool folder.
-    struct Errand {
+    struct ChannelWork {
         /// Those that lead to these managers.
         std::set<std::string> peers;
         /// All that have work.
@@ -34,12 +34,12 @@ public:
     explicit Forwarder(Neighbours neighbours, Timers timers = Timers::respected)
         : neighbours_(std::move(neighbours)), timers_(timers) {}
 
-    void schedule(const std::string& manager, const Errand& errand);
+    void schedule(const std::string& manager, const ChannelWork& work);
     ForwardReport run();
 
 private:
-    struct Stop {
-        Errand errand;
+    struct Visit {
+        ChannelWork work;
         bool queued = false;
         std::optional<Keyring> keys;
         std::map<Lane, std::int64_t> horizons;
@@ -54,16 +54,16 @@ private:
         std::vector<Stall> stalls;
     };
 
-    void visit(Manager& manager, Stop& stop);
-    void send(Manager& manager, Stop& stop);
+    void make_visit(Manager& manager, Visit& visit);
+    void send(Manager& manager, Visit& visit);
     /// Schedules the visits that the channels have made necessary, and then throws if one of them failed.
-    void follow_up(Manager& manager, Stop& stop, std::span<const Sending> channels, bool left_work);
+    void follow_up(Manager& manager, Visit& visit, std::span<const Sending> channels, bool left_work);
     /// Notes what is left to do on the manager, for later commands and for the report.
-    static void take_stock(Manager& manager, Stop& stop);
+    static void take_stock(Manager& manager, Visit& visit);
 
     Neighbours neighbours_;
     Timers timers_;
-    std::map<std::string, Stop> stops_;
+    std::map<std::string, Visit> visits_;
     std::deque<std::string> queue_;
     ForwardReport report_;
 };

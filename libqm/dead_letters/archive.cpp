@@ -4,12 +4,12 @@
 
 #include <set>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/messages/get.h"
-#include "libqm/messages/queue.h"
+#include "libqm/queues/queue.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "storage/model/packer.h"
 
@@ -105,7 +105,7 @@ MoveTally discard(const FailedMessages& messages, const Pace& pace) {
 void replace_body(Getter& getter, std::string body) {
     getter.settle_by([&](Transaction& tx, const Batch& claimed) {
         const std::string& queue = claimed.lane().queue;
-        require_rights(tx, {Need::on_queue(queue, Authority::put)});
+        require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::put)});
         const MessageId id = claimed.id(*claimed.slots().begin());
 
         Batch original = claimed;

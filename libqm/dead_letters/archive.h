@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libqm/dead_letters/failed_messages.h"
-#include "libqm/messages/move.h"
+#include "libqm/delivery/move.h"
 
 // Setting failed messages aside, bringing them back, and ending them.
 

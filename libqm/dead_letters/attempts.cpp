@@ -9,7 +9,7 @@ namespace qm {
 namespace {
 
 /// Past this many, a message forgets rules that are not in the table at hand, the oldest first.
-constexpr std::size_t most_remembered_rules = 32;
+constexpr std::size_t max_remembered_rules = 32;
 /// Keeps RETRYINT(0) from spinning.
 constexpr Duration least_retry_interval = std::chrono::milliseconds{50};
 
@@ -51,7 +51,7 @@ void AttemptLedger::record(Descriptor& descriptor, const Rule& rule, std::uint32
     const std::uint64_t fingerprint = fingerprints_[index_of(rule)];
     std::erase_if(attempts, [&](const RuleAttempts& made) { return made.rule == fingerprint; });
     attempts.push_back({fingerprint, attempt, now});
-    if (attempts.size() <= most_remembered_rules) return;
+    if (attempts.size() <= max_remembered_rules) return;
     const auto stale = std::ranges::find_if(attempts, [&](const RuleAttempts& made) {
         return std::ranges::find(fingerprints_, made.rule) == fingerprints_.end();
     });

@@ -2,23 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/history.h"
 #include "libqm/dead_letters/redirect_changes.h"
-#include "libqm/dead_letters/redirects.h"
+#include "libqm/delivery/redirects.h"
+#include "libqm/queues/history.h"
 #include "libqm/rights/accounts.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 
 namespace qm {
 namespace {
 
 /// Reply queues can give each dead letter a destination of its own, and they must not flood the trail.
-constexpr std::size_t most_audited_targets = 20;
+constexpr std::size_t max_audited_targets = 20;
 /// Each question to another manager costs a step of the move. Further addresses go unchecked.
-constexpr std::size_t most_remote_questions = 1000;
+constexpr std::size_t max_remote_questions = 1000;
 
-bool message_user_holds(Transaction& tx, const std::string& user, const Need& need) {
+bool message_user_holds(Transaction& tx, const std::string& user, const RequiredAuthority& need) {
     if (user.empty() || user.find('\0') != std::string::npos) return false;
     if (user == "root" || user == tx.identity().owner_name) return true;
     const auto identities = identities_of({Entity::Kind::principal, user});
@@ -38,7 +38,7 @@ std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const
             fmt::format("{} is a transmission queue, and the messages would have no destination there",
                         route.queue().name),
             "Name the queue that they are for, as QUEUE@QMGR."};
-    const Need need = need_to_put(tx, address);
+    const RequiredAuthority need = authority_to_put(tx, address);
     try {
         require_rights(tx, {need});
     } catch (const Error& refusal) {
@@ -65,7 +65,7 @@ const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, c
 
 std::optional<Error> Gate::remote_refusal(const Home& home, const Address& remote) {
     if (const auto answer = answers_.find(remote); answer != answers_.end()) return answer->second;
-    if (answers_.size() + questions_.size() >= most_remote_questions) return std::nullopt;
+    if (answers_.size() + questions_.size() >= max_remote_questions) return std::nullopt;
     if (remote.manager.empty() || !home.has(remote.manager)) return std::nullopt;
     questions_.insert(remote);
     return Error{Exit::try_later, fmt::format("{} has not been looked for yet", to_string(remote))};
@@ -84,7 +84,7 @@ bool Gate::ask_other_managers(const Home& home) {
 
 void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {
     const auto* address = std::get_if<Address>(&target);
-    if (address != nullptr && named_.size() < most_audited_targets) named_.insert(*address);
+    if (address != nullptr && named_.size() < max_audited_targets) named_.insert(*address);
     counts_[{action, address != nullptr && named_.contains(*address) ? *address : Address{}}] += batch.size();
 }
 

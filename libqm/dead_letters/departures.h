@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/messages/mover.h"
+#include "libqm/delivery/mover.h"
 
 // What retries and the handler share: who may send a dead letter where, and the record of it.
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "libqm/channels/forward.h"
-#include "libqm/messages/queue.h"
-#include "libqm/messages/scan.h"
+#include "libqm/delivery/delivery.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
-#include "libqm/routing/delivery.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {
@@ -29,7 +29,8 @@ std::vector<Lane> lanes_holding(Transaction& tx, const std::string& queue, Failu
     std::vector<Lane> lanes;
     for (const Object& object : list_objects(tx, ObjectClass::queue))
         if (object.type == ObjectType::local_queue && object.name != queue && object.name != deadq &&
-            tx.store().depth(object.name) > 0 && holds(tx, Need::on_queue(object.name, Authority::browse)))
+            tx.store().depth(object.name) > 0 &&
+            holds(tx, RequiredAuthority::on_queue(object.name, Authority::browse)))
             std::ranges::move(visible_lanes(tx, object.name), std::back_inserter(lanes));
     return lanes;
 }
@@ -79,7 +80,7 @@ FailedMessages::FailedMessages(Manager& manager, std::string_view queue, Failure
       state_(state),
       selection_(state == FailureState::pending ? only_pending(std::move(selection), manager.name())
                                                 : std::move(selection)) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
     // Pending messages have left their queue, so a manager that has only backout queues can show them too.
     if (state != FailureState::pending || !queue.empty()) queue_ = dead_letter_queue(tx, queue);
@@ -123,8 +124,8 @@ void FailedMessages::survey(const std::function<void(Transaction&, Delivery&, Ba
 
 Scan FailedMessages::look(bool at_bodies) const {
     Transaction tx{manager_};
-    if (!name_.empty() && (at_bodies || !holds(tx, Need::on_queue(name_, Authority::get))))
-        require_rights(tx, {Need::on_queue(name_, Authority::browse)});
+    if (!name_.empty() && (at_bodies || !holds(tx, RequiredAuthority::on_queue(name_, Authority::get))))
+        require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::browse)});
     Scan scan{tx, {}, selection_, Scan::Purpose::browse};
     scan.go_to(start_);
     return scan;
@@ -132,7 +133,7 @@ Scan FailedMessages::look(bool at_bodies) const {
 
 Scan FailedMessages::take() const {
     Transaction tx{manager_};
-    require_rights(tx, {Need::on_queue(name_, Authority::get)});
+    require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::get)});
     resolve_for_get(tx, name_);
     Scan scan{tx, {}, selection_, Scan::Purpose::take};
     std::vector<storage::Cursor> place = start_;

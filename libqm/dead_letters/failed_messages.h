@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "libqm/manager/manager.h"
-#include "libqm/messages/selection.h"
+#include "libqm/queues/selection.h"
 #include "storage/lane.h"
 
 namespace qm {

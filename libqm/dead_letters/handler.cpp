@@ -1,12 +1,12 @@
 #include "libqm/dead_letters/handler.h"
 
+#include "libqm/channels/arrivals.h"
 #include "libqm/channels/forward.h"
 #include "libqm/dead_letters/attempts.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/dead_letters/failed_messages.h"
-#include "libqm/dead_letters/history.h"
-#include "libqm/dead_letters/redirects.h"
-#include "libqm/messages/arrivals.h"
+#include "libqm/delivery/redirects.h"
+#include "libqm/queues/history.h"
 #include "libqm/rights/check.h"
 #include "storage/system.h"
 
@@ -22,8 +22,8 @@ constexpr Duration rescan_interval = std::chrono::minutes{1};
 std::string readable_queue(Manager& manager, const HandlerOptions& options) {
     Transaction tx{manager};
     std::string queue = dead_letter_queue(tx, options.queue);
-    require_rights(tx, {Need::on_queue(options.queue.empty() ? queue : options.queue,
-                                       options.dry_run ? Authority::browse : Authority::get)});
+    require_rights(tx, {RequiredAuthority::on_queue(options.queue.empty() ? queue : options.queue,
+                                                    options.dry_run ? Authority::browse : Authority::get)});
     resolve_for_get(tx, queue);
     return queue;
 }
@@ -46,7 +46,7 @@ public:
 
     /// A message whose last attempt under one rule fails goes on to the next rule, in a further pass.
     HandlerReport round() {
-        take_in(manager_);
+        receive_pending(manager_);
         gate_.forget_answers();
         round_start_ = storage::system().now();
         report_ = {.rules = std::vector<HandlerReport::Count>(table_.rules.size())};

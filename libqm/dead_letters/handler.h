@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "libqm/dead_letters/rules.h"
-#include "libqm/messages/move.h"
+#include "libqm/delivery/move.h"
 
 namespace qm {
 

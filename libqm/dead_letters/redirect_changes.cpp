@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
@@ -80,9 +80,9 @@ std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
     {
         Transaction tx{manager};
         const bool retries = !change.retry_from.empty() && !change.dry_run;
-        std::vector<Need> needs{Need::on_queue(change.source.queue, Authority::chg),
-                                need_to_put(tx, change.target)};
-        if (retries) needs.push_back(Need::on_queue(change.retry_from, Authority::get));
+        std::vector<RequiredAuthority> needs{RequiredAuthority::on_queue(change.source.queue, Authority::chg),
+                                             authority_to_put(tx, change.target)};
+        if (retries) needs.push_back(RequiredAuthority::on_queue(change.retry_from, Authority::get));
         require_rights(tx, needs);
         if (retries) resolve_for_get(tx, change.retry_from);
         check_redirect_rules(tx, change);
@@ -101,7 +101,7 @@ std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
 
 Redirect end_redirect(Manager& manager, const Address& source) {
     Transaction tx{manager};
-    require_rights(tx, {Need::on_queue(source.queue, Authority::chg)});
+    require_rights(tx, {RequiredAuthority::on_queue(source.queue, Authority::chg)});
     Redirect redirect = require_redirect(tx, redirect_end(manager, source));
     tx.erase<Redirect>(to_string(redirect.source));
     audit(tx, {.action = "end redirect",
@@ -114,9 +114,9 @@ Redirect end_redirect(Manager& manager, const Address& source) {
 std::vector<Redirect> list_redirects(Manager& manager) {
     Transaction tx{manager};
     std::vector<Redirect> redirects = tx.list<Redirect>();
-    if (holds(tx, Need::on_manager(Authority::dsp))) return redirects;
+    if (holds(tx, RequiredAuthority::on_manager(Authority::dsp))) return redirects;
     std::erase_if(redirects, [&](const Redirect& redirect) {
-        return !holds(tx, Need::on_queue(redirect.source.queue, Authority::dsp));
+        return !holds(tx, RequiredAuthority::on_queue(redirect.source.queue, Authority::dsp));
     });
     return redirects;
 }

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "libqm/base/error.h"
-#include "libqm/dead_letters/redirects.h"
-#include "libqm/messages/selection.h"
+#include "libqm/delivery/redirects.h"
+#include "libqm/queues/selection.h"
 
 // Creating, changing and ending redirects. Each change checks its rules in the transaction that makes it, so
 // they hold whatever other commands do. Each needs `chg` on the source queue's name.

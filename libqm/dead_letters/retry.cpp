@@ -4,8 +4,8 @@
 
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/departures.h"
-#include "libqm/dead_letters/redirects.h"
-#include "libqm/messages/queue.h"
+#include "libqm/delivery/redirects.h"
+#include "libqm/queues/queue.h"
 
 namespace qm {
 namespace {
@@ -43,7 +43,7 @@ public:
 
 private:
     [[nodiscard]] bool is_spent(const Descriptor& descriptor) const {
-        return descriptor.recovery.retries >= options_.most_retries;
+        return descriptor.recovery.retries >= options_.max_retries;
     }
 
     const RetryOptions& options_;
@@ -60,7 +60,7 @@ public:
         if (target == nullptr) return policy_.count_staying(batch, plan_.untried);
         RetryRoute& route = route_of(tx, delivery, batch.descriptor, *target);
         while (!batch.empty()) {
-            const Outcome outcome = foresee(tx, delivery, *target, batch);
+            const Outcome outcome = predict(tx, delivery, *target, batch);
             route.accepted += outcome.accepted;
             route.refused += outcome.refused;
             if (!route.refusal) route.refusal = outcome.refusal;
@@ -78,7 +78,7 @@ private:
                          const Address& target) {
         const Address destination = descriptor.dead_letter ? descriptor.dead_letter->destination : Address{};
         if (const auto known = routes_.find(destination); known != routes_.end()) return known->second;
-        if (routes_.size() >= MoveTally::most_destinations) return routes_[{}];
+        if (routes_.size() >= MoveTally::max_destinations) return routes_[{}];
         RetryRoute route{.destination = destination, .target = target};
         if (redirects_apply_ && target != destination)
             route.steps.push_back(fmt::format("redirect {} -> {}", destination.queue, to_string(target)));
@@ -91,7 +91,7 @@ private:
     }
 
     /// A transmission queue is taken to have room, as its channel runs between the steps of a retry.
-    Outcome foresee(Transaction& tx, Delivery& delivery, const Address& target, Batch& batch) {
+    Outcome predict(Transaction& tx, Delivery& delivery, const Address& target, Batch& batch) {
         auto refusal = policy_.gate.refusal(tx, delivery, target);
         if (!refusal) refusal = delivery.never_takes(target, 1);
         if (refusal) return {0, batch.size(), refusal};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libqm/dead_letters/failed_messages.h"
-#include "libqm/messages/move.h"
+#include "libqm/delivery/move.h"
 
 namespace qm {
 
@@ -11,7 +11,7 @@ struct RetryOptions {
     /// For a plan: the target of a redirect that is yet to be stored, and that applies to all the messages.
     std::optional<Address> assumed_redirect;
     /// Leaves the messages that have been retried this many times.
-    std::uint32_t most_retries = UINT32_MAX;
+    std::uint32_t max_retries = UINT32_MAX;
     Pace pace;
 };
 
@@ -32,7 +32,7 @@ RetryTally retry(const FailedMessages& messages, const RetryOptions& options);
 
 /// The way that a retry would send some messages.
 struct RetryRoute {
-    /// In the headers. Blank for messages without one, and for all past `MoveTally::most_destinations`.
+    /// In the headers. Blank for messages without one, and for all past `MoveTally::max_destinations`.
     Address destination;
     /// The redirect and the definitions on the way, in words.
     std::vector<std::string> steps;

@@ -19,7 +19,7 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-constexpr std::size_t most_table_faults = 50;
+constexpr std::size_t max_table_faults = 50;
 constexpr std::int64_t largest_table_number = 999'999'999;
 constexpr std::array<std::string_view, 4> control_keywords{"INPUTQ", "INPUTQM", "RETRYINT", "WAIT"};
 constexpr std::array<std::string_view, 6> action_keywords{"ACTION", "FWDQ",   "FWDQM",
@@ -78,7 +78,7 @@ private:
         const mqsc::Tokens tokens = mqsc::tokenize(entry_.text, "&");
         if (tokens.mistake) return fault(tokens.mistake->begin, tokens.mistake->what);
         for (const mqsc::Parameter& item : tokens.parameters)
-            if (table_.faults.size() < most_table_faults) gather(item);
+            if (table_.faults.size() < max_table_faults) gather(item);
     }
 
     void gather(const mqsc::Parameter& item) {
@@ -228,9 +228,9 @@ bool RulesReader::feed(std::string_view line) {
 RulesTable RulesReader::finish() && {
     script_.finish();
     take_entries();
-    if (table_.rules.size() > most_rules)
-        table_.faults.push_back({{table_.rules[most_rules].line, 1},
-                                 fmt::format("a table can hold at most {} rules", most_rules)});
+    if (table_.rules.size() > max_rules)
+        table_.faults.push_back(
+            {{table_.rules[max_rules].line, 1}, fmt::format("a table can hold at most {} rules", max_rules)});
     if (table_.rules.empty() && table_.faults.empty())
         table_.faults.push_back({{}, "the table has no rule; one such as ACTION(RETRY) is needed"});
     if (table_.faults.empty()) warn_of_unreachable_rules(table_);
@@ -240,7 +240,7 @@ RulesTable RulesReader::finish() && {
 bool RulesReader::take_entries() {
     for (const mqsc::Statement& entry : std::exchange(script_.ready(), {}))
         if (entry.kind != mqsc::Statement::Kind::remark) EntryReader{entry, table_}.read();
-    return table_.faults.size() < most_table_faults && table_.rules.size() <= most_rules;
+    return table_.faults.size() < max_table_faults && table_.rules.size() <= max_rules;
 }
 
 }  // namespace qm

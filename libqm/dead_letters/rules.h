@@ -11,7 +11,7 @@
 
 namespace qm {
 
-inline constexpr std::size_t most_rules = 1000;
+inline constexpr std::size_t max_rules = 1000;
 
 struct Rule {
     enum class Action { discard, ignore, retry, forward };

@@ -4,12 +4,12 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/history.h"
-#include "libqm/dead_letters/redirects.h"
-#include "libqm/messages/queue.h"
-#include "libqm/messages/scan.h"
+#include "libqm/delivery/delivery.h"
+#include "libqm/delivery/redirects.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/routing/delivery.h"
+#include "libqm/queues/history.h"
+#include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 
 namespace qm {
 namespace {
@@ -86,7 +86,7 @@ std::vector<FailureGroup> summarize(const FailedMessages& messages) {
                                         : nullptr;
         std::pair<std::optional<Reason>, Address> key;
         if (failure != nullptr) key = {Reason{failure->reason}, failure->destination};
-        if (groups.size() >= most_failure_groups && !groups.contains(key)) key.second = {};
+        if (groups.size() >= max_failure_groups && !groups.contains(key)) key.second = {};
         if (entry == groups.end() || entry->first != key) entry = groups.try_emplace(key).first;
         FailureGroup& group = entry->second;
         if (group.count == 0) {

@@ -18,7 +18,7 @@ struct FailureCount {
 struct FailureGroup : FailureCount {
     /// Not set for messages that have no dead-letter header.
     std::optional<Reason> reason;
-    /// Blank where there are more groups than `most_failure_groups`, for all the further destinations.
+    /// Blank where there are more groups than `max_failure_groups`, for all the further destinations.
     Address destination;
     std::string meaning;
     /// What the header of the first of them says.
@@ -29,7 +29,7 @@ struct FailureGroup : FailureCount {
     std::string command;
 };
 
-inline constexpr std::size_t most_failure_groups = 1000;
+inline constexpr std::size_t max_failure_groups = 1000;
 
 /// The largest group first.
 std::vector<FailureGroup> summarize(const FailedMessages& messages);

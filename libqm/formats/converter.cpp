@@ -6,13 +6,13 @@
 
 #include "libqm/base/error.h"
 #include "libqm/formats/rfh2.h"
-#include "libqm/messages/limits.h"
+#include "libqm/queues/limits.h"
 
 namespace qm {
 namespace {
 
 constexpr auto rfh_error = static_cast<Reason>(2334);
-constexpr std::size_t most_chained_headers = 16;
+constexpr std::size_t max_chained_headers = 16;
 
 /// A CCSID below 1 defers to the queue manager or to the header before, and so to UTF-8 here.
 bool is_text_to_convert(const Descriptor& descriptor, std::int32_t target_ccsid) {
@@ -42,14 +42,14 @@ void Converter::lift_properties(std::string_view& body) {
     std::set<std::string> names;
     for (const Property& property : descriptor_.properties) names.insert(property.name);
     for (std::size_t headers = 0; descriptor_.format == ibm::rfh2_format; ++headers) {
-        if (headers == most_chained_headers)
+        if (headers == max_chained_headers)
             throw Error(rfh_error,
-                        fmt::format("the message has over {} MQRFH2 headers", most_chained_headers));
+                        fmt::format("the message has over {} MQRFH2 headers", max_chained_headers));
         auto header = ibm::read_rfh2(body);
         if (!header)
             throw Error(rfh_error,
                         fmt::format("the MQRFH2 header is malformed, or has over 4 MB or {} properties",
-                                    most_properties));
+                                    max_properties));
         if (header->content.charset.ccsid <= 0) header->content.charset.ccsid = descriptor_.ccsid;
         header->content.describe(descriptor_);
         for (Property& property : header->properties)

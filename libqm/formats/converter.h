@@ -3,7 +3,7 @@
 #include <map>
 
 #include "libqm/formats/charset.h"
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 namespace qm {
 

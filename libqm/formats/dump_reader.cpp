@@ -12,7 +12,7 @@
 namespace qm::ibm {
 namespace {
 
-constexpr std::size_t most_data_bytes = longest_body + (1 << 20);
+constexpr std::size_t max_data_bytes = longest_body + (1 << 20);
 constexpr std::size_t longest_usual_attribute = 80;
 
 constexpr bool is_blank(char character) {
@@ -269,11 +269,11 @@ void DumpReader::read_listed_rows() {
 }
 
 void DumpReader::append_data(std::string_view bytes) {
-    if (data_.size() + bytes.size() > most_data_bytes)
+    if (data_.size() + bytes.size() > max_data_bytes)
         refuse(fmt::format("the message that starts on line {} is over the limit of 100 MB", message_line_));
     // Reserved memory costs nothing until it is used, whereas doubling would hold two copies.
     if (data_.size() + bytes.size() > std::max<std::size_t>(data_.capacity(), 4 << 20))
-        storage::reserve_for_bodies(data_, most_data_bytes);
+        storage::reserve_for_bodies(data_, max_data_bytes);
     data_ += bytes;
 }
 

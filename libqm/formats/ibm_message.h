@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libqm/formats/structure.h"
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 // qmkit keeps a message's headers in its descriptor. IBM MQ chains them in front of the body, each described
 // by the format, encoding and CCSID of the structure before it. These functions turn one into the other.

@@ -9,7 +9,7 @@
 #include <charconv>
 
 #include "libqm/formats/structure.h"
-#include "libqm/messages/limits.h"
+#include "libqm/queues/limits.h"
 
 namespace qm::ibm {
 namespace {
@@ -72,7 +72,7 @@ bool read_folder(std::string_view xml, std::vector<Property>& properties) {
             if (!tag.ends_with('/')) continue;
         }
         if (path.empty()) return false;
-        if (innermost && path.size() > 1 && properties.size() == most_properties) return false;
+        if (innermost && path.size() > 1 && properties.size() == max_properties) return false;
         if (innermost && path.size() > 1)
             properties.push_back({fmt::format("{}", fmt::join(path.begin() + (path.front() == "usr" ? 1 : 0),
                                                               path.end(), ".")),

@@ -1,8 +1,8 @@
 #include "libqm/messages/browse.h"
 
 #include "libqm/channels/forward.h"
-#include "libqm/messages/queue.h"
-#include "libqm/messages/scan.h"
+#include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
@@ -16,10 +16,10 @@ struct Browser::State {
 };
 
 Browser::Browser(Manager& manager, std::string_view queue, Selection selection, Bodies bodies) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
     const std::string name = resolve_for_get(tx, queue).name;
-    require_rights(tx, {Need::on_queue(queue, Authority::browse)});
+    require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::browse)});
     state_ = std::make_unique<State>(
         State{manager, name, Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
               bodies});
@@ -42,11 +42,11 @@ Chunk Browser::next() {
 }
 
 std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection selection) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction first{manager};
     const std::string name = resolve_for_input(first, queue).name;
-    if (selection.filters() || !holds(first, Need::on_queue(queue, Authority::inq)))
-        require_rights(first, {Need::on_queue(queue, Authority::browse)});
+    if (selection.filters() || !holds(first, RequiredAuthority::on_queue(queue, Authority::inq)))
+        require_rights(first, {RequiredAuthority::on_queue(queue, Authority::browse)});
     if (!selection.filters()) {
         const std::uint64_t depth = queue_depth(first, name);
         first.commit();

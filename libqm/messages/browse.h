@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "libqm/manager/manager.h"
-#include "libqm/messages/selection.h"
+#include "libqm/queues/selection.h"
 
 namespace qm {
 

@@ -2,8 +2,8 @@
 
 #include "libqm/base/background.h"
 #include "libqm/channels/forward.h"
-#include "libqm/messages/queue.h"
-#include "libqm/messages/scan.h"
+#include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
@@ -94,10 +94,10 @@ struct Getter::State {
 };
 
 Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
     std::string local = resolve_for_input(tx, queue).name;
-    require_rights(tx, {Need::on_queue(queue, Authority::get)});
+    require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::get)});
     if (options.selection.older_than) options.selects_by_age = true;
     Scan scan{tx, free_lanes(tx, local), std::move(options.selection), Scan::Purpose::take};
     state_ = std::make_unique<State>(

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "libqm/channels/arrivals.h"
 #include "libqm/manager/manager.h"
-#include "libqm/messages/arrivals.h"
-#include "libqm/messages/selection.h"
+#include "libqm/queues/selection.h"
 
 namespace qm {
 

@@ -5,14 +5,14 @@
 #include <atomic>
 
 #include "libqm/base/background.h"
+#include "libqm/define/dynamic_queue.h"
+#include "libqm/delivery/delivery.h"
 #include "libqm/manager/user.h"
-#include "libqm/messages/dedupe.h"
-#include "libqm/messages/limits.h"
-#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/dedupe.h"
+#include "libqm/queues/limits.h"
+#include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
-#include "libqm/routing/delivery.h"
-#include "libqm/routing/dynamic_queue.h"
 #include "storage/model/packer.h"
 
 namespace qm {
@@ -128,7 +128,7 @@ struct Putter::State {
             Transaction tx{manager};
             tx.store().clear_dead_staging();
             Delivery delivery{tx};
-            delivery.belong_to(opening);
+            delivery.belong_to(handle);
             const auto refusal = deliver_gathered(tx, delivery);
             const bool stuck = retrying && uncommitted == 0;
             confirm(tx, delivery);
@@ -157,7 +157,7 @@ struct Putter::State {
         Transaction tx{manager};
         tx.store().clear_dead_staging();
         Delivery delivery{tx};
-        delivery.belong_to(opening);
+        delivery.belong_to(handle);
         duplicate = dedupe && !dedupe->record(tx);
         // The first run's messages may still be waiting, so a rerun forwards and confirms them.
         if (duplicate && delivery.route(address).onward)
@@ -177,7 +177,7 @@ struct Putter::State {
     Manager& manager;
     Address address;
     PutOptions options;
-    Opening opening;
+    OpenHandle handle;
     std::string user;
     std::string dynamic_queue;
     std::size_t size_limit = 0;
@@ -210,7 +210,7 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     Delivery delivery{tx};
     const Route& route = delivery.route(put.address);
     if (route.failure) throw Error{*route.failure};
-    require_rights(tx, {need_to_put(tx, put.address)});
+    require_rights(tx, {authority_to_put(tx, put.address)});
     if ((put.options.retain || put.options.needs_receiver) && !route.publishes() && !route.onward)
         throw Error{Exit::usage, fmt::format("{} is a queue, and has no subscribers", put.address.queue),
                     "Only a publication can be retained, or require a receiver: name a topic."};

@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 
+#include "libqm/delivery/tally.h"
 #include "libqm/manager/manager.h"
-#include "libqm/messages/message.h"
-#include "libqm/topics/tally.h"
+#include "libqm/queues/message.h"
 
 namespace qm {
 

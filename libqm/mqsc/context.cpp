@@ -27,7 +27,7 @@ void Context::catch_up() {
     if (settings_.dry_run || !(needs_forwarding_ || may_have_traffic_)) return;
     commit();
     forward_changes();
-    absorb(take_in(*manager_));
+    absorb(receive_pending(*manager_));
     may_have_traffic_ = false;
 }
 

@@ -6,9 +6,9 @@
 
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/queue.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/stamps.h"
+#include "libqm/queues/queue.h"
 
 namespace qm::mqsc {
 namespace {

@@ -38,9 +38,9 @@ void DryRunScale::add(const Result& result) {
 
 void DryRunScale::add(std::size_t bytes, std::string_view what) {
     bytes_ += bytes;
-    if (bytes_ <= most_bytes) return;
+    if (bytes_ <= max_bytes) return;
     throw Error{
-        Exit::refused, fmt::format("a dry run may take {} MiB of memory for {}", most_bytes >> 20, what),
+        Exit::refused, fmt::format("a dry run may take {} MiB of memory for {}", max_bytes >> 20, what),
         "Divide the script, or run it on a restored backup. runmqsc -v checks the syntax of any script."};
 }
 

@@ -8,7 +8,7 @@ namespace qm::mqsc {
 /// script is held in memory, and then all its answers. Each of the two is weighed on one of these.
 class DryRunScale {
 public:
-    static constexpr std::size_t most_bytes = 128 << 20;
+    static constexpr std::size_t max_bytes = 128 << 20;
 
     /// These throw Error once the sum is past the limit.
     void add(const Statement& statement);

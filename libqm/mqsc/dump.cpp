@@ -6,15 +6,15 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/define/defaults.h"
+#include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/objects/defaults.h"
 #include "libqm/objects/types.h"
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"
 #include "libqm/rights/check.h"
-#include "libqm/topics/subscriptions.h"
 
 namespace qm::mqsc {
 namespace {
@@ -129,7 +129,7 @@ private:
 
     void dump_object(const Object& object) {
         const TypeInfo& info = type_info(object.type);
-        needs_.push_back(Need::on(info.object_class, object.name, authorities(Authority::dsp)));
+        needs_.push_back(RequiredAuthority::on(info.object_class, object.name, authorities(Authority::dsp)));
         Words parameters;
         if (!info.selector.empty()) parameters.push_back(fmt::format("{}({})", info.selector, info.word));
         add_settings(parameters, object, pattern_of(tx_, object.type));
@@ -192,7 +192,7 @@ private:
     const Pattern pattern_;
     const std::vector<Object> originals_ = default_objects();
     std::string script_;
-    std::vector<Need> needs_{Need::on_manager(Authority::dsp)};
+    std::vector<RequiredAuthority> needs_{RequiredAuthority::on_manager(Authority::dsp)};
 };
 
 }  // namespace

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <span>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands/kinds.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 
 namespace qm::mqsc {
@@ -78,12 +78,13 @@ void Subject::authorise(Transaction& tx) const {
     if (holds_every_right(tx.manager()) || is_generic_display() || object() == "TOPICSTR") return;
     if (object() == "AUTHREC" && verb() != "DISPLAY") return require_owner(tx.manager(), "change rights");
     const ObjectClass target = object_class();
-    std::vector needs{Need::on(target, name(), authorities(authority_for(verb(), target)))};
+    std::vector needs{RequiredAuthority::on(target, name(), authorities(authority_for(verb(), target)))};
     if (verb() == "DEFINE" && target != ObjectClass::subscription && !find_object(tx, target, name()))
-        needs.front().wanted = holds(tx, Need::on_manager(Authority::crt)) ? 0 : authorities(Authority::crt);
+        needs.front().wanted =
+            holds(tx, RequiredAuthority::on_manager(Authority::crt)) ? 0 : authorities(Authority::crt);
     if (const std::string like = value_of("LIKE"); !like.empty())
-        needs.push_back(Need::on(target, like, authorities(Authority::dsp)));
-    if (verb() == "MOVE") needs.push_back(Need::on_queue(value_of("TOQLOCAL"), Authority::move));
+        needs.push_back(RequiredAuthority::on(target, like, authorities(Authority::dsp)));
+    if (verb() == "MOVE") needs.push_back(RequiredAuthority::on_queue(value_of("TOQLOCAL"), Authority::move));
     require_rights(tx, needs);
 }
 
@@ -96,11 +97,11 @@ void Subject::conclude(Transaction& tx, Result& result) const {
 
 void Subject::hide_forbidden(Transaction& tx, Result& result) const {
     const ObjectClass target = object_class();
-    std::vector<Need> forbidden;
+    std::vector<RequiredAuthority> forbidden;
     std::erase_if(result.replies, [&](const Reply& reply) {
         const Field* shown = reply.row.find(wording_of(target).name_field);
         if (shown == nullptr) return false;
-        Need need = Need::on(target, shown->value, authorities(Authority::dsp));
+        RequiredAuthority need = RequiredAuthority::on(target, shown->value, authorities(Authority::dsp));
         if (holds(tx, need)) return false;
         forbidden.push_back(std::move(need));
         return true;

@@ -15,8 +15,8 @@ using Kind = Attribute::Kind;
 using Fault = BadValue::Fault;
 
 [[noreturn]] void refuse_value(Fault fault, const Attribute& attribute, std::string_view value) {
-    constexpr std::size_t most_shown = 80;
-    const std::string shown = attribute.kind == Kind::secret || value.size() > most_shown
+    constexpr std::size_t max_shown = 80;
+    const std::string shown = attribute.kind == Kind::secret || value.size() > max_shown
                                   ? counted(value.size(), "byte")
                                   : fmt::format("'{}'", printable(value));
     throw BadValue(
@@ -109,7 +109,7 @@ const Attribute* find_attribute(ObjectType type, std::string_view name) {
 std::string canonical_value(const Attribute& attribute, std::string_view value) {
     if (!attribute.is_list()) return canonical_item(attribute, value);
     const auto items = split(value, attribute.separator());
-    if (items.size() > attribute.most_items) refuse_value(Fault::length, attribute, value);
+    if (items.size() > attribute.max_items) refuse_value(Fault::length, attribute, value);
     if (items.empty()) return canonical_item(attribute, value);
     std::string joined;
     for (const auto& item : items) {
@@ -122,7 +122,7 @@ std::string canonical_value(const Attribute& attribute, std::string_view value) 
 
 std::string allowed_values(const Attribute& attribute) {
     if (!attribute.is_list()) return allowed_item(attribute);
-    return fmt::format("up to {} items, each {}", attribute.most_items, allowed_item(attribute));
+    return fmt::format("up to {} items, each {}", attribute.max_items, allowed_item(attribute));
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -43,7 +43,7 @@ struct Attribute {
     std::int32_t least = 0;
     std::int32_t most = 0;
     /// For a list, the most items that it holds. Otherwise 0.
-    std::uint16_t most_items = 0;
+    std::uint16_t max_items = 0;
     /// The types, among those of its class, that have it.
     Types owners = ~Types{0};
     /// MQSC shows it and cannot set it.
@@ -52,7 +52,7 @@ struct Attribute {
     bool is_inert = false;
 
     [[nodiscard]] constexpr bool belongs_to(ObjectType type) const { return (owners & types(type)) != 0; }
-    [[nodiscard]] constexpr bool is_list() const { return most_items != 0; }
+    [[nodiscard]] constexpr bool is_list() const { return max_items != 0; }
     /// What stands between the items of a list in its stored value. Text may hold commas, and never a
     /// newline.
     [[nodiscard]] constexpr char separator() const { return kind == Kind::text ? '\n' : ','; }
@@ -66,7 +66,7 @@ struct Attribute {
     }
     [[nodiscard]] constexpr Attribute of(Types some) const { return with(&Attribute::owners, some); }
     [[nodiscard]] constexpr Attribute list(std::uint16_t items) const {
-        return with(&Attribute::most_items, items);
+        return with(&Attribute::max_items, items);
     }
     [[nodiscard]] constexpr Attribute read_only() const { return with(&Attribute::is_read_only, true); }
     [[nodiscard]] constexpr Attribute inert() const { return with(&Attribute::is_inert, true); }

@@ -5,15 +5,15 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/control.h"
-#include "libqm/clusters/membership.h"
+#include "libqm/define/channel_control.h"
+#include "libqm/define/membership.h"
+#include "libqm/delivery/log.h"
+#include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/queue.h"
+#include "libqm/objects/lease.h"
 #include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
-#include "libqm/reroute/lease.h"
-#include "libqm/topics/log.h"
-#include "libqm/topics/subscriptions.h"
+#include "libqm/queues/queue.h"
 
 namespace qm {
 namespace {

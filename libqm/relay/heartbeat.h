@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "libqm/channels/packet.h"
 #include "libqm/manager/home.h"
+#include "libqm/transport/packet.h"
 #include "storage/files/lock.h"
 
 // How a relay tells other commands that it is alive, and how it fares.
@@ -19,7 +19,7 @@ struct RelayReport {
     /// Spool files, since it started.
     std::uint64_t sent = 0;
     std::uint64_t received = 0;
-    std::optional<Trouble> trouble;
+    std::optional<StoredError> trouble;
     Time time;
 
     static void fields(auto& field) {

@@ -10,11 +10,11 @@
 namespace qm {
 namespace {
 
-constexpr std::size_t most_unfinished_files = 1024;
-constexpr std::uint64_t most_unfinished_bytes = 1 << 30;
+constexpr std::size_t max_unfinished_files = 1024;
+constexpr std::uint64_t max_unfinished_bytes = 1 << 30;
 constexpr std::chrono::hours longest_unfinished{24};
-constexpr std::size_t most_inbox_files = 50'000;
-constexpr std::uint64_t most_inbox_bytes = std::uint64_t{2} << 30;
+constexpr std::size_t max_inbox_files = 50'000;
+constexpr std::uint64_t max_inbox_bytes = std::uint64_t{2} << 30;
 
 /// Beside each unfinished file is one with a byte for each piece, set once that piece is written.
 constexpr std::string_view marks_suffix = ".marks";
@@ -39,8 +39,7 @@ void trim_unfinished(const storage::Path& folder, std::uint64_t wanted) {
     std::size_t count = 1;
     for (const auto& [status, path] : files) {
         wanted += status.size;
-        if (++count <= most_unfinished_files && wanted <= most_unfinished_bytes &&
-            status.modified > abandoned)
+        if (++count <= max_unfinished_files && wanted <= max_unfinished_bytes && status.modified > abandoned)
             continue;
         storage::remove_file(path);
         storage::remove_file(marks_of(path));
@@ -80,11 +79,11 @@ bool receive_piece(const Home& home, std::string_view manager, const Piece& piec
 bool inbox_is_full(const Home& home, std::string_view manager) {
     const storage::Path inbox = home.inbox(manager);
     const std::vector<std::string> names = storage::list_folder(inbox);
-    if (names.size() >= most_inbox_files) return true;
+    if (names.size() >= max_inbox_files) return true;
     std::uint64_t bytes = 0;
     for (const std::string& name : names)
         bytes += storage::file_status(inbox / name).value_or(storage::FileStatus{}).size;
-    return bytes >= most_inbox_bytes;
+    return bytes >= max_inbox_bytes;
 }
 
 }  // namespace qm

@@ -7,15 +7,15 @@
 #include <bit>
 
 #include "libqm/base/names.h"
-#include "libqm/channels/packet.h"
 #include "libqm/relay/heartbeat.h"
+#include "libqm/transport/packet.h"
 #include "storage/codec.h"
 
 namespace qm {
 namespace {
 
-constexpr std::uint64_t most_load_bytes = 8 << 20;
-constexpr std::size_t most_load_pieces = 512;
+constexpr std::uint64_t max_load_bytes = 8 << 20;
+constexpr std::size_t max_load_pieces = 512;
 /// Files up to this size go first, so that no acknowledgement waits behind a bulk transfer.
 constexpr std::uint64_t small_file_bytes = 4 << 10;
 
@@ -123,7 +123,7 @@ void Outbox::send(std::uint64_t piece_size, const Post& post) {
             load.pieces.push_back({waiting.addressee, fmt::format("{}.{}", piece.file_label(), piece.index),
                                    encode_piece(filled)});
             load.bytes += bytes.size();
-            const bool full = load.bytes >= most_load_bytes || load.pieces.size() >= most_load_pieces;
+            const bool full = load.bytes >= max_load_bytes || load.pieces.size() >= max_load_pieces;
             if (full && !dispatch(std::exchange(load, {}), post)) return;
         }
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libqm/channels/packet.h"
+#include "libqm/transport/packet.h"
 #include "storage/codec.h"
 
 namespace qm {

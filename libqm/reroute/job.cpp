@@ -2,22 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/channels/arrivals.h"
+#include "libqm/jobs/runner.h"
+#include "libqm/jobs/undo_log.h"
+#include "libqm/jobs/waiting.h"
 #include "libqm/manager/user.h"
-#include "libqm/messages/arrivals.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/reroute/orders.h"
 #include "libqm/reroute/plan.h"
-#include "libqm/reroute/runner.h"
-#include "libqm/reroute/trail.h"
-#include "libqm/reroute/waiting.h"
+#include "libqm/rights/audit.h"
 
 namespace qm {
 namespace {
 
-constexpr std::size_t most_ids_listed = 8;
+constexpr std::size_t max_ids_listed = 8;
 
 /// Runs a job and its manager's channels in turn, for a command that attends it.
 class Driver {
@@ -76,7 +76,7 @@ private:
     void confirm() {
         const Job& job = report_.job;
         try {
-            if (job.state == JobState::done && job.setbacks.empty() && !job.undoing)
+            if (job.state == JobState::done && job.unmoved.empty() && !job.undoing)
                 forward_and_confirm(manager_, *attendance_.patience);
         } catch (const Error& error) {
             report_.failure = error;
@@ -108,7 +108,7 @@ OwnedJob own_job(Transaction& tx, JobNumber number) {
 
 /// Takes up a job that has not ended, to finish it or to wind it up.
 JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attendance& attendance) {
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
     OwnedJob job = own_job(tx, number);
     if (job.record.has_ended()) return {job.record.summary()};
@@ -123,28 +123,28 @@ JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attend
     return Driver{manager, attendance}.drive(std::move(job));
 }
 
-void visit_footprints(Manager& manager, const JobRecord& job,
-                      const std::function<void(const Footprint&, const Address&)>& visit) {
-    for (std::uint64_t index = 0; index < job.stretches; ++index) {
+void visit_undo_entries(Manager& manager, const JobRecord& job,
+                        const std::function<void(const UndoEntry&, const Address&)>& visit) {
+    for (std::uint64_t index = 0; index < job.undo_pages; ++index) {
         Transaction tx{manager};
-        const Stretch stretch = load_stretch(tx, job.number, index);
+        const UndoPage page = load_undo_page(tx, job.number, index);
         tx.commit();
-        for (const Footprint& footprint : stretch.footprints)
-            visit(footprint, stretch.origins.at(footprint.origin).destination);
+        for (const UndoEntry& undo_entry : page.undo_entries)
+            visit(undo_entry, page.origins.at(undo_entry.origin).destination);
     }
 }
 
 void account_for_the_rest(Manager& manager, const JobRecord& job, UndoReport& report) {
     std::map<Address, Departed> departed;
-    visit_footprints(manager, job, [&](const Footprint& footprint, const Address& destination) {
+    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Address& destination) {
         if (destination.manager == manager.name()) {
-            report.gone += footprint.slots.count();
+            report.gone += undo_entry.slots.count();
             return;
         }
         Departed& those = departed.try_emplace(destination, Departed{destination}).first->second;
-        those.count += footprint.slots.count();
-        if (those.count > most_ids_listed) return those.ids.clear();
-        for (const storage::Slot slot : footprint.slots) those.ids.push_back(footprint.first + slot);
+        those.count += undo_entry.slots.count();
+        if (those.count > max_ids_listed) return those.ids.clear();
+        for (const storage::Slot slot : undo_entry.slots) those.ids.push_back(undo_entry.first + slot);
     });
     for (auto& [destination, those] : departed) report.departed.push_back(std::move(those));
 }
@@ -196,7 +196,7 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
     OwnedJob owned = own_job(start, number);
     start.commit();
     JobRecord& job = owned.record;
-    for (std::uint64_t index = job.stretches; index > 0; --index) {
+    for (std::uint64_t index = job.undo_pages; index > 0; --index) {
         Transaction tx{manager};
         require_source_for_undo(tx, job);
         if (const std::uint64_t count = bring_back(tx, job, index - 1); count > 0) {
@@ -222,7 +222,7 @@ Job inspect_job(Manager& manager, JobNumber number) {
 }
 
 std::vector<Job> list_jobs(Manager& manager) {
-    take_in(manager);
+    receive_pending(manager);
     advance_waiting_jobs(manager);
     forward(manager);
     Transaction tx{manager};
@@ -236,11 +236,11 @@ void visit_job_ids(Manager& manager, JobNumber number, const std::optional<Addre
     const JobRecord job = load_job(tx, number);
     require_rights_of(tx, load_orders(tx, number));
     tx.commit();
-    visit_footprints(manager, job, [&](const Footprint& footprint, const Address& to) {
+    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Address& to) {
         if (destination && (destination->queue != to.queue ||
                             (!destination->manager.empty() && destination->manager != to.manager)))
             return;
-        for (const storage::Slot slot : footprint.slots) visit(footprint.first + slot);
+        for (const storage::Slot slot : undo_entry.slots) visit(undo_entry.first + slot);
     });
 }
 

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "libqm/channels/forward.h"
-#include "libqm/reroute/lease.h"
-#include "libqm/reroute/setback.h"
+#include "libqm/jobs/unmoved.h"
+#include "libqm/objects/lease.h"
 
 // Every reroute is a job in the manager's store. Each step of it commits together with the job's record, so a
 // job that was killed anywhere can be taken up again, or undone.
@@ -14,7 +14,7 @@ namespace qm {
 struct Plan;
 
 /// How many jobs that have ended are remembered, and so can be undone.
-inline constexpr std::uint64_t most_remembered_jobs = 100;
+inline constexpr std::uint64_t max_remembered_jobs = 100;
 
 /// The values are stored. A job is `interrupted` if it is `running` and no process has it.
 enum class JobState { running, waiting, interrupted, done, undone };
@@ -35,13 +35,13 @@ struct Job {
     /// Less any that were refused and went back.
     std::uint64_t moved = 0;
     std::uint64_t undone = 0;
-    std::vector<Setback> setbacks;
+    std::vector<UnmovedMessages> unmoved;
     /// While it waits: for what, and what the operator can do.
     std::string waiting_for;
     /// It is giving up what it has borrowed, to be undone.
     bool undoing = false;
 
-    /// The messages in `setbacks`.
+    /// The messages in `unmoved`.
     [[nodiscard]] std::uint64_t left() const;
     [[nodiscard]] bool has_ended() const { return state == JobState::done || state == JobState::undone; }
 };

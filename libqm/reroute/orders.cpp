@@ -11,7 +11,7 @@ namespace qm {
 namespace {
 
 std::string destination_text(const Plan& plan) {
-    if (plan.groups.size() == 1) return to_string(plan.groups.front().way.journey.destination);
+    if (plan.groups.size() == 1) return to_string(plan.groups.front().way.prediction.destination);
     return plan.request.options.aim == Aim::sender ? "sender" : "original";
 }
 
@@ -24,22 +24,23 @@ std::vector<Leg> legs_for(const Plan& plan) {
     std::map<std::tuple<Address, std::string, std::size_t>, std::size_t> apart;
     std::set<Address> taking_some;
     for (const Group& group : plan.groups)
-        if (group.moving > 0 && !group.setbacks.empty()) taking_some.insert(group.way.journey.destination);
+        if (group.moving > 0 && !group.unmoved.empty()) taking_some.insert(group.way.prediction.destination);
     for (const Group& group : plan.groups) {
         if (group.moving == 0) continue;
-        const Journey& journey = group.way.journey;
+        const RoutePrediction& prediction = group.way.prediction;
         std::size_t index = legs.size();
-        const std::string exit_queue = journey.remote ? journey.landing : "";
+        const std::string exit_queue = prediction.remote ? prediction.landing : "";
         if (!group.way.objects)
-            index = taking_some.contains(journey.destination)
-                        ? apart.try_emplace({journey.destination, exit_queue, journey.most_length}, index)
-                              .first->second
-                        : shared.try_emplace(exit_queue, index).first->second;
+            index =
+                taking_some.contains(prediction.destination)
+                    ? apart.try_emplace({prediction.destination, exit_queue, prediction.max_length}, index)
+                          .first->second
+                    : shared.try_emplace(exit_queue, index).first->second;
         if (index == legs.size())
-            legs.push_back({.objects = group.way.objects, .remote = journey.remote.value_or(Address{})});
-        if (group.sifts_by_length) legs[index].most_length = journey.most_length;
+            legs.push_back({.objects = group.way.objects, .remote = prediction.remote.value_or(Address{})});
+        if (group.sifts_by_length) legs[index].max_length = prediction.max_length;
         legs[index].consignments.push_back(
-            {group.places, group.way.entry, journey.destination, group.moving});
+            {group.places, group.way.entry, prediction.destination, group.moving});
     }
     return legs;
 }
@@ -47,21 +48,21 @@ std::vector<Leg> legs_for(const Plan& plan) {
 }  // namespace
 
 JobRecord record_for(const Plan& plan) {
-    return {Job{.source = plan.census.source,
+    return {Job{.source = plan.selection_count.source,
                 .destination = destination_text(plan),
                 .copy = plan.request.options.copy,
-                .selected = plan.census.selected,
-                .setbacks = plan.setbacks()}};
+                .selected = plan.selection_count.selected,
+                .unmoved = plan.unmoved()}};
 }
 
 JobOrders orders_for(const Plan& plan) {
     JobOrders orders{.options = plan.request.options,
                      .selection = StoredSelection::of(plan.request.selection),
-                     .planned = plan.census.taken,
-                     .source_created = plan.census.source_created,
-                     .lanes = plan.census.lanes,
+                     .planned = plan.selection_count.taken,
+                     .source_created = plan.selection_count.source_created,
+                     .lanes = plan.selection_count.lanes,
                      .legs = legs_for(plan)};
-    for (const Need& need : plan.rights) orders.rights.push_back({need});
+    for (const RequiredAuthority& need : plan.rights) orders.rights.push_back({need});
     return orders;
 }
 

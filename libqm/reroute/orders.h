@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/reroute/job_record.h"
+#include "libqm/jobs/job_record.h"
 
 namespace qm {
 

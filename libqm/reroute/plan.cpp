@@ -6,10 +6,10 @@
 
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
-#include "libqm/channels/link.h"
-#include "libqm/dead_letters/redirects.h"
+#include "libqm/delivery/redirects.h"
 #include "libqm/reroute/way_finder.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/state/link.h"
 
 namespace qm {
 namespace {
@@ -21,8 +21,8 @@ void require_right_to_plan(Manager& manager, const RerouteRequest& request) {
     const Selection& selection = request.selection;
     require_right_to_see_reroutes(tx);
     if (selection.contains.empty() && selection.match.empty() && selection.properties.empty()) return;
-    if (!holds(tx, Need::on_queue(request.queue, Authority::move)))
-        require_rights(tx, {Need::on_queue(request.queue, Authority::browse)});
+    if (!holds(tx, RequiredAuthority::on_queue(request.queue, Authority::move)))
+        require_rights(tx, {RequiredAuthority::on_queue(request.queue, Authority::browse)});
 }
 
 Error no_place_named(Aim aim) {
@@ -39,44 +39,48 @@ bool is_for_fallback(const Group& group) {
 class Planner {
 public:
     Planner(Manager& manager, Plan& plan)
-        : manager_(manager), plan_(plan), options_(plan.request.options), census_(plan.census) {}
+        : manager_(manager),
+          plan_(plan),
+          options_(plan.request.options),
+          selection_count_(plan.selection_count) {}
 
     void make_groups() {
-        WayFinder finder{manager_, options_, census_.source};
+        WayFinder finder{manager_, options_, selection_count_.source};
         std::map<Address, std::size_t> by_address;
         std::map<std::pair<Address, Address>, std::size_t> by_way;
         for (const auto& [place, address] : addresses()) {
             const auto [known, is_new] = by_address.try_emplace(address);
             if (is_new) {
                 Way way = finder.find(address);
-                const std::pair key{relative_to(manager_.name(), way.entry), way.journey.destination};
+                const std::pair key{relative_to(manager_.name(), way.entry), way.prediction.destination};
                 known->second = by_way.try_emplace(key, plan_.groups.size()).first->second;
                 if (known->second == plan_.groups.size()) plan_.groups.push_back({.way = std::move(way)});
             }
             Group& group = plan_.groups[known->second];
             group.places.push_back(place);
-            if (census_.places.contains(place)) group.headcount += census_.places.at(place);
+            if (selection_count_.places.contains(place))
+                group.message_count += selection_count_.places.at(place);
         }
         plan_.proposal = finder.proposal();
     }
 
-    void foresee_setbacks() {
+    void predict_unmoved() {
         std::map<Place, std::size_t> limits;
         for (Group& group : plan_.groups) {
-            Journey& journey = group.way.journey;
-            if (!journey.failure) journey.failure = misuse_of(group);
-            if (journey.failure || group.headcount.longest <= journey.most_length) continue;
-            for (const Place& place : group.places) limits[place] = journey.most_length;
+            RoutePrediction& prediction = group.way.prediction;
+            if (!prediction.failure) prediction.failure = misuse_of(group);
+            if (prediction.failure || group.message_count.longest <= prediction.max_length) continue;
+            for (const Place& place : group.places) limits[place] = prediction.max_length;
         }
         auto too_long = count_too_long(manager_, plan_.request, limits);
         for (Group& group : plan_.groups) {
-            const Journey& journey = group.way.journey;
-            group.moving = group.headcount.messages;
-            if (journey.failure) hold_back(group, group.moving, journey.failure);
+            const RoutePrediction& prediction = group.way.prediction;
+            group.moving = group.message_count.messages;
+            if (prediction.failure) hold_back(group, group.moving, prediction.failure);
             std::uint64_t long_ones = 0;
             for (const Place& place : group.places) long_ones += too_long[place];
             group.sifts_by_length = long_ones > 0;
-            hold_back(group, long_ones, journey.too_long);
+            hold_back(group, long_ones, prediction.too_long);
         }
         share_out_room();
         for (Group& group : plan_.groups) {
@@ -87,15 +91,16 @@ public:
     }
 
     void list_rights(Transaction& tx) {
-        need(Need::on_manager(Authority::reroute));
-        need(Need::on_queue(plan_.request.queue, Authority::move));
+        need(RequiredAuthority::on_manager(Authority::reroute));
+        need(RequiredAuthority::on_queue(plan_.request.queue, Authority::move));
         const auto need_channel = [&](const std::string& name) {
-            need(Need::on(ObjectClass::channel, name, authorities(Authority::ctrl, Authority::chg)));
+            need(RequiredAuthority::on(ObjectClass::channel, name,
+                                       authorities(Authority::ctrl, Authority::chg)));
         };
         for (const Group& group : plan_.groups) {
-            const std::string& first = group.way.journey.first_queue;
+            const std::string& first = group.way.prediction.first_queue;
             if (group.moving == 0 && !is_for_fallback(group)) continue;
-            need(Need::on_queue(first.empty() ? group.way.entry.queue : first, Authority::move));
+            need(RequiredAuthority::on_queue(first.empty() ? group.way.entry.queue : first, Authority::move));
             if (group.way.objects) need_channel(group.way.objects->channel);
         }
         for (const std::string& channel : plan_.held_channels) need_channel(channel);
@@ -103,12 +108,12 @@ public:
     }
 
     void find_channels_to_hold(Transaction& tx) {
-        if (!census_.transmits) return;
+        if (!selection_count_.transmits) return;
         for (const Sender& sender : list_senders(tx)) {
             const Outbound link = load_outbound(tx, sender.channel);
-            const bool would_send = sender.running && sender.lane.queue == census_.source &&
+            const bool would_send = sender.running && sender.lane.queue == selection_count_.source &&
                                     tx.store().state(sender.lane).depth > 0;
-            if (!would_send && (link.queue != census_.source || link.parcels.empty())) continue;
+            if (!would_send && (link.queue != selection_count_.source || link.unacked.empty())) continue;
             require_not_leased(tx, ObjectClass::channel, sender.channel);
             plan_.held_channels.push_back(sender.channel);
         }
@@ -116,16 +121,16 @@ public:
 
     [[nodiscard]] std::optional<Error> refusal() const {
         for (const Group& group : plan_.groups)
-            if (is_for_fallback(group) && group.way.journey.failure) return group.way.journey.failure;
-        if (options_.to && !options_.merge && census_.overridden.size() > 1) return unasked_merge();
+            if (is_for_fallback(group) && group.way.prediction.failure) return group.way.prediction.failure;
+        if (options_.to && !options_.merge && selection_count_.overridden.size() > 1) return unasked_merge();
         const auto borrows = [](const Group& group) { return group.way.objects && group.moving > 0; };
         if (options_.keep_definitions && std::ranges::count_if(plan_.groups, borrows) > 1)
             return Error{Exit::refused,
                          "the borrowed objects would be pointed at several destinations in turn",
                          "Leave out --keep-definitions, or select one destination with --dest."};
         if (plan_.moving() > 0) return std::nullopt;
-        for (const Setback& setback : plan_.setbacks())
-            if (options_.aim == Aim::given || setback.exit == Exit::try_later) return setback.cause();
+        for (const UnmovedMessages& those : plan_.unmoved())
+            if (options_.aim == Aim::given || those.exit == Exit::try_later) return those.cause();
         return std::nullopt;
     }
 
@@ -135,9 +140,10 @@ private:
         std::vector<std::pair<Place, Address>> found;
         Transaction tx{manager_};
         Redirector redirector;
-        for (const auto& [place, headcount] : census_.places) {
+        for (const auto& [place, message_count] : selection_count_.places) {
             if (place == Place{} && !options_.to)
-                plan_.placeless = Setback::of(headcount.messages, {}, no_place_named(options_.aim));
+                plan_.placeless =
+                    UnmovedMessages::of(message_count.messages, {}, no_place_named(options_.aim));
             if (place == Place{}) continue;
             const Address& address = place.retry ? redirector.target(tx, place.address) : place.address;
             if (address != place.address)
@@ -154,25 +160,26 @@ private:
 
     /// Why a way that works must not be taken by these messages.
     [[nodiscard]] std::optional<Error> misuse_of(const Group& group) const {
-        const Journey& journey = group.way.journey;
-        const bool all_keep_header = !journey.remote && !strips_transmission(options_.strip) &&
-                                     group.headcount.with_transmission_header == group.headcount.messages;
-        if (journey.needs_header && !all_keep_header)
+        const RoutePrediction& prediction = group.way.prediction;
+        const bool all_keep_header =
+            !prediction.remote && !strips_transmission(options_.strip) &&
+            group.message_count.with_transmission_header == group.message_count.messages;
+        if (prediction.needs_header && !all_keep_header)
             return Error{Reason::xmit_q_msg_error,
                          fmt::format("{} is a transmission queue, and messages would arrive with no header",
-                                     to_string(journey.destination)),
+                                     to_string(prediction.destination)),
                          "Give --to QUEUE@QMGR, or keep the messages' own headers with --strip none."};
-        if (journey.landing != census_.source) return std::nullopt;
+        if (prediction.landing != selection_count_.source) return std::nullopt;
         if (group.way.objects) return misuse_of_source_as_route(group);
         const auto goes_there_now = [&](const Place& place) {
-            return !place.retry && place.address == journey.remote;
+            return !place.retry && place.address == prediction.remote;
         };
-        if (journey.remote && !std::ranges::all_of(group.places, goes_there_now)) return std::nullopt;
+        if (prediction.remote && !std::ranges::all_of(group.places, goes_there_now)) return std::nullopt;
         return Error{Exit::refused,
                      fmt::format("the way to {} leads back to {}, where the messages are",
-                                 to_string(journey.destination), census_.source),
-                     journey.remote ? "Name objects to borrow, with --remote-queue, --channel and --xmitq."
-                                    : "Give another destination."};
+                                 to_string(prediction.destination), selection_count_.source),
+                     prediction.remote ? "Name objects to borrow, with --remote-queue, --channel and --xmitq."
+                                       : "Give another destination."};
     }
 
     [[nodiscard]] std::optional<Error> misuse_of_source_as_route(const Group& group) const {
@@ -180,18 +187,19 @@ private:
             return Error{Exit::usage,
                          "--copy and --rate cannot borrow the source as their transmission queue",
                          "Give --xmitq another one."};
-        if (group.headcount.messages >= census_.depth) return std::nullopt;
-        return Error{Reason::object_in_use,
-                     fmt::format("transmission queue {} also holds {} for somewhere else", census_.source,
-                                 counted(census_.depth - group.headcount.messages, "message")),
-                     "Send them all to one destination, or give --xmitq another transmission queue."};
+        if (group.message_count.messages >= selection_count_.depth) return std::nullopt;
+        return Error{
+            Reason::object_in_use,
+            fmt::format("transmission queue {} also holds {} for somewhere else", selection_count_.source,
+                        counted(selection_count_.depth - group.message_count.messages, "message")),
+            "Send them all to one destination, or give --xmitq another transmission queue."};
     }
 
     static void hold_back(Group& group, std::uint64_t count, const std::optional<Error>& cause) {
         count = std::min(count, group.moving);
         if (count == 0) return;
         group.moving -= count;
-        group.setbacks.push_back(Setback::of(count, group.way.journey.destination, cause.value()));
+        group.unmoved.push_back(UnmovedMessages::of(count, group.way.prediction.destination, cause.value()));
     }
 
     /// Where several ways lead to a queue that is short of room, the earliest messages get it.
@@ -199,68 +207,69 @@ private:
         if (options_.messages_an_hour > 0) return;
         std::map<Address, std::vector<const Group*>> rivals;
         for (const Group& group : plan_.groups)
-            if (group.moving > 0 && group.way.journey.room)
-                rivals[group.way.journey.destination].push_back(&group);
+            if (group.moving > 0 && group.way.prediction.room)
+                rivals[group.way.prediction.destination].push_back(&group);
         std::map<Place, Berth> berths;
         for (const auto& [destination, groups] : rivals) {
             std::uint64_t wanted = 0;
             for (const Group* group : groups) wanted += group->moving;
-            const std::uint64_t room = groups.front()->way.journey.room.value_or(0);
+            const std::uint64_t room = groups.front()->way.prediction.room.value_or(0);
             if (groups.size() == 1 || wanted <= room) continue;
             room_[destination] = room;
             for (const Group* group : groups)
                 for (const Place& place : group->places)
-                    berths[place] = {destination, group->way.journey.most_length};
+                    berths[place] = {destination, group->way.prediction.max_length};
         }
         const auto fitting = count_fitting(manager_, plan_.request, berths, room_);
         for (Group& group : plan_.groups) {
             if (!berths.contains(group.places.front())) continue;
             std::uint64_t share = 0;
             for (const Place& place : group.places) share += fitting.at(place);
-            hold_back(group, group.moving - std::min(share, group.moving), group.way.journey.full);
+            hold_back(group, group.moving - std::min(share, group.moving), group.way.prediction.full);
         }
     }
 
     /// A channel that is started on the source would also send the messages that were to stay.
     void keep_source_route_whole(Group& group) const {
-        if (!group.way.objects || group.way.objects->transmission_queue != census_.source) return;
-        if (group.moving == 0 || group.setbacks.empty()) return;
+        if (!group.way.objects || group.way.objects->transmission_queue != selection_count_.source) return;
+        if (group.moving == 0 || group.unmoved.empty()) return;
         const Error cause{
             Reason::object_in_use,
             fmt::format("channel {} would also send {} that must stay on {}: {}", group.way.objects->channel,
-                        counted(group.headcount.messages - group.moving, "message"), census_.source,
-                        group.setbacks.front().what),
+                        counted(group.message_count.messages - group.moving, "message"),
+                        selection_count_.source, group.unmoved.front().what),
             "Cure that, or give --xmitq another transmission queue."};
-        group.setbacks.clear();
-        group.moving = group.headcount.messages;
+        group.unmoved.clear();
+        group.moving = group.message_count.messages;
         hold_back(group, group.moving, cause);
     }
 
     /// More than fits would end on another manager's dead-letter queue. A rate says that a consumer keeps up.
     void fit_to_room(Group& group) {
-        const Journey& journey = group.way.journey;
-        if (!journey.room) return;
-        std::uint64_t& room = room_.try_emplace(journey.destination, *journey.room).first->second;
+        const RoutePrediction& prediction = group.way.prediction;
+        if (!prediction.room) return;
+        std::uint64_t& room = room_.try_emplace(prediction.destination, *prediction.room).first->second;
         if (group.moving > room && options_.messages_an_hour > 0)
             plan_.notes.push_back(fmt::format("{} has room for {}: a consumer must keep up with the rate.",
-                                              to_string(journey.destination), counted(room, "message")));
+                                              to_string(prediction.destination), counted(room, "message")));
         if (group.moving > room && options_.messages_an_hour == 0)
-            hold_back(group, group.moving - room, journey.full);
+            hold_back(group, group.moving - room, prediction.full);
         room -= std::min(room, group.moving);
     }
 
     void add_notes(const Group& group) {
-        const Journey& journey = group.way.journey;
-        if (group.moving > 0 && journey.remote && !strips_transmission(options_.strip) &&
-            group.headcount.with_transmission_header > 0)
+        const RoutePrediction& prediction = group.way.prediction;
+        if (group.moving > 0 && prediction.remote && !strips_transmission(options_.strip) &&
+            group.message_count.with_transmission_header > 0)
             plan_.notes.push_back(
                 fmt::format("A message has one transmission header, so the journey to {} replaces its own.",
-                            to_string(journey.destination)));
+                            to_string(prediction.destination)));
     }
 
     [[nodiscard]] Error unasked_merge() const {
         std::vector<std::string> names;
-        for (const Address& address : census_.overridden) names.push_back(printable(to_string(address)));
+        for (const Address& address : selection_count_.overridden)
+            names.push_back(printable(to_string(address)));
         return {
             Exit::refused,
             fmt::format("the messages' headers name different destinations, such as {}",
@@ -269,14 +278,14 @@ private:
                         to_string(*options_.to))};
     }
 
-    void need(Need right) {
+    void need(RequiredAuthority right) {
         if (std::ranges::count(plan_.rights, right) == 0) plan_.rights.push_back(std::move(right));
     }
 
     Manager& manager_;
     Plan& plan_;
     const RerouteOptions& options_;
-    const Census& census_;
+    const SelectionCount& selection_count_;
     std::map<Address, std::uint64_t> room_;
 };
 
@@ -288,16 +297,16 @@ std::uint64_t Plan::moving() const {
     return total;
 }
 
-std::vector<Setback> Plan::setbacks() const {
-    std::vector<Setback> all;
-    for (const Group& group : groups) all.insert(all.end(), group.setbacks.begin(), group.setbacks.end());
+std::vector<UnmovedMessages> Plan::unmoved() const {
+    std::vector<UnmovedMessages> all;
+    for (const Group& group : groups) all.insert(all.end(), group.unmoved.begin(), group.unmoved.end());
     if (placeless) all.push_back(*placeless);
     return all;
 }
 
 void require_right_to_see_reroutes(Transaction& tx) {
-    if (!holds(tx, Need::on_manager(Authority::reroute)))
-        require_rights(tx, {Need::on_manager(Authority::dsp)});
+    if (!holds(tx, RequiredAuthority::on_manager(Authority::reroute)))
+        require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
 }
 
 Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
@@ -305,17 +314,17 @@ Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
         throw Error{Exit::usage, "no destination is given",
                     "Give --to QUEUE[@QMGR], --to-original or --to-sender."};
     if (use == PlanUse::showing) require_right_to_plan(manager, request);
-    take_in(manager);
+    receive_pending(manager);
     Plan plan{.request = std::move(request)};
-    plan.census = take_census(manager, plan.request);
+    plan.selection_count = count_selection(manager, plan.request);
     const Selection& selection = plan.request.selection;
     if (selection.ids &&
-        plan.census.selected < std::min(selection.ids->size(), selection.limit.value_or(UINT64_MAX)))
-        plan.missing_ids = selection.ids->size() - plan.census.selected;
+        plan.selection_count.selected < std::min(selection.ids->size(), selection.limit.value_or(UINT64_MAX)))
+        plan.missing_ids = selection.ids->size() - plan.selection_count.selected;
 
     Planner planner{manager, plan};
     planner.make_groups();
-    planner.foresee_setbacks();
+    planner.predict_unmoved();
     plan.refusal = planner.refusal();
     Transaction tx{manager};
     planner.find_channels_to_hold(tx);

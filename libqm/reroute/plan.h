@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libqm/reroute/census.h"
-#include "libqm/reroute/setback.h"
+#include "libqm/jobs/unmoved.h"
+#include "libqm/reroute/selection_count.h"
 #include "libqm/reroute/way.h"
 #include "libqm/rights/check.h"
 
@@ -13,25 +13,25 @@ namespace qm {
 struct Group {
     /// What they name. Redirects, and a fallback, may bring several places together.
     std::vector<Place> places;
-    Headcount headcount;
+    MessageCount message_count;
     Way way;
-    /// Those that would go; the setbacks account for the rest.
+    /// Those that would go; the unmoved account for the rest.
     std::uint64_t moving = 0;
-    std::vector<Setback> setbacks;
+    std::vector<UnmovedMessages> unmoved;
     /// Whether some stay for their length.
     bool sifts_by_length = false;
 };
 
 struct Plan {
     RerouteRequest request;
-    Census census;
+    SelectionCount selection_count;
     std::vector<Group> groups;
     /// Messages that name no destination, and have no fallback.
-    std::optional<Setback> placeless;
+    std::optional<UnmovedMessages> placeless;
     /// The channels that serve the source, and must be stopped while the job runs.
     std::vector<std::string> held_channels;
-    std::vector<Need> rights;
-    std::vector<Need> missing_rights;
+    std::vector<RequiredAuthority> rights;
+    std::vector<RequiredAuthority> missing_rights;
     /// The one set of objects that could serve. The groups use it, but a job borrows only what the request
     /// names.
     std::optional<Borrowable> proposal;
@@ -43,7 +43,7 @@ struct Plan {
     std::optional<Error> refusal;
 
     [[nodiscard]] std::uint64_t moving() const;
-    [[nodiscard]] std::vector<Setback> setbacks() const;
+    [[nodiscard]] std::vector<UnmovedMessages> unmoved() const;
 };
 
 enum class PlanUse {

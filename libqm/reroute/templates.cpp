@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/filter.h"
+#include "libqm/queues/filter.h"
 #include "libqm/reroute/plan.h"
+#include "libqm/rights/audit.h"
 
 namespace qm {
 namespace {
@@ -43,7 +43,7 @@ bool save_template(Manager& manager, const RerouteTemplate& saved) {
     check_template_name(saved.name);
     const Filter checked{saved.selection.restored()};
     Transaction tx{manager};
-    require_rights(tx, {Need::on_manager(Authority::reroute)});
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::reroute)});
     const bool replaces = tx.erase<RerouteTemplate>(saved.name);
     tx.save(saved.name, saved);
     audit(tx, {"save template", saved.name});
@@ -60,7 +60,7 @@ RerouteTemplate load_template(Manager& manager, std::string_view name) {
 
 void delete_template(Manager& manager, std::string_view name) {
     Transaction tx{manager};
-    require_rights(tx, {Need::on_manager(Authority::reroute)});
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::reroute)});
     if (!tx.erase<RerouteTemplate>(name)) throw unknown_template(tx, name);
     audit(tx, {"delete template", std::string{name}});
     tx.commit();

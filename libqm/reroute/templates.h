@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/reroute/options.h"
+#include "libqm/jobs/reroute_options.h"
 
 // Templates: a reroute's options, saved under a name in the manager's store.
 

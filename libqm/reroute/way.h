@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libqm/reroute/journey.h"
-#include "libqm/reroute/loan.h"
+#include "libqm/jobs/borrowed_route.h"
+#include "libqm/predict/prediction.h"
 
 namespace qm {
 
@@ -9,7 +9,7 @@ namespace qm {
 struct Way {
     /// What they are put to.
     Address entry;
-    Journey journey;
+    RoutePrediction prediction;
     /// What must be borrowed for it, and how that changes.
     std::optional<Borrowable> objects;
     std::vector<Change> changes;

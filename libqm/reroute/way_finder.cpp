@@ -10,17 +10,17 @@ namespace qm {
 namespace {
 
 /// With more sets of objects than this to try, none is proposed.
-constexpr std::size_t most_sets_tried = 64;
+constexpr std::size_t max_sets_tried = 64;
 
 /// Whether a running channel takes the messages to their manager, or is seen to lead there.
-bool is_working_route(const Journey& journey) {
-    if (journey.next_manager.empty()) return false;
-    return journey.next_manager == journey.remote->manager ||
-           (!journey.failure && !journey.stall && journey.unverified.empty());
+bool is_working_route(const RoutePrediction& prediction) {
+    if (prediction.next_manager.empty()) return false;
+    return prediction.next_manager == prediction.remote->manager ||
+           (!prediction.failure && !prediction.stall && prediction.unverified.empty());
 }
 
 Way dead_end(const Address& address, const Error& cause) {
-    return {.entry = address, .journey = {.destination = address, .failure = cause}};
+    return {.entry = address, .prediction = {.destination = address, .failure = cause}};
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ Way WayFinder::search_for(const std::string& queue) {
     if (ways.size() <= 1) return ways.empty() ? route_to(address) : std::move(ways.front());
     std::vector<std::string> names;
     names.reserve(ways.size());
-    for (const Way& way : ways) names.push_back(to_string(way.journey.destination));
+    for (const Way& way : ways) names.push_back(to_string(way.prediction.destination));
     return dead_end(
         address, Error{Exit::refused, fmt::format("{} could mean any of {}", queue, fmt::join(names, ", ")),
                        fmt::format("Name the one you mean, as in --to {}.", names.front())});
@@ -64,23 +64,24 @@ std::vector<Way> WayFinder::search_other_managers(const std::string& queue) {
             continue;  // Another user's manager is beyond any channel too.
         }
         Way way = route_to({queue, name});
-        if (!way.journey.next_manager.empty() || (!way.journey.failure && way.journey.unverified.empty()))
+        if (!way.prediction.next_manager.empty() ||
+            (!way.prediction.failure && way.prediction.unverified.empty()))
             ways.push_back(std::move(way));
     }
     return ways;
 }
 
 Way WayFinder::route_to(const Address& address) {
-    Way in_place{address, foresee(neighbours_, manager_, address)};
-    if (!in_place.journey.remote || in_place.journey.remote->manager.empty()) return in_place;
-    const Address remote = *in_place.journey.remote;
+    Way in_place{address, predict(neighbours_, manager_, address)};
+    if (!in_place.prediction.remote || in_place.prediction.remote->manager.empty()) return in_place;
+    const Address remote = *in_place.prediction.remote;
     if (objects_.connection.empty()) {
-        if (is_working_route(in_place.journey)) return in_place;
+        if (is_working_route(in_place.prediction)) return in_place;
         if (auto way = through_own_remote_queue(remote)) return std::move(*way);
     }
     if (objects_.complete()) return borrowing(objects_, remote);
-    std::optional<Error>& failure = in_place.journey.failure;
-    const bool no_route = failure && in_place.journey.landing.empty();
+    std::optional<Error>& failure = in_place.prediction.failure;
+    const bool no_route = failure && in_place.prediction.landing.empty();
     if (!no_route && objects_ == Borrowable{}) return in_place;
     if (auto way = propose(remote)) return std::move(*way);
     const std::string advice = "name objects to borrow, with --remote-queue, --channel and --xmitq.";
@@ -97,8 +98,8 @@ std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
         if (queue.type != ObjectType::remote_queue || !queue.is("RNAME", remote.queue) ||
             !queue.is("RQMNAME", remote.manager))
             continue;
-        Way way{{queue.name}, foresee(neighbours_, manager_, {queue.name})};
-        if (is_working_route(way.journey)) return way;
+        Way way{{queue.name}, predict(neighbours_, manager_, {queue.name})};
+        if (is_working_route(way.prediction)) return way;
     }
     return std::nullopt;
 }
@@ -121,18 +122,19 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
     const bool by_name = objects.connection.empty();
     if (by_name) objects.connection = connection_to(objects.channel, remote.manager);
     Way way{.entry = {objects.remote_queue}, .objects = objects};
-    way.journey = foresee(neighbours_, manager_, way.entry, [&](Transaction& tx) {
-        const Loan loan = borrow(tx, objects, remote, source_);
+    way.prediction = predict(neighbours_, manager_, way.entry, [&](Transaction& tx) {
+        const BorrowedRoute borrowed = borrow(tx, objects, remote, source_);
         set_channel_mode(tx, objects.channel, ChannelMode::started);
-        way.changes = changes_under(tx, loan);
+        way.changes = changes_under(tx, borrowed);
     });
-    Journey& journey = way.journey;
-    if (journey.waypoints.empty()) journey.destination = remote;
+    RoutePrediction& prediction = way.prediction;
+    if (prediction.waypoints.empty()) prediction.destination = remote;
     // A job must not hold the objects for a route that is seen not to work.
-    if (journey.stall && journey.next_manager.empty()) journey.failure = std::exchange(journey.stall, {});
-    if (by_name && journey.failure && journey.failure->reason() == Reason::host_not_available) {
+    if (prediction.stall && prediction.next_manager.empty())
+        prediction.failure = std::exchange(prediction.stall, {});
+    if (by_name && prediction.failure && prediction.failure->reason() == Reason::host_not_available) {
         const auto meant = nearest(remote.manager, manager_.home().managers());
-        journey.failure = Error{
+        prediction.failure = Error{
             Reason::unknown_remote_q_mgr,
             fmt::format("{} is neither in this QM_HOME nor trusted by {}", remote.manager, manager_.name()),
             meant ? fmt::format("Did you mean {}?", *meant)
@@ -143,14 +145,14 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
 
 std::optional<Way> WayFinder::propose(const Address& remote) {
     Transaction tx{manager_};
-    const std::vector<Borrowable> sets = completions_of(tx, objects_, most_sets_tried + 1);
+    const std::vector<Borrowable> sets = completions_of(tx, objects_, max_sets_tried + 1);
     tx.commit();
-    if (sets.size() > most_sets_tried) return std::nullopt;
+    if (sets.size() > max_sets_tried) return std::nullopt;
     std::optional<Way> only;
     Borrowable chosen;
     for (const Borrowable& set : sets) {
         Way way = borrowing(set, remote);
-        if (way.journey.next_manager.empty()) continue;
+        if (way.prediction.next_manager.empty()) continue;
         if (only) return std::nullopt;
         only = std::move(way);
         chosen = set;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libqm/channels/neighbours.h"
 #include "libqm/reroute/way.h"
+#include "libqm/transport/neighbours.h"
 
 namespace qm {
 

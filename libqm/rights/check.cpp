@@ -10,9 +10,9 @@
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/routing/lineage.h"
 #include "libqm/routing/resolve.h"
-#include "libqm/topics/lineage.h"
-#include "libqm/topics/topic_string.h"
 #include "storage/files/ownership.h"
 #include "storage/store.h"
 
@@ -37,27 +37,28 @@ std::string authority_list_text(Authorities set, std::string_view separator) {
 
 }  // namespace
 
-Need Need::on(ObjectClass object_class, std::string_view name, Authorities wanted) {
+RequiredAuthority RequiredAuthority::on(ObjectClass object_class, std::string_view name, Authorities wanted) {
     if (object_class == ObjectClass::manager || object_class == ObjectClass::subscription)
         return {"QMGR", std::string{manager_profile}, wanted};
     return {std::string{authority_object_type(object_class)}, std::string{name}, wanted};
 }
 
-Need need_to_put(Transaction& tx, const Address& address) {
+RequiredAuthority authority_to_put(Transaction& tx, const Address& address) {
     if (address.manager.empty() || address.manager == tx.manager_name()) {
         const auto topic = topic_of(address);
         return topic ? Lineage{tx, *topic}.need(tx, Authority::pub)
-                     : Need::on_queue(address.queue, Authority::put);
+                     : RequiredAuthority::on_queue(address.queue, Authority::put);
     }
     if (!holds_every_right(tx.manager()))
         if (const Route route = resolve(tx, address); !route.steps.empty())
-            if (Need first = Need::on_queue(route.steps.front().object.name, Authority::put);
+            if (RequiredAuthority first =
+                    RequiredAuthority::on_queue(route.steps.front().object.name, Authority::put);
                 holds(tx, first))
                 return first;
     return {"RQMNAME", address.manager, authorities(Authority::put)};
 }
 
-std::string to_string(const Need& need) {
+std::string to_string(const RequiredAuthority& need) {
     const std::string rights = authority_list_text(need.wanted, ", ");
     if (need.object_type == "QMGR") return fmt::format("{} on the manager", rights);
     return fmt::format("{} on {} {}", rights,
@@ -65,7 +66,7 @@ std::string to_string(const Need& need) {
                        printable(need.name));
 }
 
-std::string grant_line(std::string_view manager, const Need& need) {
+std::string grant_line(std::string_view manager, const RequiredAuthority& need) {
     const std::string profile =
         need.object_type == "QMGR" ? "" : fmt::format(" -n {}", shell_quoted(printable(need.name)));
     return fmt::format("setmqaut -m {}{} -t {} -p {} +{}", shell_quoted(manager), profile,
@@ -102,18 +103,18 @@ Authorities granted_to(Transaction& tx, const std::vector<Entity>& entities, std
     return granted;
 }
 
-bool holds(Transaction& tx, const Need& need) {
+bool holds(Transaction& tx, const RequiredAuthority& need) {
     return missing_rights(tx, {need}).empty();
 }
 
-std::vector<Need> missing_rights(Transaction& tx, const std::vector<Need>& needs) {
+std::vector<RequiredAuthority> missing_rights(Transaction& tx, const std::vector<RequiredAuthority>& needs) {
     if (holds_every_right(tx.manager())) return {};
     const std::vector<Entity> entities = own_entities();
-    std::vector<Need> missing;
-    for (Need need : needs) {
+    std::vector<RequiredAuthority> missing;
+    for (RequiredAuthority need : needs) {
         need.wanted &= ~granted_to(tx, entities, need.object_type, need.name);
         if (need.wanted == 0) continue;
-        const auto same = std::ranges::find_if(missing, [&](const Need& known) {
+        const auto same = std::ranges::find_if(missing, [&](const RequiredAuthority& known) {
             return known.object_type == need.object_type && known.name == need.name;
         });
         if (same == missing.end()) {
@@ -125,10 +126,10 @@ std::vector<Need> missing_rights(Transaction& tx, const std::vector<Need>& needs
     return missing;
 }
 
-void require_rights(Transaction& tx, const std::vector<Need>& needs) {
+void require_rights(Transaction& tx, const std::vector<RequiredAuthority>& needs) {
     std::vector<std::string> rights;
     std::string cure = "The manager's owner can grant what is missing:";
-    for (const Need& need : missing_rights(tx, needs)) {
+    for (const RequiredAuthority& need : missing_rights(tx, needs)) {
         rights.push_back(to_string(need));
         cure += "\n  " + grant_line(tx.manager_name(), need);
     }

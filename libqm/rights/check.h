@@ -16,41 +16,41 @@ namespace qm {
 class Manager;
 
 /// Authorities that are needed on one object.
-struct Need {
+struct RequiredAuthority {
     /// One of `authority_object_types`.
     std::string object_type;
     std::string name;
     Authorities wanted = 0;
 
-    static Need on_manager(std::same_as<Authority> auto... members) {
+    static RequiredAuthority on_manager(std::same_as<Authority> auto... members) {
         return {"QMGR", std::string{manager_profile}, authorities(members...)};
     }
-    static Need on_queue(std::string_view name, std::same_as<Authority> auto... members) {
+    static RequiredAuthority on_queue(std::string_view name, std::same_as<Authority> auto... members) {
         return on(ObjectClass::queue, name, authorities(members...));
     }
     /// Subscriptions have no records of their own, so a need on one is a need on the manager.
-    static Need on(ObjectClass object_class, std::string_view name, Authorities wanted);
+    static RequiredAuthority on(ObjectClass object_class, std::string_view name, Authorities wanted);
 
-    bool operator==(const Need&) const = default;
+    bool operator==(const RequiredAuthority&) const = default;
 };
 
 /// `put` on the name that the address starts from. For another manager's queue, that is `put` on the
 /// manager's name (RQMNAME), unless the user holds it on the transmission queue or manager alias that the
 /// address takes.
-Need need_to_put(Transaction& tx, const Address& address);
+RequiredAuthority authority_to_put(Transaction& tx, const Address& address);
 
 /// "get, browse on queue Q", "reroute on the manager".
-std::string to_string(const Need& need);
+std::string to_string(const RequiredAuthority& need);
 /// The setmqaut command that grants it to this user.
-std::string grant_line(std::string_view manager, const Need& need);
+std::string grant_line(std::string_view manager, const RequiredAuthority& need);
 
 /// Whether the user is root, or owns the manager's folder.
 bool holds_every_right(const Manager& manager);
-bool holds(Transaction& tx, const Need& need);
+bool holds(Transaction& tx, const RequiredAuthority& need);
 /// The part of `needs` that the user lacks, with one entry for each object. For plans.
-std::vector<Need> missing_rights(Transaction& tx, const std::vector<Need>& needs);
+std::vector<RequiredAuthority> missing_rights(Transaction& tx, const std::vector<RequiredAuthority>& needs);
 /// Throws one Error (2035) that names every missing right, with the commands that grant them as its cure.
-void require_rights(Transaction& tx, const std::vector<Need>& needs);
+void require_rights(Transaction& tx, const std::vector<RequiredAuthority>& needs);
 /// For what cannot be granted. Throws Error (2035) unless the user holds every right. `deed` follows "may".
 void require_owner(const Manager& manager, std::string_view deed);
 

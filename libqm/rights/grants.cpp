@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
 #include "libqm/rights/accounts.h"
+#include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "storage/files/ownership.h"
 #include "storage/store.h"
@@ -103,7 +103,7 @@ Authorities authorities_held(Manager& manager, const Entity& entity, std::string
     const auto user = entity.kind == Entity::Kind::principal ? find_account(entity) : std::nullopt;
     const std::vector<Entity> identities = user == ::geteuid() ? own_entities() : identities_of(entity);
     Transaction tx{manager};
-    if (user != ::geteuid()) require_rights(tx, {Need::on_manager(Authority::dsp)});
+    if (user != ::geteuid()) require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     if (user && storage::is_root_or_owner_of(manager.store().folder(), *user))
         return parse_authority("ALL", object_type).value_or(0) | authorities(Authority::crt) |
                own_authorities(object_type);

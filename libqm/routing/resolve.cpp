@@ -4,19 +4,19 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/clusters/repository.h"
-#include "libqm/clusters/workload.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
-#include "libqm/topics/lineage.h"
-#include "libqm/topics/topic_string.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/routing/lineage.h"
+#include "libqm/routing/workload.h"
+#include "libqm/state/repository.h"
 
 namespace qm {
 namespace {
 
 /// Definitions that refer to each other end here, far beyond any real chain.
-constexpr std::size_t most_steps = 16;
+constexpr std::size_t max_steps = 16;
 
 /// The reasons for a transmission queue that is missing, of the wrong type, or of the wrong usage.
 struct TransmissionFaults {
@@ -46,15 +46,15 @@ Object require_transmission_queue(Transaction& tx, const std::string& name, Tran
 /// Walks the definitions, adding to a route. A dead end throws Error.
 class Resolver {
 public:
-    Resolver(Transaction& tx, Route& route, const Opening& opening)
-        : tx_(tx), route_(route), opening_(opening) {}
+    Resolver(Transaction& tx, Route& route, const OpenHandle& handle)
+        : tx_(tx), route_(route), handle_(handle) {}
 
     void follow(const Address& address) {
-        if (route_.steps.size() >= most_steps)
+        if (route_.steps.size() >= max_steps)
             throw Error{
                 Reason::remote_q_name_error,
                 fmt::format("the definitions for {} on {} lead in a circle, or through over {} definitions",
-                            to_string(address), here(), most_steps),
+                            to_string(address), here(), max_steps),
                 "Point one of the remote queues or manager aliases on the way somewhere else."};
         const auto topic = topic_of(address);
         if (topic) check_topic_string(*topic);
@@ -104,7 +104,7 @@ private:
     /// Returns whether the route goes on to other members.
     bool follow_cluster(const Address& address, const Object* local) {
         const Object* first = route_.steps.empty() ? nullptr : &route_.steps.front().object;
-        auto weighed = weigh_candidates(tx_, address, local, first, opening_);
+        auto weighed = weigh_candidates(tx_, address, local, first, handle_);
         if (!weighed) return false;
         route_.workload = std::make_shared<Workload>(std::move(*weighed));
         const Workload& workload = *route_.workload;
@@ -194,7 +194,7 @@ private:
 
     Transaction& tx_;
     Route& route_;
-    const Opening& opening_;
+    const OpenHandle& handle_;
 };
 
 Route route_for_input(Transaction& tx, std::string_view name) {
@@ -241,10 +241,10 @@ bool is_manager_alias(const Object& object) {
     return object.type == ObjectType::remote_queue && object.text("RNAME").empty();
 }
 
-Route resolve(Transaction& tx, const Address& address, const Opening& opening) {
+Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle) {
     Route route;
     try {
-        Resolver{tx, route, opening}.follow(address);
+        Resolver{tx, route, handle}.follow(address);
     } catch (const Error& error) {
         route.failure = error;
     }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "libqm/base/error.h"
-#include "libqm/clusters/opening.h"
 #include "libqm/objects/object.h"
+#include "libqm/routing/open_handle.h"
 
 // Name resolution, by IBM MQ's rules. Puts, channels, moves and plans all use it, so a plan cannot differ
 // from the act. It changes nothing.
@@ -62,7 +62,7 @@ struct Route {
     [[nodiscard]] bool publishes() const { return !failure && steps.back().kind == Step::Kind::topic; }
 };
 
-Route resolve(Transaction& tx, const Address& address, const Opening& opening = {});
+Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle = {});
 
 /// Whether it is a remote queue with no RNAME.
 bool is_manager_alias(const Object& object);

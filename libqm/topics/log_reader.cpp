@@ -1,11 +1,11 @@
 #include "libqm/topics/log_reader.h"
 
+#include "libqm/channels/arrivals.h"
 #include "libqm/channels/forward.h"
-#include "libqm/messages/arrivals.h"
+#include "libqm/delivery/log.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/topics/lineage.h"
-#include "libqm/topics/log.h"
-#include "libqm/topics/topic_string.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/routing/lineage.h"
 #include "storage/system.h"
 
 namespace qm {
@@ -39,7 +39,7 @@ struct LogReader::State {
 
 LogReader::LogReader(Manager& manager, std::string_view topic, LogReading reading) {
     check_topic_string(topic);
-    take_in(manager);
+    receive_pending(manager);
     Transaction finding{manager};
     const auto above = nearest_logged_topic(finding, topic);
     const Object logged = above ? *above : require_logged_topic(finding, topic);

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "libqm/delivery/log_start.h"
 #include "libqm/messages/browse.h"
-#include "libqm/topics/log_start.h"
 
 namespace qm {
 

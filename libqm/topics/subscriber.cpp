@@ -3,17 +3,17 @@
 #include <fmt/format.h>
 
 #include "libqm/channels/forward.h"
+#include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/topics/subscriptions.h"
 
 namespace qm {
 
 Subscriber::Subscriber(Manager& manager, std::string_view filter) : manager_(manager) {
     check_topic_string(filter);
     // What is on its way was published before this subscription began.
-    take_in(manager);
+    receive_pending(manager);
     Transaction tx{manager};
     end_lapsed_subscriptions(tx);
     Object wanted{.type = ObjectType::subscription,

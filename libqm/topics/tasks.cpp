@@ -2,23 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
-#include "libqm/channels/peers.h"
+#include "libqm/delivery/log.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/rights/audit.h"
+#include "libqm/routing/lineage.h"
 #include "libqm/routing/resolve.h"
-#include "libqm/topics/lineage.h"
-#include "libqm/topics/log.h"
-#include "libqm/topics/task.h"
-#include "libqm/topics/topic_string.h"
+#include "libqm/state/task.h"
+#include "libqm/transport/peers.h"
 
 namespace qm {
 namespace {
 
-constexpr std::size_t most_tasks = 1000;
+constexpr std::size_t max_tasks = 1000;
 constexpr std::size_t longest_task_description = 1024;
 
 void check_task_texts(const TaskDefinition& task) {
@@ -101,17 +101,18 @@ void check_task_is_new(Transaction& tx, const TaskDefinition& task) {
                                     other.name),
                         "Use that task, or stop and delete it."};
     }
-    if (tasks.size() >= most_tasks)
-        throw Error{Exit::refused, fmt::format("a manager may have {} tasks", most_tasks),
+    if (tasks.size() >= max_tasks)
+        throw Error{Exit::refused, fmt::format("a manager may have {} tasks", max_tasks),
                     "One task on a topic covers all the topic strings beneath it."};
 }
 
 /// A task reads and sends with the manager's authority, so whoever controls it must be allowed both.
 void require_task_rights(Transaction& tx, const Task& task) {
     const TaskDefinition& definition = task.definition;
-    require_rights(tx, {Need::on(ObjectClass::topic, task.log, authorities(Authority::ctrl)),
-                        Lineage{tx, definition.source_topic}.need(tx, Authority::sub),
-                        need_to_put(tx, topic_address(definition.target_topic, definition.target_unit))});
+    require_rights(tx,
+                   {RequiredAuthority::on(ObjectClass::topic, task.log, authorities(Authority::ctrl)),
+                    Lineage{tx, definition.source_topic}.need(tx, Authority::sub),
+                    authority_to_put(tx, topic_address(definition.target_topic, definition.target_unit))});
 }
 
 void audit_task(Transaction& tx, const char* action, const Task& task) {
@@ -180,7 +181,7 @@ std::vector<TaskStatus> task_statuses(Transaction& tx) {
 
 std::vector<TaskStatus> list_tasks(Manager& manager, const TaskDefinition& wanted) {
     Transaction checking{manager};
-    require_rights(checking, {Need::on_manager(Authority::dsp)});
+    require_rights(checking, {RequiredAuthority::on_manager(Authority::dsp)});
     const auto name = topic_named_by(checking, wanted.source_topic);
     const auto named = name ? std::nullopt : find_object(checking, ObjectClass::topic, wanted.source_topic);
     const std::string source{named ? named->text("TOPICSTR") : wanted.source_topic};
@@ -203,7 +204,7 @@ std::vector<TaskStatus> list_tasks(Manager& manager, const TaskDefinition& wante
 
 TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogStart& start) {
     check_task_texts(definition);
-    take_in(manager);
+    receive_pending(manager);
     Transaction finding{manager};
     const Object source = require_logged_topic(finding, definition.source_topic);
     definition.source_topic = source.text("TOPICSTR");

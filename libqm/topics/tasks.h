@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/delivery/log_start.h"
 #include "libqm/manager/manager.h"
-#include "libqm/topics/log_start.h"
 
 // Routing tasks: each keeps a topic on another manager in step with a topic's log here. They run wherever
 // channels do, so call `forward` after creating or starting one.

@@ -1,9 +1,9 @@
 // find_messages: where some messages are now.
 
-#include "libqm/messages/scan.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/predict/crossing.h"
+#include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
-#include "libqm/trace/crossing.h"
 #include "libqm/trace/survey.h"
 
 namespace qm {
@@ -33,7 +33,7 @@ std::vector<Lane> searchable_lanes(Transaction& tx, Search& search) {
         try {
             for (storage::LaneState& state : tx.store().lanes(queue.name)) {
                 if (state.depth == 0) continue;
-                require_rights(tx, {Need::on_queue(queue.name, Authority::browse)});
+                require_rights(tx, {RequiredAuthority::on_queue(queue.name, Authority::browse)});
                 lanes.push_back(std::move(state.lane));
             }
         } catch (const Error& refusal) {

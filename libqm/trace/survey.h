@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "libqm/channels/status.h"
 #include "libqm/manager/home.h"
+#include "libqm/transport/status.h"
 #include "storage/model/descriptor.h"
 
 // Looking over the managers of a home. Nothing here changes a store or runs a channel.

@@ -1,10 +1,10 @@
 // survey_topology: the managers, channels and clusters of a home.
 
-#include "libqm/channels/neighbours.h"
-#include "libqm/clusters/repository.h"
-#include "libqm/clusters/roster.h"
 #include "libqm/rights/check.h"
+#include "libqm/state/repository.h"
+#include "libqm/state/roster.h"
 #include "libqm/trace/survey.h"
+#include "libqm/transport/neighbours.h"
 
 namespace qm {
 namespace {
@@ -38,7 +38,7 @@ private:
 
     void read(Neighbours& neighbours, Manager& manager) {
         Transaction tx{manager};
-        require_rights(tx, {Need::on_manager(Authority::dsp)});
+        require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
         conditions_[manager.name()] = tx.identity().status == ManagerStatus::running ? "" : "ended";
         const Roster roster = load_roster(tx);
         for (Member& member : tx.list<Member>()) {

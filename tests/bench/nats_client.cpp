@@ -21,7 +21,7 @@ namespace {
 
 constexpr const char* consumer = "reader";
 constexpr int patience_ms = 60'000;
-constexpr int most_unacknowledged = 16'384;
+constexpr int max_unacknowledged = 16'384;
 constexpr long fetch_size = 10'000;
 
 void require(natsStatus status) {
@@ -135,7 +135,7 @@ jsCtx* connect_to(const char* url, bool in_bulk) {
     require(natsConnection_Connect(&connection, options));
     jsOptions settings;
     jsOptions_Init(&settings);
-    settings.PublishAsync.MaxPending = most_unacknowledged;
+    settings.PublishAsync.MaxPending = max_unacknowledged;
     settings.PublishAsync.StallWait = patience_ms;
     settings.PublishAsync.ErrHandler = [](jsCtx*, jsPubAckErr* error, void*) {
         bench::give_up(error->ErrText);

@@ -19,8 +19,8 @@ inline constexpr const char* any_member = "any member";
 /// What users were told of each message, and what follows from it.
 class Ledger {
 public:
-    int offer(const Hop& journey) {
-        entries_.push_back({journey});
+    int offer(const Hop& prediction) {
+        entries_.push_back({prediction});
         return static_cast<int>(entries_.size()) - 1;
     }
     void confirm(int number) { entries_.at(number).confirmed = true; }
@@ -35,11 +35,11 @@ public:
     void see(int number, const std::string& manager) {
         Entry& entry = entries_.at(number);
         require(!entry.removed, fmt::format("message {} came twice", number));
-        require(manager == entry.journey.second || entry.journey.second == any_member ||
+        require(manager == entry.prediction.second || entry.prediction.second == any_member ||
                     std::ranges::count(entry.other_ends, manager) > 0,
                 fmt::format("message {} came to {}", number, manager));
         if (std::exchange(entry.seen, true) || entry.detoured) return;
-        const int previous = std::exchange(last_seen_[{entry.journey, manager}], number);
+        const int previous = std::exchange(last_seen_[{entry.prediction, manager}], number);
         require(previous <= number, fmt::format("message {} came after {}", number, previous));
     }
     void remove(int number) { entries_.at(number).removed = true; }
@@ -57,7 +57,7 @@ public:
 
 private:
     struct Entry {
-        Hop journey;
+        Hop prediction;
         Names other_ends;
         bool confirmed = false, detoured = false, seen = false, removed = false;
     };

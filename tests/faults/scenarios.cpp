@@ -4,11 +4,11 @@
 #include <set>
 
 #include "libqm/admin/backup.h"
+#include "libqm/admin/life_cycle.h"
 #include "libqm/admin/upkeep.h"
 #include "libqm/channels/forward.h"
 #include "libqm/dead_letters/retry.h"
 #include "libqm/formats/message_folder.h"
-#include "libqm/manager/life_cycle.h"
 #include "libqm/messages/get.h"
 #include "libqm/messages/put.h"
 #include "libqm/reroute/job.h"
@@ -173,7 +173,7 @@ Scenario channel_scenario(std::string name, const std::string& peer) {
                     for (const std::string& end : {peer, std::string{"A"}}) {
                         world.carry();
                         Manager manager = world.open(end);
-                        take_in(manager);
+                        receive_pending(manager);
                     }
                 },
             .is_right = arrived};

@@ -9,13 +9,13 @@
 #include <algorithm>
 
 #include "libqm/channels/forward.h"
-#include "libqm/channels/peers.h"
-#include "libqm/channels/spool.h"
 #include "libqm/dead_letters/retry.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
 #include "libqm/reroute/job.h"
 #include "libqm/reroute/plan.h"
+#include "libqm/transport/peers.h"
+#include "libqm/transport/spool.h"
 #include "storage/files/file.h"
 #include "storage/model/packer.h"
 #include "tests/faults/ledger.h"

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libqm/admin/life_cycle.h"
 #include "libqm/admin/upkeep.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
-#include "libqm/channels/peers.h"
-#include "libqm/manager/life_cycle.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
 #include "libqm/messages/put.h"
 #include "libqm/mqsc/session.h"
+#include "libqm/transport/peers.h"
 #include "storage/files/file.h"
 
 namespace qm::faults {

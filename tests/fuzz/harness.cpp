@@ -6,8 +6,8 @@
 #include <map>
 #include <span>
 
+#include "libqm/admin/life_cycle.h"
 #include "libqm/base/text.h"
-#include "libqm/manager/life_cycle.h"
 #include "libqm/mqsc/session.h"
 #include "storage/files/file.h"
 #include "tests/fuzz/targets.h"
@@ -32,7 +32,7 @@ Target chosen_target() {
         {"values", values},        {"dump", dump},
         {"headers", mq_headers},   {"json", message_json},
         {"sealed", sealed_packet}, {"packet", opened_packet},
-        {"store", stored_rows},    {"bulletin", cluster_bulletin}};
+        {"store", stored_rows},    {"bulletin", cluster_update}};
     const char* name = std::getenv("FUZZ_TARGET");
     require(name != nullptr && targets.contains(name), "FUZZ_TARGET names a folder of tests/fuzz/seeds");
     return targets.at(name);

@@ -4,13 +4,13 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/peers.h"
 #include "libqm/dead_letters/rules.h"
 #include "libqm/mqsc/layout.h"
 #include "libqm/mqsc/lexer.h"
 #include "libqm/mqsc/parser.h"
 #include "libqm/mqsc/session.h"
-#include "libqm/topics/topic_string.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/transport/peers.h"
 #include "tests/fuzz/targets.h"
 
 namespace qm::fuzz {

@@ -4,7 +4,7 @@
 #include "libqm/formats/converter.h"
 #include "libqm/formats/dump_reader.h"
 #include "libqm/formats/dump_writer.h"
-#include "libqm/messages/limits.h"
+#include "libqm/queues/limits.h"
 #include "storage/codec.h"
 #include "tests/fuzz/targets.h"
 #include "tools/common/message_json_reader.h"

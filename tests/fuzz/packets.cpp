@@ -1,9 +1,9 @@
 // The targets for spool files. They are from manager A to manager B, whose keys are fixed.
 
-#include "libqm/channels/peers.h"
-#include "libqm/channels/receiving.h"
-#include "libqm/clusters/bulletin.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/transport/cluster_update.h"
+#include "libqm/transport/peers.h"
+#include "libqm/transport/receiving.h"
 #include "tests/fuzz/targets.h"
 
 namespace qm::fuzz {
@@ -76,12 +76,12 @@ void sealed_packet(std::string_view input) {
     }
 }
 
-void cluster_bulletin(std::string_view input) {
+void cluster_update(std::string_view input) {
     static const TrustedPeer peer{"A", keys_of('A').public_key()};
     Transaction tx{manager()};
     tx.save(peer.name, peer);
     try {
-        take_bulletin(tx, peer.name, input);
+        take_cluster_update(tx, peer.name, input);
     } catch (const Error& error) {
         return require(error.reason() == Reason::cluster_resolution_error,
                        "a bulletin is refused as unreadable");

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "libqm/manager/manager.h"
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 // A target gives any bytes to a parser, and uses what comes out as the commands would. It returns if they are
 // taken, or refused in the parser's own terms. Any other exception is a fault.
@@ -23,8 +23,8 @@ void message_json(std::string_view input);
 void sealed_packet(std::string_view input);
 /// What a trusted peer could seal.
 void opened_packet(std::string_view input);
-/// The body of a cluster bulletin from a trusted peer.
-void cluster_bulletin(std::string_view input);
+/// The body of a cluster cluster update from a trusted peer.
+void cluster_update(std::string_view input);
 /// A segment, a block's ends and its data, with a 16-bit length before the first two. Their checksums are
 /// made right, as no change would otherwise get past them.
 void stored_rows(std::string_view input);

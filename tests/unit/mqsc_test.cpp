@@ -6,7 +6,8 @@
 
 #include <random>
 
-#include "libqm/manager/life_cycle.h"
+#include "libqm/admin/life_cycle.h"
+#include "libqm/define/defaults.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/dump.h"
 #include "libqm/mqsc/layout.h"
@@ -14,7 +15,6 @@
 #include "libqm/mqsc/parser.h"
 #include "libqm/mqsc/session.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/objects/defaults.h"
 #include "libqm/objects/types.h"
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"

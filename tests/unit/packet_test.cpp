@@ -1,11 +1,11 @@
 // The limits of a packet that no command can reach, since none writes a packet so large.
 
-#include "libqm/channels/packet.h"
+#include "libqm/transport/packet.h"
 
 #include <doctest/doctest.h>
 #include <unistd.h>
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 #include "storage/codec.h"
 #include "storage/model/packer.h"
 
@@ -35,7 +35,8 @@ bool is_readable(const Envelope& envelope, const std::vector<storage::Batch>& ba
 }
 
 Envelope envelope_of_size(std::size_t bytes) {
-    Envelope envelope{"A", "B", "A.B", 1, {}, Receipt{.trouble = Trouble{.what = std::string(bytes, 'x')}}};
+    Envelope envelope{"A", "B", "A.B",
+                      1,   {},  Receipt{.trouble = StoredError{.what = std::string(bytes, 'x')}}};
     envelope.receipt->trouble->what.resize(2 * bytes - storage::encode(envelope).size());
     REQUIRE(storage::encode(envelope).size() == bytes);
     return envelope;
@@ -61,8 +62,10 @@ TEST_CASE("a descriptor in a packet may hold 8 MiB, less the ids and lengths of 
 
 TEST_CASE("an acknowledgement cuts a cause of over 4 KiB, and leaves out such a cure") {
     const std::string longest(4096, 'x'), huge(1 << 20, 'x');
-    CHECK(Trouble::of({Reason::q_full, longest, longest}) == Trouble{Reason::q_full, longest, longest});
-    CHECK(Trouble::of({Reason::q_full, huge, longest + 'x'}) == Trouble{Reason::q_full, longest + "...", ""});
+    CHECK(StoredError::of({Reason::q_full, longest, longest}) ==
+          StoredError{Reason::q_full, longest, longest});
+    CHECK(StoredError::of({Reason::q_full, huge, longest + 'x'}) ==
+          StoredError{Reason::q_full, longest + "...", ""});
 }
 
 }  // namespace

@@ -56,11 +56,11 @@ void LineFeed::put_json(MessageJsonReader& reader) {
 
 void LineFeed::skip_line() {
     // An atomic put stores nothing until its end, and needs only the first entry.
-    constexpr std::size_t most_entries = 1 << 18;
-    if (skipped_.size() == most_entries) putter_.flush();
+    constexpr std::size_t max_entries = 1 << 18;
+    if (skipped_.size() == max_entries) putter_.flush();
     while (skipped_.size() > 1 && skipped_[1].messages <= putter_.stored()) skipped_.pop_front();
     if (skipped_.back().messages != added_) {
-        if (skipped_.size() > most_entries) return;
+        if (skipped_.size() > max_entries) return;
         skipped_.push_back({added_, skipped_.back().lines});
     }
     ++skipped_.back().lines;

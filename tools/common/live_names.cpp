@@ -1,7 +1,7 @@
 #include "tools/common/live_names.h"
 
+#include "libqm/admin/listing.h"
 #include "libqm/base/error.h"
-#include "libqm/objects/listing.h"
 #include "libqm/reroute/templates.h"
 #include "libqm/topics/tasks.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 #include "tools/common/json.h"
 
 namespace qm::cli {

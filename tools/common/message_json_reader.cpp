@@ -10,13 +10,13 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
-#include "libqm/messages/limits.h"
+#include "libqm/queues/limits.h"
 #include "tools/common/message_fields.h"
 
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_json_failures = 4096;
+constexpr std::size_t max_json_failures = 4096;
 constexpr std::string_view base64_suffix = "_base64";
 
 constexpr std::string_view id_start = R"({"id":")";
@@ -72,7 +72,7 @@ public:
 
     bool StartObject() {
         if (scope_ == Scope::outside) return enter(Scope::message);
-        if (scope_ == Scope::failures && descriptor_.earlier_failures.size() < most_json_failures) {
+        if (scope_ == Scope::failures && descriptor_.earlier_failures.size() < max_json_failures) {
             failure_ = &descriptor_.earlier_failures.emplace_back();
             return enter(Scope::failure);
         }
@@ -178,10 +178,10 @@ private:
         const auto found = std::ranges::find(properties, key_, &Property::name);
         if (found != properties.end()) {
             found->value = text;
-        } else if (properties.size() < most_properties) {
+        } else if (properties.size() < max_properties) {
             properties.push_back({std::string(key_), std::string(text)});
         } else {
-            throw Error(Exit::refused, fmt::format("the object has over {} properties", most_properties));
+            throw Error(Exit::refused, fmt::format("the object has over {} properties", max_properties));
         }
         return true;
     }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 namespace qm::cli {
 
@@ -20,7 +20,7 @@ public:
 
     /// The longest line that can hold a body of this length, were every byte escaped.
     static constexpr std::size_t longest_line(std::size_t body) {
-        return 6 * (body + most_property_bytes) + (1 << 20);
+        return 6 * (body + max_property_bytes) + (1 << 20);
     }
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 #include "tools/common/message_json.h"
 
 namespace qm::cli {

@@ -13,7 +13,7 @@ namespace {
 
 /// Linux starts no program that has a variable of 128 KiB, and one such message would stop a consumer.
 constexpr std::size_t longest_variable = 32 << 10;
-constexpr std::size_t most_variables = 1024;
+constexpr std::size_t max_variables = 1024;
 
 struct VariableWriter {
     std::vector<std::string>& variables;
@@ -23,7 +23,7 @@ struct VariableWriter {
         add(to_upper(key), text_of(value));
     }
     void add(std::string_view name, std::string_view value) const {
-        if (name.size() + value.size() <= longest_variable && variables.size() < most_variables &&
+        if (name.size() + value.size() <= longest_variable && variables.size() < max_variables &&
             value.find('\0') == std::string_view::npos)
             variables.push_back(fmt::format("QM_MSG_{}{}={}", prefix, name, value));
     }

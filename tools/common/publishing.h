@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/topics/tally.h"
+#include "libqm/delivery/tally.h"
 
 namespace qm::cli {
 

@@ -10,12 +10,12 @@
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_refusals_told = 10;
+constexpr std::size_t max_refusals_told = 10;
 
 void tell_of_refusals(const MoveTally& tally) {
     std::uint64_t untold = tally.refused();
     for (const Refusal& refusal :
-         std::span{tally.refusals}.first(std::min(tally.refusals.size(), most_refusals_told))) {
+         std::span{tally.refusals}.first(std::min(tally.refusals.size(), max_refusals_told))) {
         note(fmt::format("left {}: {}", counted(refusal.count, "message"), refusal.cause.summary()));
         if (!refusal.cause.cure().empty()) say("  " + refusal.cause.cure());
         untold -= refusal.count;

@@ -12,7 +12,7 @@
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_ids = 4'000'000;
+constexpr std::size_t max_ids = 4'000'000;
 
 void read_ids_from_input(std::vector<MessageId>& ids) {
     LineReader lines{Input{}};
@@ -20,9 +20,8 @@ void read_ids_from_input(std::vector<MessageId>& ids) {
     while (const auto line = lines.next()) {
         const std::size_t start = line->find_first_not_of(" \t");
         if (start == std::string_view::npos) continue;
-        if (ids.size() >= most_ids)
-            throw Error(Exit::refused,
-                        fmt::format("{}: at most {} ids can be given", lines.place(), most_ids),
+        if (ids.size() >= max_ids)
+            throw Error(Exit::refused, fmt::format("{}: at most {} ids can be given", lines.place(), max_ids),
                         "Give them to several commands, or select the messages by what they have in common.");
         try {
             ids.push_back(parse_id(line->substr(start, line->find_last_not_of(" \t") + 1 - start)));

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "libqm/base/error.h"
-#include "libqm/messages/selection.h"
+#include "libqm/queues/selection.h"
 #include "tools/common/command.h"
 
 namespace qm::cli {

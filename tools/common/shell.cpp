@@ -18,7 +18,7 @@
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_error_bytes = 512;
+constexpr std::size_t max_error_bytes = 512;
 /// How soon the command's end is noticed when something that it started keeps its streams open.
 constexpr int straggler_poll_ms = 50;
 
@@ -154,7 +154,7 @@ private:
             const std::string_view bytes = read_from(errors_);
             write_fully(STDERR_FILENO, bytes);
             std::string& kept = result_.last_errors += bytes;
-            kept.erase(0, kept.size() - std::min(kept.size(), most_error_bytes));
+            kept.erase(0, kept.size() - std::min(kept.size(), max_error_bytes));
         }
         if (pipes[1].revents != 0) {
             result_.output += read_from(output_);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 // Running a command that the user gave. Nothing of a message is ever part of the command's text.
 

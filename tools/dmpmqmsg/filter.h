@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "libqm/formats/structure.h"
-#include "libqm/messages/selection.h"
+#include "libqm/queues/selection.h"
 #include "tools/common/command.h"
 
 namespace qm::cli {

@@ -2,10 +2,10 @@
 
 #include "libqm/base/clock.h"
 #include "libqm/base/text.h"
+#include "libqm/delivery/move.h"
 #include "libqm/formats/dump_reader.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
-#include "libqm/messages/move.h"
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 
 namespace qm::cli {
 

@@ -1,4 +1,4 @@
-#include "libqm/audit/audit.h"
+#include "libqm/rights/audit.h"
 
 #include "libqm/base/text.h"
 #include "tools/common/json.h"

@@ -43,14 +43,14 @@ std::uint64_t total_of(const Purge& purge, std::uint64_t Purge::Count::*member) 
 }
 
 std::string purge_question(const Purge& purge, const Manager& manager) {
-    constexpr std::size_t most_named = 10;
+    constexpr std::size_t max_named = 10;
     std::vector<std::string> queues;
     for (const Purge::Count& count : purge.counts())
         if (count.found > 0) queues.push_back(fmt::format("{} ({})", count.queue, count.found));
-    return fmt::format("Discard {} from {} on {}?", counted(total_of(purge, &Purge::Count::found), "message"),
-                       queues.size() > most_named ? counted(queues.size(), "queue")
-                                                  : fmt::to_string(fmt::join(queues, ", ")),
-                       manager.name());
+    return fmt::format(
+        "Discard {} from {} on {}?", counted(total_of(purge, &Purge::Count::found), "message"),
+        queues.size() > max_named ? counted(queues.size(), "queue") : fmt::to_string(fmt::join(queues, ", ")),
+        manager.name());
 }
 
 int run_purge(const ManagerOption& chosen, const PurgeOptions& options) {

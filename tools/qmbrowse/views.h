@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/messages/message.h"
+#include "libqm/queues/message.h"
 #include "tools/common/table.h"
 
 // The forms of qmbrowse that are meant for people.

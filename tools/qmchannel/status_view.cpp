@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "libqm/base/text.h"
-#include "libqm/channels/status.h"
 #include "libqm/objects/types.h"
 #include "libqm/relay/heartbeat.h"
+#include "libqm/transport/status.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"

@@ -46,7 +46,7 @@ void Changes::add_retry(Command& command) {
     command.option(
         "--max-retries", "N",
         [this](const std::string& text) {
-            retry_.most_retries =
+            retry_.max_retries =
                 static_cast<std::uint32_t>(parse_number("--max-retries", text, 0, INT32_MAX));
         },
         "Leave the messages that have been retried this often, in any run");

@@ -41,7 +41,7 @@ Check::Check(Command& command, DeadLetterSource& source) : source_(source) {
         .exits(3, "Unknown: any error, such as a manager without a dead-letter queue.");
     check.option("-w,--warn", "N", warn_, "Warn at this many messages, or more");
     check.option("-c,--crit", "N", critical_, "Be critical at this many, or more");
-    check.option("--max-age", "AGE", most_age_, "Be critical if one failed this long ago, such as 1h");
+    check.option("--max-age", "AGE", max_age_, "Be critical if one failed this long ago, such as 1h");
     source.add_selection_to(check);
     check.action([this] {
         try {
@@ -53,16 +53,16 @@ Check::Check(Command& command, DeadLetterSource& source) : source_(source) {
 }
 
 int Check::run() {
-    if (warn_.empty() && critical_.empty() && most_age_.empty()) warn_ = "1";
+    if (warn_.empty() && critical_.empty() && max_age_.empty()) warn_ = "1";
     const std::uint64_t warn_at = threshold("--warn", warn_);
     const std::uint64_t critical_at = threshold("--crit", critical_);
-    const Duration most_age = most_age_.empty() ? Duration::max() : parse_duration(most_age_);
+    const Duration max_age = max_age_.empty() ? Duration::max() : parse_duration(max_age_);
 
     const FailedMessages& messages = source_.to_read();
     const FailureCount found = count_failures(messages);
     const Duration age = found.count > 0 ? age_of(found.oldest) : Duration{0};
     Health health = found.count >= warn_at ? Health::warning : Health::ok;
-    if (found.count >= critical_at || (found.count > 0 && age >= most_age)) health = Health::critical;
+    if (found.count >= critical_at || (found.count > 0 && age >= max_age)) health = Health::critical;
     return announce_health(
         health,
         fmt::format("{} on {}@{}{}", counted(found.count, "unresolved message"), messages.queue(),

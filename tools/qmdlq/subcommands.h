@@ -64,7 +64,7 @@ private:
     int run();
 
     DeadLetterSource& source_;
-    std::string warn_, critical_, most_age_;
+    std::string warn_, critical_, max_age_;
 };
 
 }  // namespace qm::cli

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/history.h"
 #include "libqm/dead_letters/summary.h"
+#include "libqm/queues/history.h"
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"

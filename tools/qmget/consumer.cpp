@@ -1,7 +1,7 @@
 #include "tools/qmget/consumer.h"
 
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/backout.h"
+#include "libqm/messages/backout.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/shell.h"

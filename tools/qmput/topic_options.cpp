@@ -1,7 +1,7 @@
 #include "tools/qmput/topic_options.h"
 
 #include "libqm/base/text.h"
-#include "libqm/topics/topic_string.h"
+#include "libqm/objects/topic_string.h"
 
 namespace qm::cli {
 

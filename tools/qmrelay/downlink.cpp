@@ -11,7 +11,7 @@ namespace qm::cli {
 namespace {
 
 /// How many pieces may be on their way at once. The managers share them, but each may ask for one.
-constexpr std::size_t most_awaited = 32;
+constexpr std::size_t max_awaited = 32;
 constexpr std::chrono::milliseconds moment{250};
 constexpr std::chrono::seconds survey_interval{1};
 /// JetStream's status for a request that has waited for as long as it was to.
@@ -36,7 +36,7 @@ void Downlink::survey() {
 
 void Downlink::request(const std::string& token, Feed& feed) const {
     feed.fed = false;
-    feed.awaited = std::max<std::size_t>(most_awaited / feeds_.size(), 1);
+    feed.awaited = std::max<std::size_t>(max_awaited / feeds_.size(), 1);
     feed.deadline = Clock::now() + linger_ + Broker::patience;
     broker_.ask(fmt::format("$JS.API.CONSUMER.MSG.NEXT.{}.{}", broker_.stream(), token),
                 fmt::format(R"({{"batch":{},"expires":{}}})", feed.awaited,

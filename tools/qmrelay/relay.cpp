@@ -159,7 +159,7 @@ bool relay_once(const Home& home, const RelaySettings& settings) {
             note(fmt::format("sent {}, received {}", counted(tally.sent, "file"), tally.received));
         return stalled;
     } catch (const std::exception&) {
-        tally.trouble = Trouble::of(current_error());
+        tally.trouble = StoredError::of(current_error());
         heartbeat.record(tally);
         throw;
     }
@@ -181,7 +181,7 @@ void relay_until_interrupted(const Home& home, const RelaySettings& settings) {
         if (fetching.discarded) warn(*fetching.discarded);
         RelayReport now{sending.server.empty() ? "" : fetching.server, sending.files, fetching.files};
         if (const auto& trouble = sending.trouble ? sending.trouble : fetching.trouble)
-            now.trouble = Trouble::of(*trouble);
+            now.trouble = StoredError::of(*trouble);
         log_change(last, now);
         heartbeat.beat(now);
         last = std::move(now);

@@ -67,8 +67,8 @@ private:
 };
 
 void add_selection_words(Words& words, const StoredSelection& selection) {
-    constexpr std::size_t most_ids_spelled = 20;
-    if (selection.id_list.empty() || selection.id_list.size() > most_ids_spelled) {
+    constexpr std::size_t max_ids_spelled = 20;
+    if (selection.id_list.empty() || selection.id_list.size() > max_ids_spelled) {
         words.flag("--id -", selection.by_id);
     } else {
         for (const MessageId& id : selection.id_list) words.option("--id", to_hex(id));

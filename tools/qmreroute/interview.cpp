@@ -13,7 +13,7 @@
 namespace qm::cli {
 namespace {
 
-constexpr std::size_t most_offers = 40;
+constexpr std::size_t max_offers = 40;
 
 std::string answer_to(std::string_view question) {
     flush();
@@ -26,7 +26,7 @@ std::string answer_to(std::string_view question) {
 
 /// Lists the offers, and returns the one whose number is typed, or else whatever is typed.
 std::string pick(std::string_view question, std::vector<std::string> offers) {
-    if (offers.size() > most_offers) offers.resize(most_offers);
+    if (offers.size() > max_offers) offers.resize(max_offers);
     say("");
     for (std::size_t index = 0; index < offers.size(); ++index)
         say(fmt::format("{:>4}  {}", index + 1, offers[index]));
@@ -109,8 +109,8 @@ bool choose_objects(Manager& manager, const Plan& plan, Borrowable& objects) {
         return true;
     }
     const auto lacks_route = [](const Group& group) {
-        const Journey& journey = group.way.journey;
-        return journey.failure && journey.remote && journey.next_manager.empty();
+        const RoutePrediction& prediction = group.way.prediction;
+        return prediction.failure && prediction.remote && prediction.next_manager.empty();
     };
     if (objects.complete() || std::ranges::none_of(plan.groups, lacks_route)) return false;
     say("No route is in place. The job can borrow three objects to make one, and put them back afterwards.");

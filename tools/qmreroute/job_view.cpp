@@ -18,15 +18,13 @@ std::string destination_phrase(const Job& job) {
     return job.destination == "sender" ? "their senders" : job.destination;
 }
 
-void tell_setback(const Setback& setback, const Job& job) {
-    const std::string bound =
-        setback.destination.queue.empty() ? "" : " for " + to_string(setback.destination);
-    const std::string those =
-        setback.count == 0
+void tell_unmoved(const UnmovedMessages& those, const Job& job) {
+    const std::string bound = those.destination.queue.empty() ? "" : " for " + to_string(those.destination);
+    const std::string which =
+        those.count == 0
             ? ""
-            : fmt::format("{}{} not moved from {}: ", counted(setback.count, "message"), bound, job.source);
-    warn(fmt::format("{}{}{}{}", those, setback.cause().summary(), setback.cure.empty() ? "" : "\n",
-                     setback.cure));
+            : fmt::format("{}{} not moved from {}: ", counted(those.count, "message"), bound, job.source);
+    warn(fmt::format("{}{}{}{}", which, those.cause().summary(), those.cure.empty() ? "" : "\n", those.cure));
 }
 
 /// For a job that has not ended.
@@ -69,14 +67,12 @@ std::string line_to_bring_back(const Departed& those, const Job& job, std::strin
 
 }  // namespace
 
-void add_setbacks(JsonLine& json, const std::vector<Setback>& setbacks) {
+void add_unmoved(JsonLine& json, const std::vector<UnmovedMessages>& unmoved) {
     json.begin_array("failures");
-    for (const Setback& setback : setbacks) {
-        json.begin_object()
-            .number("count", setback.count)
-            .text("destination", to_string(setback.destination));
-        json.number("reason", static_cast<int>(setback.reason)).text("detail", setback.what);
-        json.text("cure", setback.cure).end_object();
+    for (const UnmovedMessages& those : unmoved) {
+        json.begin_object().number("count", those.count).text("destination", to_string(those.destination));
+        json.number("reason", static_cast<int>(those.reason)).text("detail", those.what);
+        json.text("cure", those.cure).end_object();
     }
     json.end_array();
 }
@@ -92,7 +88,7 @@ void print_job_as_json(const Job& job) {
         .time("started", job.started)
         .time("ended", job.ended);
     if (job.state == JobState::waiting) json.text("waiting_for", job.waiting_for);
-    add_setbacks(json, job.setbacks);
+    add_unmoved(json, job.unmoved);
     json.print();
 }
 
@@ -109,7 +105,7 @@ void print_jobs(const std::vector<Job>& jobs) {
                  {"NOTE", Table::Align::left, true}}};
     for (const Job& job : jobs) {
         std::string remark = job.waiting_for.substr(0, job.waiting_for.find('\n'));
-        if (remark.empty() && !job.setbacks.empty()) remark = job.setbacks.front().what;
+        if (remark.empty() && !job.unmoved.empty()) remark = job.unmoved.front().what;
         table.add({std::to_string(job.number),
                    {std::string{to_string(job.state)}, job.has_ended() ? Colour::none : Colour::yellow},
                    job.source,
@@ -134,10 +130,10 @@ Exit conclude_job(const JobReport& report, std::string_view manager) {
                          counted(job.selected, "message"), job.source, destination_phrase(job),
                          job.undone > 0 ? fmt::format("; {} undone", job.undone) : ""));
     }
-    for (const Setback& setback : job.setbacks) tell_setback(setback, job);
+    for (const UnmovedMessages& those : job.unmoved) tell_unmoved(those, job);
     warn_about(report.channels);
     if (!job.has_ended()) return exit_after(report, tell_next_step(report, manager));
-    return exit_after(report, job.setbacks.empty() ? Exit::done : Exit::partly_done);
+    return exit_after(report, job.unmoved.empty() ? Exit::done : Exit::partly_done);
 }
 
 Exit conclude_undo(const UndoReport& report, std::string_view manager) {

@@ -5,7 +5,7 @@
 
 namespace qm::cli {
 
-void add_setbacks(JsonLine& json, const std::vector<Setback>& setbacks);
+void add_unmoved(JsonLine& json, const std::vector<UnmovedMessages>& unmoved);
 void print_job_as_json(const Job& job);
 void print_jobs(const std::vector<Job>& jobs);
 

@@ -27,11 +27,10 @@ std::string_view header_fate(Strip strip) {
     return {};
 }
 
-void print_setback(const Setback& setback) {
-    entry(
-        "Would stay",
-        fmt::format("{}: {}\n{}", counted(setback.count, "message"), setback.cause().summary(), setback.cure),
-        Colour::red);
+void print_unmoved(const UnmovedMessages& those) {
+    entry("Would stay",
+          fmt::format("{}: {}\n{}", counted(those.count, "message"), those.cause().summary(), those.cure),
+          Colour::red);
 }
 
 void print_changes(const Way& way, bool kept) {
@@ -47,39 +46,39 @@ void print_changes(const Way& way, bool kept) {
 }
 
 void print_group(const Group& group, const RerouteOptions& options) {
-    const Journey& journey = group.way.journey;
+    const RoutePrediction& prediction = group.way.prediction;
     write("\n");
-    entry("Destination", fmt::format("{}: {}", to_string(journey.destination),
-                                     counted(group.headcount.messages, "message")));
+    entry("Destination", fmt::format("{}: {}", to_string(prediction.destination),
+                                     counted(group.message_count.messages, "message")));
     std::string route;
-    for (const Waypoint& waypoint : journey.waypoints)
+    for (const Waypoint& waypoint : prediction.waypoints)
         route += fmt::format("{}: {}\n", waypoint.manager, waypoint.text);
     entry("Route", route);
-    if (!journey.failure) print_changes(group.way, options.keep_definitions);
-    if (!journey.failure) entry("Unverified", journey.unverified, Colour::yellow);
-    if (journey.stall && !journey.failure)
-        entry("Would wait", fmt::format("{}\n{}", journey.stall->summary(), journey.stall->cure()),
+    if (!prediction.failure) print_changes(group.way, options.keep_definitions);
+    if (!prediction.failure) entry("Unverified", prediction.unverified, Colour::yellow);
+    if (prediction.stall && !prediction.failure)
+        entry("Would wait", fmt::format("{}\n{}", prediction.stall->summary(), prediction.stall->cure()),
               Colour::yellow);
-    for (const Setback& setback : group.setbacks) print_setback(setback);
+    for (const UnmovedMessages& those : group.unmoved) print_unmoved(those);
 }
 
 void print_rights(const Plan& plan, std::string_view manager) {
     std::string needed;
-    for (const Need& need : plan.rights) needed += to_string(need) + "\n";
+    for (const RequiredAuthority& need : plan.rights) needed += to_string(need) + "\n";
     entry("Rights", needed);
     std::string missing;
-    for (const Need& need : plan.missing_rights) missing += grant_line(manager, need) + "\n";
+    for (const RequiredAuthority& need : plan.missing_rights) missing += grant_line(manager, need) + "\n";
     entry("You lack", missing, Colour::red);
 }
 
 void add_group(JsonLine& json, const Group& group) {
-    const Journey& journey = group.way.journey;
-    json.begin_object().text("destination", to_string(journey.destination));
-    json.number("selected", group.headcount.messages).number("moving", group.moving).begin_array("route");
-    for (const Waypoint& waypoint : journey.waypoints)
+    const RoutePrediction& prediction = group.way.prediction;
+    json.begin_object().text("destination", to_string(prediction.destination));
+    json.number("selected", group.message_count.messages).number("moving", group.moving).begin_array("route");
+    for (const Waypoint& waypoint : prediction.waypoints)
         json.begin_object().text("manager", waypoint.manager).text("step", waypoint.text).end_object();
-    json.end_array().boolean("verified", journey.unverified.empty() && !journey.failure);
-    if (journey.stall) json.text("stall", journey.stall->summary());
+    json.end_array().boolean("verified", prediction.unverified.empty() && !prediction.failure);
+    if (prediction.stall) json.text("stall", prediction.stall->summary());
     json.begin_array("changes");
     for (const Change& change : group.way.changes) {
         json.begin_object()
@@ -94,21 +93,22 @@ void add_group(JsonLine& json, const Group& group) {
 }  // namespace
 
 void print_plan(const Plan& plan, std::string_view manager, std::string_view command) {
-    const Census& census = plan.census;
+    const SelectionCount& selection_count = plan.selection_count;
     const RerouteOptions& options = plan.request.options;
-    entry("Source", fmt::format("{} on {}, depth {}", census.source, manager, census.depth));
-    entry("Selected", fmt::format("{}, to be {}", counted(census.selected, "message"),
+    entry("Source",
+          fmt::format("{} on {}, depth {}", selection_count.source, manager, selection_count.depth));
+    entry("Selected", fmt::format("{}, to be {}", counted(selection_count.selected, "message"),
                                   options.copy ? "copied" : "moved"));
     if (plan.missing_ids > 0) entry("Not found", counted(plan.missing_ids, "id"), Colour::red);
-    if (census.in_flight > 0)
-        entry("In flight", fmt::format("{} of them, to be recalled first", census.in_flight));
+    if (selection_count.in_flight > 0)
+        entry("In flight", fmt::format("{} of them, to be recalled first", selection_count.in_flight));
     entry("Headers", header_fate(options.strip));
     if (options.messages_an_hour > 0) entry("Rate", fmt::format("{:g} a second", options.rate()));
     for (const std::string& channel : plan.held_channels)
         entry("Stops", fmt::format("channel {}, until the job ends", channel), Colour::yellow);
     for (const Group& group : plan.groups) print_group(group, options);
     write("\n");
-    if (plan.placeless) print_setback(*plan.placeless);
+    if (plan.placeless) print_unmoved(*plan.placeless);
     for (const std::string& text : plan.notes) entry("Note", text, Colour::yellow);
     if (plan.proposal)
         entry("Proposal",
@@ -119,23 +119,25 @@ void print_plan(const Plan& plan, std::string_view manager, std::string_view com
 }
 
 void print_plan_as_json(const Plan& plan, std::string_view manager, std::string_view command) {
-    const Census& census = plan.census;
+    const SelectionCount& selection_count = plan.selection_count;
     JsonLine json;
-    json.text("manager", manager).text("source", census.source).number("depth", census.depth);
-    json.number("selected", census.selected).number("in_flight", census.in_flight);
+    json.text("manager", manager)
+        .text("source", selection_count.source)
+        .number("depth", selection_count.depth);
+    json.number("selected", selection_count.selected).number("in_flight", selection_count.in_flight);
     json.number("moving", plan.refusal ? 0 : plan.moving()).begin_array("destinations");
     for (const Group& group : plan.groups) add_group(json, group);
     json.end_array();
-    add_setbacks(json, plan.setbacks());
+    add_unmoved(json, plan.unmoved());
     const auto add_texts = [&](std::string_view key, const auto& items, const auto& text_of) {
         json.begin_array(key);
         for (const auto& item : items) json.text({}, text_of(item));
         json.end_array();
     };
     add_texts("stops_channels", plan.held_channels, std::identity{});
-    add_texts("rights", plan.rights, [](const Need& need) { return to_string(need); });
+    add_texts("rights", plan.rights, [](const RequiredAuthority& need) { return to_string(need); });
     add_texts("missing_rights", plan.missing_rights,
-              [&](const Need& need) { return grant_line(manager, need); });
+              [&](const RequiredAuthority& need) { return grant_line(manager, need); });
     add_texts("notes", plan.notes, std::identity{});
     if (const auto& objects = plan.proposal) {
         json.begin_object("proposal")

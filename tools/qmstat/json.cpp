@@ -26,7 +26,7 @@ void print_overview_json(Overviews views) {
         json.print();
         for (const QueueOverview& queue : view.queues) {
             start("queue", queue.name).boolean("xmitq", queue.transmits).number("depth", queue.depth);
-            json.number("max_depth", queue.most_depth).time("oldest", queue.oldest);
+            json.number("max_depth", queue.max_depth).time("oldest", queue.oldest);
             json.number("in", queue.in).number("out", queue.out).print();
         }
         for (const ChannelStatus& channel : view.channels) {

@@ -55,7 +55,7 @@ void add_metrics(Metrics& metrics, const Overview& view) {
     for (const QueueOverview& queue : view.queues) {
         const std::string labels = manager + "," + label("queue", queue.name);
         metrics.add("queue_depth", "Messages on the queue.", labels, queue.depth);
-        metrics.add("queue_max_depth", "The queue's MAXDEPTH.", labels, queue.most_depth);
+        metrics.add("queue_max_depth", "The queue's MAXDEPTH.", labels, queue.max_depth);
         metrics.add("queue_oldest_age_seconds", "The time since the oldest message was put.", labels,
                     seconds(queue.oldest));
         metrics.add("queue_in_total", "Messages that have reached the queue.", labels, queue.in);

@@ -99,7 +99,7 @@ Section queue_section(Overviews views, const Rates& rates) {
                      {"OUT/S", right, true}}};
     for (const auto& [view, queue] : queues)
         section.rows.push_back({view->manager, queue->name, std::to_string(queue->depth),
-                                std::to_string(queue->most_depth), fill_bar(*queue),
+                                std::to_string(queue->max_depth), fill_bar(*queue),
                                 age_text(*view, queue->oldest), rates.of(*view, "in", queue->name, queue->in),
                                 rates.of(*view, "out", queue->name, queue->out)});
     return section;
@@ -176,7 +176,7 @@ std::vector<std::string> concern_lines(Overviews views, bool with_cures) {
 }
 
 /// The most rows that each part may have, so that all fit.
-std::size_t rows_that_fit(const std::vector<std::size_t>& sizes, std::size_t most_lines) {
+std::size_t rows_that_fit(const std::vector<std::size_t>& sizes, std::size_t max_lines) {
     constexpr std::size_t lines_around_rows = 2;
     const auto lines_with = [&](std::size_t rows) {
         std::size_t lines = 0;
@@ -184,37 +184,37 @@ std::size_t rows_that_fit(const std::vector<std::size_t>& sizes, std::size_t mos
             if (size > 0) lines += std::min(size, rows + 1) + lines_around_rows;
         return lines;
     };
-    std::size_t rows = std::min(std::ranges::max(sizes), most_lines);
-    while (rows > 1 && lines_with(rows) > most_lines) --rows;
+    std::size_t rows = std::min(std::ranges::max(sizes), max_lines);
+    while (rows > 1 && lines_with(rows) > max_lines) --rows;
     return rows;
 }
 
 /// Calls `print` with the number of rows to show, and says how many that leaves out.
-void print_cut(std::size_t size, std::size_t most_rows, const auto& print) {
-    const std::size_t shown = size <= most_rows + 1 ? size : most_rows;
+void print_cut(std::size_t size, std::size_t max_rows, const auto& print) {
+    const std::size_t shown = size <= max_rows + 1 ? size : max_rows;
     print(shown);
     if (shown < size) println("... and {} more", size - shown);
 }
 
 }  // namespace
 
-void print_tables(Overviews views, const Overviews* earlier, std::size_t most_lines) {
+void print_tables(Overviews views, const Overviews* earlier, std::size_t max_lines) {
     const Rates rates{earlier};
-    const std::vector<std::string> concerns = concern_lines(views, most_lines == SIZE_MAX);
+    const std::vector<std::string> concerns = concern_lines(views, max_lines == SIZE_MAX);
     std::vector sections{manager_section(views), queue_section(views, rates), channel_section(views, rates),
                          task_section(views), relay_section(views)};
     std::vector sizes{concerns.size()};
     for (const Section& section : sections) sizes.push_back(section.rows.size());
-    const std::size_t most_rows = rows_that_fit(sizes, most_lines);
+    const std::size_t max_rows = rows_that_fit(sizes, max_lines);
 
-    print_cut(concerns.size(), most_rows, [&](std::size_t shown) {
+    print_cut(concerns.size(), max_rows, [&](std::size_t shown) {
         for (const std::string& line : std::span{concerns}.first(shown)) println("{}", line);
     });
     bool needs_gap = !concerns.empty();
     for (Section& section : sections) {
         if (section.rows.empty()) continue;
         if (std::exchange(needs_gap, true)) write("\n");
-        print_cut(section.rows.size(), most_rows, [&](std::size_t shown) {
+        print_cut(section.rows.size(), max_rows, [&](std::size_t shown) {
             Table table{section.columns};
             for (Row& row : std::span{section.rows}.first(shown)) table.add(std::move(row));
             table.print();

@@ -9,9 +9,9 @@ namespace qm::cli {
 
 using Overviews = std::span<const Overview>;
 
-/// For people. With `earlier`, it shows the rates since then. With `most_lines`, it leaves out the cures, and
+/// For people. With `earlier`, it shows the rates since then. With `max_lines`, it leaves out the cures, and
 /// cuts the longest tables short to fit.
-void print_tables(Overviews views, const Overviews* earlier = nullptr, std::size_t most_lines = SIZE_MAX);
+void print_tables(Overviews views, const Overviews* earlier = nullptr, std::size_t max_lines = SIZE_MAX);
 void print_overview_json(Overviews views);
 /// In Prometheus's text format.
 void print_metrics(Overviews views);

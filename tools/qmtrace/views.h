@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/trace/route_trace.h"
+#include "libqm/predict/route_trace.h"
 #include "libqm/trace/survey.h"
 
 namespace qm::cli {

@@ -15,8 +15,8 @@ namespace qm::cli {
 namespace {
 
 /// Statements gather up to this many, unless the input pauses first.
-constexpr std::size_t most_waiting = 1000;
-constexpr std::size_t most_waiting_bytes = 4 << 20;
+constexpr std::size_t max_waiting = 1000;
+constexpr std::size_t max_waiting_bytes = 4 << 20;
 
 class ScriptRun {
 public:
@@ -93,7 +93,7 @@ private:
             bytes += line->size();
             if (options_.settings.dry_run) {
                 while (weighed_ < script_.ready().size()) scale_.add(script_.ready()[weighed_++]);
-            } else if (script_.ready().size() >= most_waiting || bytes >= most_waiting_bytes) {
+            } else if (script_.ready().size() >= max_waiting || bytes >= max_waiting_bytes) {
                 run_waiting();
                 bytes = 0;
             }

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "libqm/channels/control.h"
-#include "libqm/channels/status.h"
-#include "libqm/clusters/senders.h"
+#include "libqm/define/channel_control.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/table/rows.h"
 #include "libqm/objects/types.h"
+#include "libqm/transport/cluster_senders.h"
+#include "libqm/transport/status.h"
 
 namespace qm::mqsc {
 namespace {

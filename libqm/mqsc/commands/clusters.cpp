@@ -4,16 +4,16 @@
 
 #include <fmt/format.h>
 
-#include "libqm/channels/link.h"
-#include "libqm/clusters/membership.h"
-#include "libqm/clusters/repository.h"
-#include "libqm/clusters/roster.h"
+#include "libqm/define/membership.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/table/rows.h"
 #include "libqm/objects/types.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/state/link.h"
+#include "libqm/state/repository.h"
+#include "libqm/state/roster.h"
 
 namespace qm::mqsc {
 namespace {

@@ -7,13 +7,13 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/failed_messages.h"
+#include "libqm/define/rules.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/queue.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/commands/kinds.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/objects/rules.h"
 #include "libqm/objects/running.h"
+#include "libqm/queues/queue.h"
 #include "libqm/rights/authority.h"
 
 namespace qm::mqsc {

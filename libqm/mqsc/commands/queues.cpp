@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "libqm/audit/audit.h"
 #include "libqm/base/text.h"
+#include "libqm/delivery/mover.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/messages/age.h"
-#include "libqm/messages/mover.h"
-#include "libqm/messages/queue.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
+#include "libqm/queues/age.h"
+#include "libqm/queues/queue.h"
+#include "libqm/rights/audit.h"
 
 namespace qm::mqsc {
 namespace {

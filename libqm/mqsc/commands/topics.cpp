@@ -4,16 +4,16 @@
 
 #include <set>
 
-#include "libqm/audit/audit.h"
+#include "libqm/delivery/copy.h"
+#include "libqm/delivery/log.h"
+#include "libqm/delivery/retained.h"
+#include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/topics/copy.h"
-#include "libqm/topics/lineage.h"
-#include "libqm/topics/log.h"
-#include "libqm/topics/retained.h"
-#include "libqm/topics/subscriptions.h"
+#include "libqm/rights/audit.h"
+#include "libqm/routing/lineage.h"
 
 namespace qm::mqsc {
 namespace {
@@ -83,7 +83,7 @@ Row subscription_status_row(Transaction& tx, const Object& subscription,
 
 Transaction& caught_up(Context& context) {
     context.catch_up();
-    require_rights(context.tx(), {Need::on_manager(Authority::dsp)});
+    require_rights(context.tx(), {RequiredAuthority::on_manager(Authority::dsp)});
     end_lapsed_subscriptions(context.tx());
     return context.tx();
 }

@@ -20,7 +20,7 @@ constexpr Types sending = sdr | svr | clustered;
 constexpr Types receiving = rcvr | rqstr | clusrcvr;
 constexpr Types carrying = sending | receiving;
 constexpr Types calling = sending | rqstr | clntconn;
-constexpr std::uint16_t most_exits = 32;
+constexpr std::uint16_t max_exits = 32;
 
 constexpr auto channel_rows = std::to_array<Attribute>({
     choice("AFFINITY", "PREFERRED NONE").of(clntconn).inert(),
@@ -64,8 +64,8 @@ constexpr auto channel_rows = std::to_array<Attribute>({
     text("MREXIT", 128).of(receiving).inert(),
     number("MRRTY", "10").of(receiving),
     number("MRTMR", "1000").of(receiving),
-    text("MSGDATA", 32).list(most_exits).of(carrying).inert(),
-    text("MSGEXIT", 128).list(most_exits).of(carrying).inert(),
+    text("MSGDATA", 32).list(max_exits).of(carrying).inert(),
+    text("MSGEXIT", 128).list(max_exits).of(carrying).inert(),
     number("NETPRTY", "0", 0, 9).of(clusrcvr),
     choice("NPMSPEED", "FAST NORMAL").of(carrying).inert(),
     secret("PASSWORD", 1024).of(calling & ~clusrcvr),
@@ -73,13 +73,13 @@ constexpr auto channel_rows = std::to_array<Attribute>({
     choice("PROPCTL", "COMPAT NONE ALL").of(sending).inert(),
     choice("PUTAUT", "DEF CTX").of(receiving).inert(),
     text("QMNAME", longest_name).of(clntconn).inert(),
-    text("RCVDATA", 32).list(most_exits).of(~amqp).inert(),
-    text("RCVEXIT", 128).list(most_exits).of(~amqp).inert(),
+    text("RCVDATA", 32).list(max_exits).of(~amqp).inert(),
+    text("RCVEXIT", 128).list(max_exits).of(~amqp).inert(),
     fact("RESETSEQ", "NO").of(carrying),
     text("SCYDATA", 32).of(~amqp).inert(),
     text("SCYEXIT", 128).of(~amqp).inert(),
-    text("SENDDATA", 32).list(most_exits).of(~amqp).inert(),
-    text("SENDEXIT", 128).list(most_exits).of(~amqp).inert(),
+    text("SENDDATA", 32).list(max_exits).of(~amqp).inert(),
+    text("SENDEXIT", 128).list(max_exits).of(~amqp).inert(),
     number("SEQWRAP", "999999999", 100).of(carrying).inert(),
     number("SHARECNV", "10").of(svrconn | clntconn).inert(),
     number("SHORTRTY", "10").of(sending).inert(),

@@ -1,0 +1,159 @@
+#include "libqm/admin/life_cycle.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "libqm/admin/sharing.h"
+#include "libqm/base/error.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/channels/forward.h"
+#include "libqm/manager/backlog_note.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/manager/user.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/rights/audit.h"
+#include "libqm/rights/check.h"
+#include "libqm/transport/seal.h"
+#include "storage/store.h"
+#include "storage/system.h"
+
+namespace qm {
+namespace {
+
+Identity new_identity(std::string_view name) {
+    const Time now = storage::system().now();
+    Identity identity{.name = std::string{name},
+                      .created = now,
+                      .started = now,
+                      .incarnation = new_incarnation(),
+                      .owner_uid = ::geteuid(),
+                      .owner_name = current_user_name()};
+    storage::system().randomize(identity.secret_key);
+    identity.public_key = public_key_of(identity.secret_key);
+    return identity;
+}
+
+std::size_t define_first_objects(Transaction& tx, const ManagerSettings& settings) {
+    const std::size_t count = create_default_objects(tx);
+    Object self = manager_object(tx);
+    for (const auto& [attribute, value] : settings.attributes) self.set(attribute, value);
+    save_object(tx, std::move(self));
+    if (!settings.port) return count;
+    Object listener{.type = ObjectType::listener, .name = "SYSTEM.LISTENER.TCP.1"};
+    listener.set("PORT", std::to_string(*settings.port));
+    listener.set("CONTROL", "QMGR");
+    save_object(tx, std::move(listener));
+    return count + 1;
+}
+
+std::size_t fill_manager_folder(const Home& home, const storage::Path& folder, std::string_view name,
+                                const ManagerSettings& settings) {
+    storage::Store::create(folder);
+    Manager manager{home, std::string{name}, std::make_unique<storage::Store>(folder)};
+    storage::Transaction first{manager.store()};
+    first.put_record(Identity::record_kind, "", storage::encode(new_identity(name)));
+    first.commit();
+    Transaction tx{manager};
+    const std::size_t count = define_first_objects(tx, settings);
+    audit(tx, {"create", manager.name(),
+               settings.group ? fmt::format("shared with group {}", *settings.group) : ""});
+    tx.commit();
+    return count;
+}
+
+/// Applies `change` to the manager's identity, and keeps the result if it returns true.
+bool change_identity(Manager& manager, const char* action, auto change) {
+    Transaction tx{manager};
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::ctrl)});
+    Identity identity = tx.identity();
+    if (!change(identity, tx.now())) return false;
+    tx.save("", identity);
+    audit(tx, {action, manager.name()});
+    tx.commit();
+    return true;
+}
+
+/// Ends the manager, so that connections that are still open store nothing more in it.
+void retire(const Home& home, std::string_view name) {
+    Manager manager{home, name, Manager::Need::any_state};
+    require_owner(manager, "delete it");
+    try {
+        change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
+            if (identity.status == ManagerStatus::running && identity.started_explicitly)
+                throw Error{Reason::object_in_use, fmt::format("queue manager {} is running", name),
+                            fmt::format("End it first: endmqm {}", shell_quoted(name))};
+            identity.status = ManagerStatus::ended_normally;
+            return true;
+        });
+    } catch (const storage::Failure& failure) {
+        // Nobody can store anything in a damaged store or on a full disk, and both must be deletable.
+        using enum storage::Failure::Kind;
+        if (failure.kind() != damaged && failure.kind() != disk_full) throw;
+    }
+}
+
+}  // namespace
+
+MessageId new_incarnation() {
+    MessageId incarnation{{'Q', 'M', 'K', ' '}};
+    storage::system().randomize(std::span{incarnation.bytes}.subspan(4, MessageId::counter_offset - 4));
+    return incarnation;
+}
+
+std::size_t create_manager(const Home& home, std::string_view name, const ManagerSettings& settings) {
+    if (!is_valid_name(name))
+        throw Error{Reason::object_name_error,
+                    fmt::format("'{}' cannot name a queue manager", printable(name))};
+    const auto exists = [&] {
+        return Error{Reason::object_already_exists,
+                     fmt::format("queue manager {} exists in {}", name, home.path().native())};
+    };
+    if (home.has(name)) throw exists();
+    prepare_home(home, name);
+
+    const storage::DraftFolder draft{home.managers_folder()};
+    if (settings.group) share_manager(home, draft.path(), *settings.group);
+    const std::size_t count = fill_manager_folder(home, draft.path(), name, settings);
+    if (!storage::Store::publish(draft, home.manager_folder(name))) throw exists();
+    if (settings.make_default) home.set_default_manager(name);
+    return count;
+}
+
+bool start_manager(const Home& home, std::string_view name) {
+    Manager manager{home, name, Manager::Need::any_state};
+    const bool started = change_identity(manager, "start", [](Identity& identity, Time now) {
+        if (identity.status == ManagerStatus::running && identity.started_explicitly) return false;
+        identity.status = ManagerStatus::running;
+        identity.started_explicitly = true;
+        identity.started = now;
+        return true;
+    });
+    if (started) forward_after_change(manager);
+    return started;
+}
+
+bool end_manager(const Home& home, std::string_view name, ManagerStatus how) {
+    Manager manager{home, name, Manager::Need::any_state};
+    return change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
+        identity.started_explicitly = false;
+        return std::exchange(identity.status, how) == ManagerStatus::running;
+    });
+}
+
+void delete_manager(const Home& home, std::string_view name) {
+    retire(home, name);
+    // It leaves its place in one step, and the draft's destructor removes the files.
+    const storage::DraftFolder grave{home.managers_folder()};
+    storage::move_durably(home.manager_folder(name), grave.path());
+    remove_backlog_note(home, name);
+    if (home.default_manager() == name) home.set_default_manager("");
+}
+
+ManagerSummary describe_manager(const Home& home, std::string_view name) {
+    Manager manager{home, name, Manager::Need::any_state};
+    const Transaction tx{manager};
+    return {manager.name(), tx.identity().status, tx.identity().created};
+}
+
+}  // namespace qm

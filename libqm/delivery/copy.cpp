@@ -1,0 +1,78 @@
+#include "libqm/delivery/copy.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/delivery/undeliverable.h"
+#include "libqm/objects/topic_string.h"
+
+namespace qm {
+namespace {
+
+/// Sets one of the properties that IBM MQ adds to a copy. An empty value leaves it out.
+void set_copy_property(Descriptor& descriptor, std::string_view name, std::string_view value) {
+    std::erase_if(descriptor.properties, [&](const Property& property) { return property.name == name; });
+    if (!value.empty()) descriptor.properties.push_back({std::string{name}, std::string{value}});
+}
+
+void describe_copy(Descriptor& descriptor, const Copy& copy) {
+    const Object& subscription = copy.subscription;
+    Publication& publication = descriptor.publication;
+    publication = {.topic = std::move(publication.topic),
+                   .subscription = subscription.name,
+                   .sources = std::move(publication.sources)};
+    // Reading an id costs more than the rest of a copy, and most subscriptions have none.
+    if (const auto id = subscription.text("DESTCORL"); id.find_first_not_of('0') != std::string_view::npos)
+        descriptor.correl_id = parse_id(id);
+    // ASQDEF is a word, and so reads as the number that stands for the queue's default.
+    static_assert(Descriptor::queue_default == -1);
+    if (!subscription.is("PUBPRTY", "ASPUB"))
+        descriptor.priority = static_cast<std::int32_t>(subscription.number("PUBPRTY"));
+    if (subscription.is("PSPROP", "NONE")) return;
+    set_copy_property(descriptor, "MQTopicString", publication.topic);
+    set_copy_property(descriptor, "MQIsRetained", copy.retained ? "true" : "");
+    set_copy_property(descriptor, "MQSubUserData", subscription.text("USERDATA"));
+}
+
+}  // namespace
+
+Address destination_of(const Object& subscription) {
+    return {std::string{subscription.text("DEST")}, std::string{subscription.text("DESTQMGR")}};
+}
+
+bool is_durable(const Object& subscription) {
+    return subscription.is("DURABLE", "YES");
+}
+
+Copy::Result Copy::send(Transaction& tx, Delivery& delivery, Batch batch) const {
+    const Address destination = destination_of(subscription);
+    describe_copy(batch.descriptor, *this);
+    batch.number_from(tx.new_ids(batch.slots().span()));
+    Result result;
+    while (!batch.empty()) {
+        const Outcome outcome =
+            delivery.route(destination).publishes()
+                ? Outcome{0, batch.size(), not_a_queue(destination, "a subscription's destination")}
+                : delivery.put(destination, Batch{batch}, hops);
+        result.received += outcome.accepted;
+        if (!outcome.refusal) break;
+        batch.split_off(outcome.accepted);
+
+        Error cause{outcome.refusal->reason(),
+                    fmt::format("subscription {}: {}", printable(subscription.name), outcome.refusal->what()),
+                    outcome.refusal->cure()};
+        const Outcome parked = give_up_on(delivery, batch.first(outcome.refused), cause, destination,
+                                          uses_dead_letter_queue, hops, "the topic");
+        batch.split_off(parked.accepted + parked.refused);
+        result.amiss.dead_lettered += parked.accepted;
+        result.amiss.skipped += parked.refused;
+        if (parked.refusal) {
+            result.amiss.refusal = parked.refusal;
+        } else if (result.amiss.skipped == 0) {
+            result.amiss.refusal = std::move(cause);
+        }
+    }
+    return result;
+}
+
+}  // namespace qm

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "libqm/delivery/tally.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/routing/resolve.h"
+
+namespace qm {
+
+class Publisher;
+
+/// What became of a batch: its first `accepted` messages were stored, and the `refused` after them were not.
+/// Any after those have not been tried, and may be offered again.
+struct Outcome {
+    std::size_t accepted = 0;
+    std::size_t refused = 0;
+    /// Set if any were refused.
+    std::optional<Error> refusal;
+};
+
+/// A message remembers its first failure and its latest ones, up to this many.
+inline constexpr std::size_t max_earlier_failures = 16;
+
+/// Whether the same put may succeed later with no change of route: the queue is full or inhibited.
+bool is_temporary(Reason reason);
+
+/// How many of the batch's first messages are no longer than `limit` (`accepted`), and how many after those
+/// are (`refused`). It reads the bodies only if it must.
+Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit);
+
+/// Stores messages at addresses, during one transaction in which no definition changes. Every message reaches
+/// a queue this way, so the queue's defaults, limits and streaming queue always apply.
+class Delivery {
+public:
+    /// `job` is the reroute job that makes the puts, and so may use the queues that it has leased.
+    explicit Delivery(Transaction& tx, std::uint64_t job = 0) : tx_(tx), job_(job) {}
+
+    /// Makes the puts part of a run that outlasts this transaction. Call it before anything else.
+    void belong_to(OpenHandle& handle) { given_handle_ = &handle; }
+
+    /// Resolves each address once.
+    const Route& route(const Address& address) { return inlet(address).route; }
+    /// The longest body that the address takes.
+    std::size_t length_limit(const Address& address);
+    /// The refusal for a body of this length, which is above `length_limit`.
+    Error too_long(const Address& address, std::size_t length);
+    /// The refusal, if the address could not take `count` messages even if it were empty.
+    std::optional<Error> never_takes(const Address& address, std::uint64_t count);
+
+    /// Stores as many of the batch's first messages as the address takes. It removes nothing from the lane
+    /// that they came from. `hops` is the number of channels that they have crossed on this journey.
+    Outcome put(const Address& address, Batch&& batch, std::uint32_t hops = 0);
+    /// Puts the batch on the manager's dead-letter queue, under a header that gives `cause` and
+    /// `destination`.
+    Outcome dead_letter(Batch batch, const Error& cause, const Address& destination, std::uint32_t hops = 0);
+
+    /// Runs `puts`, whose calls on this object have their true outcomes and store nothing.
+    void rehearse(const std::function<void()>& puts);
+    /// What has gone amiss in the puts that led to topics.
+    [[nodiscard]] const PublishTally& publications() const { return publications_; }
+
+private:
+    /// A route, and what its definitions mean for a put.
+    struct Inlet {
+        Route route;
+        /// Why nothing can be put there.
+        std::optional<Error> barrier;
+        /// The refusal when it is full, made once.
+        std::optional<Error> full;
+        Lane lane;
+        storage::Order order = storage::Order::priority;
+        bool transmits = false;
+        std::uint64_t max_depth = 0;
+        std::size_t max_length = 0;
+        std::int32_t priority = 0;
+        std::int32_t persistence = 0;
+        std::optional<Duration> longest_life;
+        std::string stream_queue;
+    };
+
+    Inlet& inlet(const Address& address);
+    const Object& manager();
+    /// What a put would do, apart from streaming.
+    Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
+    void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
+    void store(const Inlet& inlet, Batch& batch, std::uint32_t hops);
+    void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;
+    /// Stores admitted messages for a cluster's members. It cuts `outcome` short if the local instance
+    /// refuses.
+    void spread(Inlet& inlet, Batch& batch, std::uint32_t hops, Outcome& outcome, bool is_copy);
+    OpenHandle& handle() { return given_handle_ != nullptr ? *given_handle_ : own_handle_; }
+
+    Transaction& tx_;
+    std::uint64_t job_;
+    std::map<Address, Inlet> inlets_;
+    std::optional<Object> manager_;
+    OpenHandle own_handle_;
+    OpenHandle* given_handle_ = nullptr;
+    /// During a rehearsal: how many messages each queue would have gained.
+    std::optional<std::map<std::string, std::uint64_t>> rehearsed_;
+    std::shared_ptr<Publisher> publisher_;
+    PublishTally publications_;
+};
+
+}  // namespace qm

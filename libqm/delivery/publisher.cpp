@@ -1,0 +1,154 @@
+#include "libqm/delivery/publisher.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/delivery/copy.h"
+#include "libqm/delivery/retained.h"
+#include "libqm/delivery/subscriptions.h"
+#include "libqm/objects/attribute.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+#include "libqm/state/task.h"
+
+namespace qm {
+namespace {
+
+/// Whether a publication fails if the subscription can have no copy. Every message is stored durably, so
+/// the ALLAVAIL that NPMSGDLV has by default gives way to PMSGDLV: only a topic that asks for it skips
+/// copies.
+bool must_receive(const Object& subscription, const Lineage& lineage, const Descriptor& descriptor) {
+    const std::string_view own = lineage.text("NPMSGDLV");
+    const bool chosen = lineage.giver("NPMSGDLV").name != base_topic || has_word("ALL ALLDUR", own);
+    const std::string_view rule = descriptor.persistence == 0 && chosen ? own : lineage.text("PMSGDLV");
+    return rule == "ALL" || (rule != "ALLAVAIL" && is_durable(subscription));
+}
+
+Copy copy_for(const Object& subscription, const Lineage& lineage, std::uint32_t hops = 0) {
+    return {.subscription = subscription,
+            .uses_dead_letter_queue = lineage.uses_dead_letter_queue(),
+            .hops = hops};
+}
+
+bool holds_publications(Transaction& tx, const Object& topic) {
+    return (topic.number("LOGAGE") != 0 && topic.number("LOGSIZE") != 0) ||
+           std::ranges::any_of(tasks_reading(tx, topic.name), [](const Task& task) { return !task.stopped; });
+}
+
+}  // namespace
+
+std::shared_ptr<Publisher> Publisher::start(Transaction& tx) {
+    auto publisher = std::make_shared<Publisher>(tx);
+    tx.before_commit([publisher] { publisher->settle(); });
+    return publisher;
+}
+
+const Publisher::Audience& Publisher::audience(std::string_view topic) {
+    if (const auto known = audiences_.find(topic); known != audiences_.end()) return known->second;
+    Audience found{Lineage{tx_, topic}};
+    for (const Object& subscription : subscriptions_to(tx_, topic, found.lineage.highest_root()))
+        found.subscriptions.push_back(
+            &subscriptions_.try_emplace(subscription.name, subscription).first->second);
+    for (const Object& defined : found.lineage.topics()) {
+        if (!Log::is_kept_for(defined)) continue;
+        found.logs.push_back(&logs_.try_emplace(defined.name, tx_, defined).first->second);
+        found.keeps = found.keeps || holds_publications(tx_, defined);
+    }
+    return audiences_.emplace(topic, std::move(found)).first->second;
+}
+
+std::optional<Error> Publisher::barrier(const Audience& audience, const Publication& publication) const {
+    if (const Object& topic = audience.lineage.giver("PUB"); topic.is("PUB", "DISABLED"))
+        return Error{Reason::put_inhibited,
+                     fmt::format("publishing to topic {} on {} is inhibited", topic.name, tx_.manager_name()),
+                     alter_line(tx_.manager_name(), topic, "PUB(ENABLED)")};
+    if (publication.needs_receiver && !publication.retain && !audience.keeps &&
+        audience.subscriptions.empty())
+        return Error{Reason::no_subs_matched,
+                     fmt::format("nobody on {} receives or keeps publications on '{}'", tx_.manager_name(),
+                                 printable(publication.topic))};
+    return std::nullopt;
+}
+
+/// Why the batch as a whole cannot be published, if it cannot.
+std::optional<Error> Publisher::rehearse(Delivery& delivery, const Audience& audience, const Batch& batch) {
+    std::optional<Error> failure;
+    std::optional<Error> last_refusal;
+    bool all_arrive_somewhere = audience.keeps || audience.subscriptions.empty();
+    delivery.rehearse([&] {
+        for (const Object* subscription : audience.subscriptions) {
+            PublishTally amiss = copy_for(*subscription, audience.lineage).send(tx_, delivery, batch).amiss;
+            all_arrive_somewhere = all_arrive_somewhere || amiss.skipped == 0;
+            if (amiss.skipped == 0) continue;
+            last_refusal = std::move(amiss.refusal);
+            if (!must_receive(*subscription, audience.lineage, batch.descriptor)) continue;
+            failure = last_refusal;
+            return;
+        }
+    });
+    const Publication& publication = batch.descriptor.publication;
+    return !failure && publication.needs_receiver && !publication.retain && !all_arrive_somewhere
+               ? last_refusal
+               : failure;
+}
+
+/// Subscribers may share a queue, and do share the dead-letter queue, so the longest run that fits is found
+/// by trying.
+Outcome Publisher::admit(Delivery& delivery, const Audience& audience, const Batch& batch) {
+    const std::size_t count = batch.size();
+    if (auto error = barrier(audience, batch.descriptor.publication)) return {0, count, std::move(error)};
+    std::optional<Error> cause = rehearse(delivery, audience, batch);
+    if (!cause) return {count};
+    std::size_t fits = 0;
+    for (std::size_t fails = count, tried = 1; fits + 1 < fails; tried = (fits + fails) / 2) {
+        if (auto error = rehearse(delivery, audience, batch.first(tried))) {
+            cause = std::move(error);
+            fails = tried;
+        } else {
+            fits = tried;
+        }
+    }
+    if (cause->reason() == Reason::msg_too_big_for_q || cause->reason() == Reason::msg_too_big_for_q_mgr)
+        return {fits, 1, std::move(cause)};
+    return {fits, count - fits, Error{Reason::publication_failure, cause->what(), cause->cure()}};
+}
+
+Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch batch, std::uint32_t hops,
+                           PublishTally& tally) {
+    Publication& publication = batch.descriptor.publication;
+    // A task whose unit is a manager alias cannot tell that it sends a message back. It ends here.
+    if (hops > 0 && publication.subscription.empty() && came_from(publication, tx_.manager_name(), topic))
+        return {batch.size()};
+    if (publication.sources.size() > longest_task_chain)
+        return {0, batch.size(),
+                Error{Reason::max_activities,
+                      fmt::format("a message may pass through at most {} routing tasks", longest_task_chain),
+                      "Copy to this topic from one that is earlier in the chain."}};
+    publication.topic = topic;
+    publication.subscription.clear();
+    batch.descriptor.recovery.retried_on.clear();  // A retry ends here, and its copies are not pending.
+
+    const Audience& listeners = audience(topic);
+    Outcome outcome = admit(delivery, listeners, batch);
+    if (outcome.accepted == 0) return outcome;
+    if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
+    for (const Object* subscription : listeners.subscriptions) {
+        const Copy::Result sent = copy_for(*subscription, listeners.lineage, hops).send(tx_, delivery, batch);
+        received_[subscription] += sent.received;
+        tally.add(sent.amiss);
+    }
+    for (Log* log : listeners.logs) log->append(batch);
+    if (publication.retain) retain(tx_, batch);
+    if (!publication.retain && !listeners.keeps && listeners.subscriptions.empty())
+        tally.unheard += outcome.accepted;
+    return outcome;
+}
+
+void Publisher::settle() {
+    for (const auto& [subscription, count] : received_) count_received(tx_, subscription->name, count);
+    // An MQSC script may have gone on to delete the topic.
+    for (auto& [name, log] : logs_)
+        if (find_object(tx_, ObjectClass::topic, name)) log.settle();
+}
+
+}  // namespace qm

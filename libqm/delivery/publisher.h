@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "libqm/delivery/delivery.h"
+#include "libqm/delivery/log.h"
+#include "libqm/routing/lineage.h"
+
+namespace qm {
+
+/// What `Delivery` does with a put that leads to a topic, during one transaction: it hands the same batch to
+/// the subscribers, the logs and the retained publication, so that they all share its bodies.
+///
+/// A publication reaches all of those that must have it, or none.
+class Publisher {
+public:
+    /// The transaction keeps it until the commit, before which it settles the logs and the counts.
+    static std::shared_ptr<Publisher> start(Transaction& tx);
+    explicit Publisher(Transaction& tx) : tx_(tx) {}
+
+    Outcome publish(Delivery& delivery, std::string_view topic, Batch batch, std::uint32_t hops,
+                    PublishTally& tally);
+
+private:
+    /// Who gets the publications on one topic string.
+    struct Audience {
+        Lineage lineage;
+        std::vector<const Object*> subscriptions;
+        std::vector<Log*> logs;
+        /// Whether one of the logs would still hold a publication after the commit.
+        bool keeps = false;
+    };
+
+    const Audience& audience(std::string_view topic);
+    [[nodiscard]] std::optional<Error> barrier(const Audience& audience,
+                                               const Publication& publication) const;
+    std::optional<Error> rehearse(Delivery& delivery, const Audience& audience, const Batch& batch);
+    Outcome admit(Delivery& delivery, const Audience& audience, const Batch& batch);
+    void settle();
+
+    Transaction& tx_;
+    std::map<std::string, Audience, std::less<>> audiences_;
+    std::map<std::string, Object> subscriptions_;
+    std::map<std::string, Log> logs_;
+    std::map<const Object*, std::uint64_t> received_;
+};
+
+}  // namespace qm

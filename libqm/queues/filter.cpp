@@ -1,0 +1,84 @@
+#include "libqm/queues/filter.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace qm {
+namespace {
+
+bool is_bound_for(const Descriptor& descriptor, const Address& wanted) {
+    const auto matches = [&](const auto& header) {
+        return header && is_selected_by(header->destination, wanted);
+    };
+    return matches(descriptor.dead_letter) || matches(descriptor.transmission);
+}
+
+bool failed_for(const Descriptor& descriptor, Reason wanted) {
+    const auto matches = [&](const auto& failure) { return failure && Reason{failure->reason} == wanted; };
+    return matches(descriptor.dead_letter) || matches(descriptor.recovery.last_refusal);
+}
+
+}  // namespace
+
+bool is_selected_by(const Address& destination, const Address& wanted) {
+    return destination.queue == wanted.queue &&
+           (wanted.manager.empty() || destination.manager == wanted.manager);
+}
+
+bool Selection::filters() const {
+    return ids || correl_id || !contains.empty() || !match.empty() || !properties.empty() || older_than ||
+           newer_than || reason || destination || range || descriptor_test || message_test;
+}
+
+Filter::Filter(Selection selection) : selection_(std::move(selection)) {
+    if (selection_.ids) std::ranges::sort(*selection_.ids);
+    for (const std::string& expression : selection_.match) patterns_.emplace_back(expression);
+}
+
+void Filter::apply(Transaction& tx, Batch& batch) const {
+    if (!passes(batch.descriptor, tx.now())) return batch.keep({});
+    if (selection_.ids) batch.keep(slots_with_ids(batch));
+    if (batch.empty() || (selection_.contains.empty() && patterns_.empty() && !selection_.message_test))
+        return;
+    tx.store().load(batch);
+    storage::Bitmap matching;
+    for (const storage::Slot slot : batch.slots())
+        if (passes(Message{batch.id(slot), batch.descriptor, batch.body(slot)})) matching.add(slot);
+    batch.keep(matching);
+}
+
+bool Filter::passes(const Descriptor& descriptor, Time now) const {
+    const Selection& wanted = selection_;
+    const Duration age = now - descriptor.put_time;
+    if (wanted.correl_id && descriptor.correl_id != *wanted.correl_id) return false;
+    if (wanted.older_than && age < *wanted.older_than) return false;
+    if (wanted.newer_than && age >= *wanted.newer_than) return false;
+    if (wanted.reason && !failed_for(descriptor, *wanted.reason)) return false;
+    if (wanted.destination && !is_bound_for(descriptor, *wanted.destination)) return false;
+    for (const Property& property : wanted.properties)
+        if (std::ranges::find(descriptor.properties, property) == descriptor.properties.end()) return false;
+    return !wanted.descriptor_test || wanted.descriptor_test(descriptor);
+}
+
+bool Filter::passes(const Message& message) const {
+    for (const std::string& text : selection_.contains)
+        if (::memmem(message.body.data(), message.body.size(), text.data(), text.size()) == nullptr)
+            return false;
+    for (const Pattern& pattern : patterns_)
+        if (!pattern.found_in(message.body)) return false;
+    return !selection_.message_test || selection_.message_test(message);
+}
+
+storage::Bitmap Filter::slots_with_ids(const Batch& batch) const {
+    storage::Bitmap slots;
+    const storage::Slot span = batch.slots().span();
+    for (auto id = std::ranges::lower_bound(*selection_.ids, batch.id(0)); id != selection_.ids->end();
+         ++id) {
+        const std::uint64_t slot = id->steps_after(batch.id(0)).value_or(span);
+        if (slot >= span) break;
+        slots.add(static_cast<storage::Slot>(slot));
+    }
+    return slots;
+}
+
+}  // namespace qm

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "libqm/manager/transaction.h"
+#include "libqm/queues/pattern.h"
+#include "libqm/queues/selection.h"
+
+namespace qm {
+
+/// Whether a header's destination is the one that `Selection::destination` asks for.
+bool is_selected_by(const Address& destination, const Address& wanted);
+
+/// A selection's tests, made ready to apply. Its range and limit belong to `Scan`.
+class Filter {
+public:
+    /// Throws Error (usage) for a malformed regular expression.
+    explicit Filter(Selection selection);
+
+    [[nodiscard]] const Selection& selection() const { return selection_; }
+    /// Drops the messages that do not match. It reads bodies only if a test needs them.
+    void apply(Transaction& tx, Batch& batch) const;
+
+private:
+    [[nodiscard]] bool passes(const Descriptor& descriptor, Time now) const;
+    [[nodiscard]] bool passes(const Message& message) const;
+    [[nodiscard]] storage::Bitmap slots_with_ids(const Batch& batch) const;
+
+    Selection selection_;
+    std::vector<Pattern> patterns_;
+};
+
+}  // namespace qm

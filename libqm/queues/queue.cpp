@@ -1,0 +1,55 @@
+#include "libqm/queues/queue.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/error.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/objects/lease.h"
+#include "libqm/rights/audit.h"
+
+namespace qm {
+
+std::vector<storage::Lane> free_lanes(Transaction& tx, std::string_view queue) {
+    std::vector<Lane> lanes = visible_lanes(tx, queue);
+    std::erase_if(lanes, [](const Lane& lane) { return lane.kind != Lane::Kind::ready; });
+    return lanes;
+}
+
+std::vector<storage::Lane> visible_lanes(Transaction& tx, std::string_view queue) {
+    std::vector<Lane> lanes;
+    for (storage::LaneState& state : tx.store().lanes(queue))
+        if (state.lane.kind <= Lane::Kind::ready) lanes.push_back(std::move(state.lane));
+    return lanes;
+}
+
+std::uint64_t queue_depth(Transaction& tx, std::string_view queue) {
+    for (const Lane& lane : free_lanes(tx, queue)) tx.store().expire(lane, tx.now());
+    return tx.store().depth(queue);
+}
+
+bool queue_in_use(Transaction& tx, std::string_view queue) {
+    return tx.store().has_claims(queue) ||
+           std::ranges::any_of(tx.store().lanes(queue), [](const auto& state) {
+               return state.lane.kind == Lane::Kind::sent && state.depth > 0;
+           });
+}
+
+std::uint64_t clear_queue(Transaction& tx, std::string_view queue) {
+    require_not_leased(tx, ObjectClass::queue, queue);
+    if (queue_in_use(tx, queue))
+        throw Error{
+            Reason::object_in_use,
+            fmt::format("a consumer or a channel holds messages of queue {} on {}", queue, tx.manager_name()),
+            "Try again when it has finished. qmchannel status shows what is unacknowledged."};
+    std::uint64_t cleared = 0;
+    for (const Lane& lane : free_lanes(tx, queue)) cleared += tx.store().clear(lane);
+    if (cleared > 0) audit(tx, {"clear", std::string{queue}, "", cleared});
+    return cleared;
+}
+
+void forget_queue(Transaction& tx, std::string_view queue) {
+    clear_queue(tx, queue);
+    for (const storage::LaneState& state : tx.store().lanes(queue)) tx.store().erase(state.lane);
+}
+
+}  // namespace qm

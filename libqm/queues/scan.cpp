@@ -1,0 +1,129 @@
+#include "libqm/queues/scan.h"
+
+namespace qm {
+namespace {
+
+// A step's bounds keep memory small, and other commands' wait for the store to milliseconds.
+constexpr std::uint64_t step_bytes = 4 << 20;
+constexpr std::size_t step_batches = 16384;
+/// A chunk keeps its batches, and a getter may hold two chunks.
+constexpr std::size_t chunk_batches = 4096;
+
+}  // namespace
+
+Scan::Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection, Purpose purpose)
+    : filter_(std::move(selection)),
+      purpose_(purpose),
+      left_(filter_.selection().limit.value_or(UINT64_MAX)) {
+    if (filter_.selection().ids && filter_.selection().ids->empty()) left_ = 0;
+    restart(tx, lanes);
+}
+
+void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
+    const Selection& selection = filter_.selection();
+    cursors_.clear();
+    current_ = 0;
+    numbered_ = 0;
+    numbered_to_ = {};
+    for (const Lane& lane : lanes) {
+        storage::Cursor& cursor =
+            cursors_.emplace_back(storage::Cursor{.lane = lane,
+                                                  .horizon = tx.store().state(lane).horizon,
+                                                  .unclaimed_only = purpose_ == Purpose::take});
+        if (selection.range) continue;  // It counts every message, so no index may pass over any.
+        if (selection.ids && selection.ids->size() == 1) cursor.id = selection.ids->front();
+        cursor.correl_id = selection.correl_id;
+    }
+}
+
+void Scan::end_at(std::int64_t horizon) {
+    for (storage::Cursor& cursor : cursors_) cursor.horizon = std::min(cursor.horizon, horizon);
+}
+
+void Scan::extend(Transaction& tx, const std::vector<Lane>& lanes) {
+    const std::vector<storage::Cursor> before = cursors_;
+    restart(tx, lanes);
+    for (storage::Cursor& cursor : cursors_)
+        for (const storage::Cursor& old : before)
+            if (old.lane == cursor.lane && old.horizon <= cursor.horizon) cursor.floor = old.horizon;
+}
+
+void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit) {
+    const std::uint64_t byte_limit = tx.store().bytes_read() + step_bytes;
+    for (std::size_t seen = 0;
+         most > 0 && !done() && seen < step_batches && tx.store().bytes_read() < byte_limit; ++seen) {
+        auto batch = tx.store().next(cursors_[current_]);
+        if (!batch) {
+            ++current_;
+            continue;
+        }
+        if (discard_if_expired(tx, *batch)) continue;
+        if (filter_.selection().range) keep_in_range(*batch);
+        filter_.apply(tx, *batch);
+        const std::uint64_t matching = batch->size();
+        const std::uint64_t count = std::min({matching, most, left_});
+        if (count == 0) continue;
+        if (count < matching) {
+            batch->keep(batch->slots().first(count));
+            cursors_[current_].position = batch->position(batch->slots().span());
+        }
+        most -= count;
+        left_ -= count;
+        if (!visit(*batch)) return;
+    }
+}
+
+Chunk Scan::read(Transaction& tx, bool load, std::uint64_t most) {
+    Chunk chunk;
+    const auto take = [&](Batch& batch) {
+        if (load) tx.store().load(batch);
+        chunk.batches.push_back(std::move(batch));
+        return chunk.batches.size() < chunk_batches;
+    };
+    step(tx, most, take);
+    // A reader pays four syncs for each chunk, so it takes a second step where the first was light on memory.
+    if (load && !chunk.empty() && chunk.batches.size() < chunk_batches &&
+        tx.store().bytes_read() < step_bytes + step_bytes / 8)
+        step(tx, most - chunk.size(), take);
+    return chunk;
+}
+
+void Scan::put_back(const Batch& batch) {
+    if (batch.empty()) return;
+    cursors_[current_].position = batch.position(batch.slots().find(0));
+    left_ += batch.size();
+}
+
+std::vector<storage::Cursor> Scan::place() const {
+    return {cursors_.begin() + static_cast<std::ptrdiff_t>(current_), cursors_.end()};
+}
+
+void Scan::go_to(std::vector<storage::Cursor> place) {
+    cursors_ = std::move(place);
+    current_ = 0;
+}
+
+/// Messages in flight are numbered, so they stay until they are acknowledged, and expire at the other end.
+bool Scan::discard_if_expired(Transaction& tx, const Batch& batch) const {
+    if (batch.lane().kind != Lane::Kind::ready || !batch.descriptor.expired(tx.now())) return false;
+    if (purpose_ == Purpose::take || !tx.store().has_claims(batch.lane().queue)) tx.store().remove(batch);
+    return true;
+}
+
+void Scan::keep_in_range(Batch& batch) {
+    const Selection::Range range = *filter_.selection().range;
+    storage::Bitmap inside;
+    for (const storage::Slot slot : batch.slots()) {
+        // A message that is read again, after a step that ended early, was inside the range the first time.
+        if (const std::pair at{current_, batch.position(slot)}; at >= numbered_to_) {
+            if (numbered_ == range.last) break;
+            numbered_to_ = {at.first, at.second + 1};
+            if (++numbered_ < range.first) continue;
+        }
+        inside.add(slot);
+    }
+    if (inside.empty() && numbered_ == range.last) left_ = 0;
+    batch.keep(inside);
+}
+
+}  // namespace qm

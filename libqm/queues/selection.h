@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libqm/base/reason.h"
+#include "libqm/queues/message.h"
+
+namespace qm {
+
+/// Which messages a command works on. Every part that is set must match.
+struct Selection {
+    /// Places among the queue's messages, counted from 1, both ends included.
+    struct Range {
+        std::uint64_t first = 1;
+        std::uint64_t last = UINT64_MAX;
+    };
+
+    /// Any of these ids. An empty list selects nothing.
+    std::optional<std::vector<MessageId>> ids;
+    std::optional<MessageId> correl_id;
+    /// Bytes that the body holds, all of them.
+    std::vector<std::string> contains;
+    /// Perl-compatible regular expressions that the body matches, all of them.
+    std::vector<std::string> match;
+    std::vector<Property> properties;
+    std::optional<Duration> older_than;
+    std::optional<Duration> newer_than;
+    /// The dead-letter header's reason.
+    std::optional<Reason> reason;
+    /// The destination in the dead-letter or transmission header. A blank manager matches any.
+    std::optional<Address> destination;
+    std::optional<Range> range;
+    /// At most this many.
+    std::optional<std::uint64_t> limit;
+    /// Tests of a command's own. The first is asked once per batch, the second once per message.
+    std::function<bool(const Descriptor&)> descriptor_test;
+    std::function<bool(const Message&)> message_test;
+
+    /// Whether anything but `limit` is set.
+    [[nodiscard]] bool filters() const;
+};
+
+}  // namespace qm

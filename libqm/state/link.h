@@ -1,0 +1,155 @@
+#pragma once
+
+#include "libqm/manager/transaction.h"
+#include "libqm/transport/packet.h"
+
+// The stored state of each end of a channel.
+
+namespace qm {
+
+/// What has crossed a channel, ever.
+struct Traffic {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t packets = 0;
+    Time last;
+
+    bool operator==(const Traffic&) const = default;
+    static void fields(auto& field) {
+        field(1, &Traffic::messages);
+        field(2, &Traffic::bytes);
+        field(3, &Traffic::packets);
+        field(4, &Traffic::last);
+    }
+};
+
+/// A shipment in flight.
+struct UnackedPacket {
+    Token token{};
+    /// The number of its last message.
+    std::uint64_t through = 0;
+    std::uint64_t bytes = 0;
+
+    bool operator==(const UnackedPacket&) const = default;
+    static void fields(auto& field) {
+        field(1, &UnackedPacket::token);
+        field(2, &UnackedPacket::through);
+        field(3, &UnackedPacket::bytes);
+    }
+};
+
+/// The sending end, named after its channel. It has messages in flight to one peer at a time, and starts a
+/// new epoch whenever the peer changes. Epochs only rise, and the record outlives the channel's definition.
+struct Outbound {
+    static constexpr std::string_view record_kind = "outbound";
+
+    std::string channel;
+    std::string peer;
+    Key peer_key{};
+    /// The transmission queue and lane that the messages in flight came from.
+    std::string queue;
+    std::string lane_tag;
+
+    std::uint64_t epoch = 0;
+    /// Whether further messages may be numbered in the epoch.
+    bool open = false;
+    std::uint64_t acknowledged = 0;
+    /// The token of the shipment that held the last message acknowledged.
+    Token token{};
+    std::vector<UnackedPacket> unacked;
+    /// The receiver has been asked to close the epoch, and nothing more is sent until it answers.
+    bool recalling = false;
+    /// The two ends disagree about what has crossed. Only the operator can make it go on.
+    bool diverged = false;
+
+    /// When the oldest unanswered packet was last sent, or the last refusal came. Not set: act at once.
+    Time last_try;
+    std::optional<StoredError> trouble;
+    /// The trouble is the receiver's answer, so only another try can show that it has passed.
+    bool refused = false;
+    /// The trouble is that the receiver is waiting for room.
+    bool paused = false;
+
+    Traffic traffic;
+    /// The receiver's count for the epoch; and when either end last dead-lettered a message, and why.
+    std::uint64_t dead_lettered = 0;
+    Time dead_letter_time;
+    std::optional<StoredError> dead_letter;
+
+    [[nodiscard]] std::uint64_t numbered() const {
+        return unacked.empty() ? acknowledged : unacked.back().through;
+    }
+    [[nodiscard]] std::uint64_t in_flight() const { return numbered() - acknowledged; }
+    [[nodiscard]] Lane sent_lane() const { return {queue, Lane::Kind::sent, channel}; }
+    void set_trouble(const std::optional<Error>& cause);
+
+    bool operator==(const Outbound&) const = default;
+    static void fields(auto& field) {
+        field(1, &Outbound::channel);
+        field(2, &Outbound::peer);
+        field(3, &Outbound::peer_key);
+        field(4, &Outbound::queue);
+        field(5, &Outbound::lane_tag);
+        field(6, &Outbound::epoch);
+        field(7, &Outbound::open);
+        field(8, &Outbound::acknowledged);
+        field(9, &Outbound::token);
+        field(10, &Outbound::unacked);
+        field(11, &Outbound::recalling);
+        field(12, &Outbound::diverged);
+        field(13, &Outbound::last_try);
+        field(14, &Outbound::trouble);
+        field(15, &Outbound::refused);
+        field(16, &Outbound::paused);
+        field(17, &Outbound::traffic);
+        field(18, &Outbound::dead_lettered);
+        field(19, &Outbound::dead_letter_time);
+        field(20, &Outbound::dead_letter);
+    }
+};
+
+/// The channel's record, or a new one.
+Outbound load_outbound(Transaction& tx, std::string_view channel);
+/// Writes the record only if it has changed, so that an idle channel commits nothing.
+void save_outbound(Transaction& tx, const Outbound& link);
+
+/// Applies an acknowledgement from the link's peer: removes what was accepted, and frees the rest if the
+/// epoch is closed. Returns how many messages it shows to be newly dead-lettered.
+std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch, const Receipt& receipt);
+/// Asks for the messages in flight back. They are free once the peer has answered.
+void recall(Transaction& tx, Outbound& link);
+/// Ends the epoch, and puts the messages in flight back at the head of the transmission queue. Unless the
+/// receiver has closed the epoch, they may arrive twice.
+void release(Transaction& tx, Outbound& link);
+/// Stops the link until RESET CHANNEL.
+void mark_diverged(Transaction& tx, Outbound& link, std::string_view why);
+
+/// The receiving end, for one sender. A re-created sender has a new key, and so a record of its own.
+struct Inbound {
+    static constexpr std::string_view record_kind = "inbound";
+
+    std::string channel;
+    std::string peer;
+    std::uint64_t epoch = 0;
+    Receipt receipt;
+    /// The full or inhibited destination that it is waiting for, and since when.
+    Address blocked;
+    Time blocked_since;
+    Traffic traffic;
+
+    bool operator==(const Inbound&) const = default;
+    static void fields(auto& field) {
+        field(1, &Inbound::channel);
+        field(2, &Inbound::peer);
+        field(3, &Inbound::epoch);
+        field(4, &Inbound::receipt);
+        field(5, &Inbound::blocked);
+        field(6, &Inbound::blocked_since);
+        field(7, &Inbound::traffic);
+    }
+};
+
+/// The channel's name, a blank, and the sender's key.
+std::string inbound_name(std::string_view channel, const Key& sender);
+
+}  // namespace qm

@@ -1,0 +1,140 @@
+#include "libqm/transport/ends.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/names.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+#include "libqm/objects/types.h"
+#include "libqm/queues/message.h"
+#include "libqm/routing/resolve.h"
+#include "libqm/state/roster.h"
+#include "libqm/transport/cluster_senders.h"
+
+namespace qm {
+namespace {
+
+/// MAXMSGL(0) leaves the limit to the queues.
+std::size_t channel_length_limit(const Object& channel) {
+    const auto limit = static_cast<std::size_t>(channel.number("MAXMSGL"));
+    return limit == 0 ? longest_body : limit;
+}
+
+/// The channel that a transmission queue's trigger names: "" for any, and nothing if it has no trigger.
+std::optional<std::string> triggered_channel(Transaction& tx, std::string_view queue_name) {
+    const auto queue = find_object(tx, ObjectClass::queue, queue_name);
+    if (!queue || queue->type != ObjectType::local_queue || queue->is("TRIGGER", "NO") ||
+        queue->is("TRIGTYPE", "NONE"))
+        return std::nullopt;
+    if (!queue->text("TRIGDATA").empty()) return std::string{queue->text("TRIGDATA")};
+    const auto process = find_object(tx, ObjectClass::process, queue->text("PROCESS"));
+    return std::string{process ? process->text("USERDATA") : ""};
+}
+
+}  // namespace
+
+bool is_sender(ObjectType type) {
+    return type == ObjectType::sender || type == ObjectType::server;
+}
+
+bool is_receiver(ObjectType type) {
+    return type == ObjectType::receiver || type == ObjectType::requester ||
+           type == ObjectType::cluster_receiver;
+}
+
+Sender describe_sender(Transaction& tx, const Object& channel) {
+    const ChannelMode mode = channel_mode(tx, channel.name);
+    // A cluster sender may be modelled on the receiver that it leads to, and needs no START.
+    const bool clustered = !is_sender(channel.type);
+    return {.channel = channel.name,
+            .type = clustered ? ObjectType::cluster_sender : channel.type,
+            .lane = clustered ? cluster_lane(channel.name) : Lane{std::string{channel.text("XMITQ")}},
+            .connection = std::string{channel.text("CONNAME")},
+            .running = clustered ? mode != ChannelMode::stopped : mode == ChannelMode::started,
+            .stopped = mode == ChannelMode::stopped,
+            .uses_dead_letter_queue = channel.is("USEDLQ", "YES"),
+            .max_length = channel_length_limit(channel),
+            .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
+}
+
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue, Senders which) {
+    std::vector<Sender> senders;
+    std::set<Lane> served;
+    for (const Object& channel :
+         queue.empty() ? list_objects(tx, ObjectClass::channel) : channels_of_queue(tx, queue)) {
+        if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
+        senders.push_back(describe_sender(tx, channel));
+        if (senders.back().running) served.insert(senders.back().lane);
+    }
+    for (Sender& sender : senders) {
+        if (sender.running || sender.stopped || served.contains(sender.lane)) continue;
+        if (tx.store().depth(sender.lane.queue) == 0) continue;
+        sender.running = is_triggered(tx, sender);
+        if (sender.running) served.insert(sender.lane);
+    }
+    if (queue.empty() || queue == cluster_transmit_queue)
+        std::ranges::move(cluster_senders(tx, which), std::back_inserter(senders));
+    return senders;
+}
+
+bool is_triggered(Transaction& tx, const Sender& sender) {
+    const auto triggered = triggered_channel(tx, sender.lane.queue);
+    return triggered && (triggered->empty() || *triggered == sender.channel);
+}
+
+Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane) {
+    const auto idle = std::ranges::find(senders, lane, &Sender::lane);
+    if (idle == senders.end() && lane.queue == cluster_transmit_queue)
+        return {Reason::channel_not_available, "no member of a cluster has the channel that they wait for",
+                "They go when it rejoins. To send them elsewhere, use qmreroute."};
+    if (idle == senders.end())
+        return {Reason::channel_not_available, "no sender channel serves it",
+                mqsc_line(tx.manager_name(),
+                          fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
+                                      mqsc_quoted(lane.queue)))};
+    return {Reason::channel_not_available,
+            fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
+            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};
+}
+
+std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender) {
+    if (auto fault = transmission_queue_fault(tx, sender.lane.queue)) return fault;
+    const Object queue = require_object(tx, ObjectClass::queue, sender.lane.queue);
+    if (queue.is("GET", "ENABLED")) return std::nullopt;
+    return Error{
+        Reason::get_inhibited,
+        fmt::format("gets from transmission queue {} on {} are inhibited", queue.name, tx.manager_name()),
+        alter_line(tx.manager_name(), queue, "GET(ENABLED)")};
+}
+
+Receiver open_receiver(Transaction& tx, std::string_view channel) {
+    tx.require_running();
+    const auto cure = [&](std::string_view verb, std::string_view rest) {
+        return mqsc_line(tx.manager_name(),
+                         fmt::format("{} CHANNEL({}){}", verb, mqsc_quoted(channel), rest));
+    };
+    const auto found = find_object(tx, ObjectClass::channel, channel);
+    if (!found || !is_receiver(found->type))
+        throw Error{Reason::unknown_channel_name,
+                    fmt::format("{} has no receiver channel {}", tx.manager_name(), channel),
+                    found ? "A channel of another type has that name there. Give the pair a new one."
+                          : cure("DEFINE", " CHLTYPE(RCVR)")};
+    if (channel_mode(tx, channel) == ChannelMode::stopped)
+        throw Error{Reason::channel_not_available,
+                    fmt::format("receiver channel {} on {} is stopped", channel, tx.manager_name()),
+                    cure("START", "")};
+    // The product of two nine-digit numbers of milliseconds would overflow.
+    constexpr std::int64_t a_century_in_ms = std::int64_t{100} * 365 * 86'400'000;
+    return {
+        found->is("USEDLQ", "YES"), channel_length_limit(*found),
+        std::chrono::milliseconds{std::min(found->number("MRRTY") * found->number("MRTMR"), a_century_in_ms)},
+        found->type == ObjectType::cluster_receiver};
+}
+
+Error too_long_for_channel(std::string_view channel, std::size_t limit) {
+    return {Reason::msg_too_big_for_channel,
+            fmt::format("a message is longer than the MAXMSGL({}) of channel {}", limit, channel),
+            "Raise MAXMSGL at both ends of the channel."};
+}
+
+}  // namespace qm

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "libqm/base/error.h"
+#include "libqm/define/channel_control.h"
+#include "libqm/manager/transaction.h"
+
+// The two ends of a channel, as their definitions and modes make them.
+
+namespace qm {
+
+struct Sender {
+    std::string channel;
+    ObjectType type = ObjectType::sender;
+    /// Where its messages wait.
+    Lane lane;
+    std::string connection;
+    /// The manager at the other end, if that is known without resolving `connection`.
+    std::string peer;
+    /// Whether that is a full repository of the channel's cluster.
+    bool to_repository = false;
+    /// Whether it is started, or started by its transmission queue's trigger.
+    bool running = false;
+    bool stopped = false;
+    bool uses_dead_letter_queue = true;
+    std::size_t max_length = 0;
+    /// How long it waits for an answer, and after a refusal.
+    Duration retry_interval{0};
+};
+
+bool is_sender(ObjectType type);
+bool is_receiver(ObjectType type);
+
+Sender describe_sender(Transaction& tx, const Object& channel);
+/// `busy` leaves out the cluster senders that have neither messages nor trouble, as there may be very many.
+enum class Senders { all, busy };
+/// Every sending channel but the SYSTEM patterns, with the cluster senders last; or only those whose XMITQ is
+/// `queue`.
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {}, Senders which = Senders::all);
+/// Whether a message on its transmission queue would start it.
+bool is_triggered(Transaction& tx, const Sender& sender);
+/// Why nothing takes messages from a lane that none of `senders` is running for.
+Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane);
+/// Why the sender cannot read its transmission queue, if it cannot.
+std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender);
+
+struct Receiver {
+    bool uses_dead_letter_queue = true;
+    std::size_t max_length = 0;
+    /// How long it waits for a full or inhibited queue: MRRTY times MRTMR.
+    Duration patience{0};
+    bool clustered = false;
+};
+
+/// Throws Error if the manager or the channel takes no messages now.
+Receiver open_receiver(Transaction& tx, std::string_view channel);
+
+/// The cause for a message that is longer than `limit`, the channel's MAXMSGL.
+Error too_long_for_channel(std::string_view channel, std::size_t limit);
+
+}  // namespace qm

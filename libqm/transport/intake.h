@@ -1,0 +1,70 @@
+#pragma once
+
+#include <set>
+
+#include "libqm/channels/forward.h"
+#include "libqm/state/link.h"
+#include "libqm/transport/neighbours.h"
+
+namespace qm {
+
+/// Takes in the files in a manager's spool folder: delivers shipments and answers them, applies
+/// acknowledgements, and sets aside what cannot be used. The caller holds the manager's forwarding turn.
+///
+/// For each packet it commits, then answers, then removes the file, so a crash at any point repeats only
+/// steps that are harmless to repeat.
+class Intake {
+public:
+    Intake(Neighbours& neighbours, Manager& manager, Keyring& keys, ForwardReport& report)
+        : neighbours_(neighbours), manager_(manager), keys_(keys), report_(report) {}
+
+    void run();
+
+    /// The peers to which it sent acknowledgements.
+    [[nodiscard]] const std::set<std::string>& answered() const { return answered_; }
+    /// The peers from which it had acknowledgements.
+    [[nodiscard]] const std::set<std::string>& heard() const { return heard_; }
+
+private:
+    struct Packet {
+        std::string file_name;
+        std::uint64_t size = 0;
+        Key sender{};
+        Envelope envelope;
+    };
+    /// What a transaction has done with one sender's packets for one channel.
+    struct Taken {
+        Key sender{};
+        Inbound link;
+        bool has_news = false;
+        bool published = false;
+        std::vector<const Packet*> used;
+        std::vector<std::pair<const Packet*, std::string>> bad;
+    };
+
+    void take_files(const std::vector<std::string>& file_names);
+    std::optional<Packet> examine(const std::string& file_name);
+    /// Returns false if it has put the packet off.
+    bool check_sender(const Packet& packet);
+    void take_receipts(std::span<const Packet> packets);
+    /// Takes some of the packets in one transaction, answers them, and returns the rest.
+    std::span<const Packet> take_shipments(std::span<const Packet> packets);
+    /// Takes packets for one sender's channel off the front of `packets`, and adds their size to `bytes`.
+    Taken take_for_link(Transaction& tx, std::span<const Packet>& packets, std::uint64_t& bytes);
+    void answer(const Taken& taken);
+    std::vector<Batch> unpack(const Packet& packet, std::uint64_t skip);
+    void reject(const std::string& file_name, std::string_view reason);
+    [[nodiscard]] storage::Path path_of(const std::string& file_name) const;
+
+    Neighbours& neighbours_;
+    Manager& manager_;
+    Keyring& keys_;
+    ForwardReport& report_;
+    std::map<std::string, std::optional<Peer>> senders_;
+    /// Files from unknown senders, put off until the others are in: one of those may vouch for them.
+    std::optional<std::vector<std::string>> strangers_;
+    std::set<std::string> answered_;
+    std::set<std::string> heard_;
+};
+
+}  // namespace qm

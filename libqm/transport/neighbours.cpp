@@ -1,0 +1,127 @@
+#include "libqm/transport/neighbours.h"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/types.h"
+#include "libqm/state/link.h"
+#include "libqm/state/repository.h"
+
+namespace qm {
+namespace {
+
+bool is_this_host(const std::string& host) {
+    if (in_addr address{}; ::inet_pton(AF_INET, host.c_str(), &address) == 1)
+        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+    if (in6_addr address{}; ::inet_pton(AF_INET6, host.c_str(), &address) == 1)
+        return IN6_IS_ADDR_LOOPBACK(&address);
+    std::array<char, 256> own{};
+    ::gethostname(own.data(), own.size() - 1);
+    return to_upper(host) == "LOCALHOST" || to_upper(host) == to_upper(own.data());
+}
+
+Error untrusted_peer(const Manager& from, std::string_view name) {
+    return {
+        Reason::host_not_available,
+        fmt::format("{} is neither in this QM_HOME nor trusted by {}", name, from.name()),
+        fmt::format("If it is on another host, print its key there with qmchannel key, and trust it here: "
+                    "qmchannel trust {} KEY -m {}",
+                    shell_quoted(name), shell_quoted(from.name()))};
+}
+
+/// Why a cluster sender goes nowhere, if its member is known to have gone. Trusting it would not help.
+std::optional<Error> departed_member(Manager& from, const Sender& sender) {
+    if (sender.type != ObjectType::cluster_sender || sender.peer.empty()) return std::nullopt;
+    Transaction tx{from};
+    const std::vector<Member> members = tx.list<Member>(sender.peer + " ");
+    if (members.empty() || std::ranges::any_of(members, &Member::present)) return std::nullopt;
+    const Member& member = members.front();
+    return Error{
+        Reason::host_not_available,
+        fmt::format("{} has {} cluster {}", member.manager,
+                    member.standing == Member::Standing::removed ? "been removed from" : "left",
+                    member.cluster),
+        load_outbound(tx, sender.channel).unacked.empty()
+            ? "Messages that are bound to it go if it rejoins. To send them elsewhere, use qmreroute."
+            : "Free the messages in flight, which it may have received already: " +
+                  mqsc_line(from.name(),
+                            fmt::format("RESOLVE CHANNEL({}) ACTION(BACKOUT)", mqsc_quoted(sender.channel)))};
+}
+
+}  // namespace
+
+Manager& Neighbours::open(const std::string& name) {
+    if (own_ != nullptr && own_->name() == name) return *own_;
+    return opened_.try_emplace(name, home_, name, Manager::Need::any_state).first->second;
+}
+
+std::optional<Peer> Neighbours::find(Manager& from, const std::string& name) {
+    if (home_.has(name)) return Peer{name, own_public_key(open(name)), true};
+    Transaction tx{from};
+    const auto key = trusted_key(tx, name);
+    return key ? std::optional{Peer{name, *key, false}} : std::nullopt;
+}
+
+Peer Neighbours::locate(Manager& from, const Sender& sender, const std::string& last) {
+    std::optional<std::string> name;
+    if (!sender.peer.empty()) name = sender.peer;
+    for (const Endpoint& endpoint : parse_connection(sender.connection))
+        if (!name) name = name_for(from, endpoint, last);
+    if (!name)
+        throw Error{
+            Reason::host_not_available,
+            fmt::format("CONNAME '{}' means no manager of this QM_HOME and no trusted peer",
+                        printable(sender.connection)),
+            fmt::format("Say which manager it means: qmchannel map {} QMGR. One on another host must also "
+                        "be trusted: qmchannel trust QMGR KEY -m {}",
+                        shell_quoted(sender.connection), shell_quoted(from.name()))};
+    if (auto peer = find(from, *name)) return std::move(*peer);
+    throw departed_member(from, sender).value_or(untrusted_peer(from, *name));
+}
+
+std::optional<std::string> Neighbours::name_for(Manager& from, const Endpoint& endpoint,
+                                                const std::string& last) {
+    {
+        Transaction tx{from};
+        if (auto mapped = mapped_manager(tx, endpoint)) return mapped;
+        if (home_.has(endpoint.host) || trusted_key(tx, endpoint.host)) return endpoint.host;
+    }
+    if (!is_this_host(endpoint.host)) return std::nullopt;
+    if (home_.has(last) && listens_on(last, endpoint.port)) return last;
+    std::vector<std::string> listening = home_.managers();
+    std::erase_if(listening, [&](const std::string& name) { return !listens_on(name, endpoint.port); });
+    if (listening.size() > 1)
+        throw Error{
+            Reason::host_not_available,
+            fmt::format("{} all have a listener on port {}", fmt::join(listening, ", "), endpoint.port),
+            fmt::format("Give each its own port, or choose one: qmchannel map '{}({})' QMGR", endpoint.host,
+                        endpoint.port)};
+    return listening.empty() ? std::nullopt : std::optional{listening.front()};
+}
+
+bool Neighbours::listens_on(const std::string& name, std::int64_t port) {
+    try {
+        Transaction tx{open(name), Manager::Need::any_state};
+        return std::ranges::any_of(list_objects(tx, ObjectClass::listener), [&](const Object& listener) {
+            const std::int64_t own = listener.number("PORT");
+            return listener.name != type_info(listener.type).pattern &&
+                   (own == 0 ? Endpoint::default_port : own) == port;
+        });
+    } catch (const storage::Failure& failure) {
+        // A damaged manager, or another user's, must not stall the channels between the rest.
+        if (failure.kind() == storage::Failure::Kind::busy) throw;
+        return false;
+    }
+}
+
+std::optional<Receiver> Neighbours::check_receiver(const Peer& peer, std::string_view channel) {
+    if (!peer.local) return std::nullopt;
+    Transaction tx{open(peer.name)};
+    return open_receiver(tx, channel);
+}
+
+}  // namespace qm

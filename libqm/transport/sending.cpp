@@ -1,0 +1,277 @@
+#include "libqm/transport/sending.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "libqm/base/names.h"
+#include "libqm/delivery/undeliverable.h"
+#include "libqm/queues/scan.h"
+#include "libqm/transport/cluster_update.h"
+#include "libqm/transport/spool.h"
+
+namespace qm {
+namespace {
+
+// The window: how much may be unacknowledged, and so the most that a silent peer can leave in the spool.
+constexpr std::uint64_t window_bytes = 32 << 20;
+constexpr std::size_t window_packets = 1024;
+/// Small shipments share a transaction up to this size.
+constexpr std::uint64_t shared_step_bytes = 1 << 20;
+
+bool window_is_full(const Outbound& link) {
+    std::uint64_t bytes = 0;
+    for (const UnackedPacket& packet : link.unacked) bytes += packet.bytes;
+    return bytes >= window_bytes || link.unacked.size() >= window_packets;
+}
+
+/// Epochs follow the clock where they can, so that one started after a restore is above all before it.
+void start_epoch(Outbound& link, const Peer& peer, const Lane& lane, Time now) {
+    link.epoch = std::max(link.epoch + 1, static_cast<std::uint64_t>(now.time_since_epoch().count()));
+    link.open = true;
+    link.acknowledged = 0;
+    link.dead_lettered = 0;
+    // The same peer can check the last token against its own. An empty one claims nothing.
+    if (link.peer != peer.name || link.peer_key != peer.key) link.token = {};
+    link.peer = peer.name;
+    link.peer_key = peer.key;
+    link.queue = lane.queue;
+    link.lane_tag = lane.tag;
+}
+
+bool leads_to(const Outbound& link, const Peer& peer, const Lane& lane) {
+    return link.peer == peer.name && link.peer_key == peer.key && link.queue == lane.queue &&
+           link.lane_tag == lane.tag;
+}
+
+Error silence(const Outbound& link, std::string_view manager) {
+    return {
+        Reason::host_not_available,
+        fmt::format("{} has not answered {}", link.peer, link.recalling ? "a recall" : "the last packets"),
+        fmt::format(
+            "Check that spool files are carried both ways, that qmchannel run is run there, and that "
+            "{0} trusts {1}. If {0} is gone for good, free the messages, which may then arrive twice: {2}",
+            link.peer, manager,
+            mqsc_line(manager,
+                      fmt::format("RESOLVE CHANNEL({}) ACTION(BACKOUT)", mqsc_quoted(link.channel))))};
+}
+
+}  // namespace
+
+void Sending::run_together(Manager& manager, std::span<Sending> channels) {
+    std::deque<Sending*> waiting;
+    const auto go_on_if = [&](Sending& channel, const auto& step) {
+        try {
+            if (step()) waiting.push_back(&channel);
+        } catch (const storage::Failure& failure) {
+            // Each of the other channels would wait as long for the store.
+            if (failure.kind() == storage::Failure::Kind::busy) throw;
+            channel.failure_ = std::current_exception();
+        }
+    };
+    for (Sending& channel : channels) go_on_if(channel, [&] { return channel.begin(); });
+    while (!waiting.empty()) {
+        std::vector<std::pair<Sending*, Load>> loads;
+        Transaction tx{manager};
+        for (; !waiting.empty() && tx.store().bytes_read() < shared_step_bytes; waiting.pop_front())
+            loads.emplace_back(waiting.front(), waiting.front()->take_load(tx));
+        tx.commit();
+        for (const auto& one : loads)
+            go_on_if(*one.first, [&] {
+                one.first->dispatch(one.second);
+                return one.second.more;
+            });
+    }
+}
+
+bool Sending::begin() {
+    reach();
+    if (const auto* wanted = options_.only_for) {
+        const bool leads_there = peer_ && wanted->contains(peer_->name);
+        if (!leads_there && (before_.unacked.empty() || !wanted->contains(before_.peer))) return false;
+    }
+    if (!before_.unacked.empty()) {
+        Transaction tx{manager_};
+        Outbound link = load_outbound(tx, sender_.channel);
+        const FollowUp follow_up = review_flight(tx, link);
+        save_outbound(tx, link);
+        tx.commit();
+        if (follow_up == FollowUp::recall) post(link, std::nullopt, {});
+        if (follow_up == FollowUp::resend) resend(link);
+        if (!link.unacked.empty()) addressee_ = link.peer;
+    }
+    return sender_.running;
+}
+
+void Sending::reach() {
+    if (!sender_.running) return;
+    try {
+        peer_ = neighbours_.locate(manager_, sender_, before_.peer);
+        const auto receiver = neighbours_.check_receiver(*peer_, sender_.channel);
+        max_length_ = std::min(sender_.max_length, receiver ? receiver->max_length : SIZE_MAX);
+    } catch (const std::exception&) {
+        obstacle_ = current_error();
+    }
+}
+
+/// A clock that has gone back makes it due as well.
+bool Sending::overdue(const Outbound& link, Time now) const {
+    return now < link.last_try || now - link.last_try >= sender_.retry_interval;
+}
+
+Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
+    if (link.unacked.empty() || link.diverged) return FollowUp::none;
+    if (peer_ && peer_->name == link.peer && peer_->key != link.peer_key) {
+        mark_diverged(tx, link,
+                      fmt::format("{} has a new key, so it was created anew, and it cannot say what "
+                                  "became of the messages in flight",
+                                  link.peer));
+        return FollowUp::none;
+    }
+    // What went to the channel's old peer must be settled before anything goes to its new one.
+    if (peer_ && !leads_to(link, *peer_, sender_.lane) && !link.recalling) recall(tx, link);
+    if (!link.recalling && (!sender_.running || obstacle_)) return FollowUp::none;
+
+    const Home& home = manager_.home();
+    const bool local = home.has(link.peer);
+    // A local peer answers before it removes a packet, so one that is gone and unanswered was never posted.
+    const bool missing = local && options_.replace_missing &&
+                         (link.recalling || !is_in_spool(home, link.peer, link.unacked.front().token)) &&
+                         !has_unread_receipts(home, manager_.name());
+    const bool late = overdue(link, tx.now());
+    if (!missing && !late && !options_.resend_now) return FollowUp::none;
+    if (late && link.last_try != Time{} && !link.paused) link.set_trouble(silence(link, manager_.name()));
+    link.last_try = tx.now();
+    resent_ = true;
+    return link.recalling ? FollowUp::recall : FollowUp::resend;
+}
+
+/// Shipments keep their bounds and tokens, less what has been acknowledged.
+void Sending::resend(const Outbound& link) {
+    storage::Cursor cursor{link.sent_lane()};
+    Shipment shipment{.first = link.acknowledged + 1, .token = link.token, .acknowledged = link.acknowledged};
+    for (const UnackedPacket& packet : link.unacked) {
+        shipment.previous = std::exchange(shipment.token, packet.token);
+        shipment.count = packet.through + 1 - shipment.first;
+        std::vector<Batch> batches;
+        Transaction tx{manager_};
+        if (const Outbound now = load_outbound(tx, link.channel); !now.open || now.epoch != link.epoch)
+            return;
+        for (std::uint64_t wanted = shipment.count; wanted > 0; wanted -= batches.back().size()) {
+            auto batch = tx.store().next(cursor);
+            if (!batch || batch->size() > wanted) storage::codec::malformed();
+            tx.store().load(*batch);
+            batches.push_back(std::move(*batch));
+        }
+        tx.commit();
+        post(link, shipment, batches);
+        shipment.first = packet.through + 1;
+    }
+}
+
+bool Sending::may_ship(Transaction& tx, Outbound& link) {
+    if (link.diverged) return false;
+    if (!obstacle_) obstacle_ = check_transmission_queue(tx, sender_);
+    if (obstacle_) {
+        link.set_trouble(obstacle_);
+        return false;
+    }
+    if (!link.unacked.empty()) return !link.recalling && !window_is_full(link);
+    // A cluster channel's refused messages move to other channels, and must not come straight back.
+    const bool waiting =
+        link.refused && leads_to(link, *peer_, sender_.lane) &&
+        (sender_.type == ObjectType::cluster_sender || tx.store().state(sender_.lane).depth > 0);
+    // A local queue that was full may have been drained, and nothing would tell this end.
+    const bool worth_a_look = waiting && peer_->local && sender_.type != ObjectType::cluster_sender &&
+                              link.trouble && link.trouble->reason == Reason::q_full &&
+                              tx.now() - link.last_try >= std::chrono::seconds{1};
+    if (waiting && !options_.retry_now && !worth_a_look && !overdue(link, tx.now())) return false;
+    link.set_trouble(std::nullopt);
+    return true;
+}
+
+/// Moves the next messages to the sent lane, and returns them. Those unfit to travel are dead-lettered here.
+std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) {
+    Scan scan{tx, {sender_.lane}, {}, Scan::Purpose::take};
+    scan.end_at(options_.horizon);
+    Delivery delivery{tx};
+    std::vector<Batch> cargo;
+    std::optional<Error> blockage;
+    scan.step(tx, UINT64_MAX, [&](Batch& batch) {
+        while (!batch.empty() && !blockage) {
+            // A cluster update on any other transmission queue was made by a user, so its header counts for
+            // nothing.
+            const bool update = is_cluster_update(batch.descriptor);
+            if (update && sender_.type != ObjectType::cluster_sender) batch.descriptor.transmission.reset();
+            const auto& header = batch.descriptor.transmission;
+            const Outcome fit = header ? sort_by_length(tx, batch, update ? SIZE_MAX : max_length_)
+                                       : Outcome{0, batch.size()};
+            if (fit.accepted > 0) {
+                tx.store().load(batch);
+                tx.store().append(link.sent_lane(), cargo.emplace_back(batch.split_off(fit.accepted)),
+                                  storage::Order::arrival);
+                tx.store().remove(cargo.back());
+            }
+            if (fit.refused == 0) break;
+            const Error cause =
+                header ? too_long_for_channel(sender_.channel, max_length_)
+                       : Error{Reason::xmit_q_msg_error,
+                               fmt::format("a message on transmission queue {} has no destination",
+                                           sender_.lane.queue)};
+            const Address destination =
+                header ? header->destination : Address{sender_.lane.queue, manager_.name()};
+            const Outcome parked = give_up_on(delivery, batch.first(fit.refused), cause, destination,
+                                              sender_.uses_dead_letter_queue);
+            tx.store().remove(batch.split_off(parked.accepted));
+            blockage = parked.refusal;
+            if (parked.accepted == 0) continue;
+            report_.count({manager_.name(), parked.accepted, cause.reason(), destination});
+            link.dead_letter_time = tx.now();
+            link.dead_letter = StoredError{
+                cause.reason(), fmt::format("{} dead-lettered a message: {}", manager_.name(), cause.what())};
+        }
+        return !blockage;
+    });
+    if (blockage) link.set_trouble(obstacle_ = blockage);
+    more = !blockage && !scan.done();
+    return cargo;
+}
+
+Sending::Load Sending::take_load(Transaction& tx) {
+    const std::uint64_t read_before = tx.store().bytes_read();
+    Load load{load_outbound(tx, sender_.channel)};
+    auto& [link, shipment, cargo, more] = load;
+    if (may_ship(tx, link)) {
+        if (!link.open || !leads_to(link, *peer_, sender_.lane))
+            start_epoch(link, *peer_, sender_.lane, tx.now());
+        cargo = gather(tx, link, more);
+    }
+    if (!cargo.empty()) {
+        shipment = {.first = link.numbered() + 1,
+                    .token = new_token(),
+                    .previous = link.unacked.empty() ? link.token : link.unacked.back().token,
+                    .acknowledged = link.acknowledged};
+        for (const Batch& batch : cargo) shipment.count += batch.size();
+        if (link.unacked.empty()) link.last_try = tx.now();
+        link.unacked.push_back(
+            {shipment.token, link.numbered() + shipment.count, tx.store().bytes_read() - read_before});
+    }
+    save_outbound(tx, link);
+    return load;
+}
+
+void Sending::dispatch(const Load& load) {
+    if (load.cargo.empty()) return;
+    post(load.link, load.shipment, load.cargo);
+    report_.sent += load.shipment.count;
+}
+
+void Sending::post(const Outbound& link, const std::optional<Shipment>& shipment,
+                   std::span<const Batch> batches) {
+    post_packet(manager_.home(), keys_, link.peer_key,
+                {manager_.name(), link.peer, link.channel, link.epoch, shipment}, batches);
+    posted_ = true;
+    addressee_ = link.peer;
+}
+
+}  // namespace qm

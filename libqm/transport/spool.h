@@ -1,0 +1,25 @@
+#pragma once
+
+#include "libqm/manager/home.h"
+#include "libqm/transport/packet.h"
+
+// The spool's files: publishing them, and setting aside those that cannot be used.
+
+namespace qm {
+
+/// Seals a packet and puts it in its addressee's folder, durably.
+void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Envelope& envelope,
+                 std::span<const storage::Batch> batches = {});
+
+/// Whether the shipment's file is still in the addressee's folder.
+bool is_in_spool(const Home& home, std::string_view addressee, const Token& token);
+/// Removes the shipment's file, if no carrier has taken it.
+void withdraw_from_spool(const Home& home, std::string_view addressee, const Token& token);
+/// Whether an acknowledgement waits for the manager to take it in.
+bool has_unread_receipts(const Home& home, std::string_view manager);
+
+/// Moves a file out of a manager's folder, and notes why. The oldest such files go when there are too many.
+void set_aside(const Home& home, std::string_view manager, const std::string& file_name,
+               std::string_view reason);
+
+}  // namespace qm
