@@ -1,5 +1,11 @@
 # Fails if a file includes what its layer may not use: tools -> libqm -> storage, and never the other way.
+# Inside libqm, each folder may include only those before it in `libqm_layers`.
 # Run as: cmake -DROOT=SOURCE_FOLDER -P check_layers.cmake
+
+cmake_minimum_required(VERSION 3.22)
+
+set(libqm_layers base manager objects rights queues formats state routing delivery transport define predict jobs
+                 channels relay messages topics mqsc dead_letters reroute trace admin)
 
 # forbid(LAYER REGEX REASON [EXCEPT_REGEX])
 function(forbid layer regex reason)
@@ -22,4 +28,18 @@ forbid(libqm "sqlite|CLI/|nats/|tools/" "libqm holds no SQL and knows no command
 forbid(storage "libqm/|CLI/|tools/" "storage knows no policy and no command.")
 foreach(layer tools libqm storage)
   forbid(${layer} "\\.\\./" "Includes start at the project's root.")
+endforeach()
+
+set(above ${libqm_layers})
+foreach(layer IN LISTS libqm_layers)
+  list(POP_FRONT above)
+  list(JOIN above "|" higher)
+  forbid(libqm/${layer} "libqm/(${higher})/" "libqm/${layer} may include only the layers below it: see docs/architecture.md.")
+endforeach()
+file(GLOB entries RELATIVE ${ROOT}/libqm ${ROOT}/libqm/*)
+foreach(entry IN LISTS entries)
+  file(GLOB_RECURSE sources ${ROOT}/libqm/${entry}/*)
+  if((sources OR entry MATCHES "\\.(h|cpp)$") AND NOT entry IN_LIST libqm_layers)
+    message(SEND_ERROR "libqm/${entry} is in no layer. Give it a place in cmake/check_layers.cmake.")
+  endif()
 endforeach()

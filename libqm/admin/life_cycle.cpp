@@ -8,6 +8,8 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
+#include "libqm/define/defaults.h"
+#include "libqm/define/definitions.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"

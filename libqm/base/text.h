@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "storage/model/descriptor.h"
 
@@ -49,5 +50,8 @@ std::string printable(std::string_view bytes);
 std::string counted(std::uint64_t count, std::string_view noun);
 /// The candidate that `word` is most likely a slip for, if any is close.
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
+
+/// The pieces between separators. Empty text has none.
+std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace qm

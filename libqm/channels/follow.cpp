@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/define/channel_control.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"

@@ -4,8 +4,6 @@
 
 #include <functional>
 
-#include "libqm/base/names.h"
-#include "libqm/base/text.h"
 #include "libqm/channels/forwarder.h"
 #include "libqm/manager/backlog_note.h"
 
@@ -29,38 +27,6 @@ void schedule_stalled(Forwarder& forwarder, const Home& home) {
 }
 
 }  // namespace
-
-void ForwardReport::count(const DeadLettered& more) {
-    const auto same = std::ranges::find_if(dead_lettered, [&](const DeadLettered& known) {
-        return known.manager == more.manager && known.reason == more.reason;
-    });
-    if (same == dead_lettered.end()) return dead_lettered.push_back(more);
-    same->count += more.count;
-    same->destination = more.destination;
-}
-
-std::vector<std::string> ForwardReport::warnings() const {
-    std::vector<std::string> lines = set_aside;
-    for (const DeadLettered& dead : dead_lettered)
-        lines.push_back(
-            fmt::format("{} dead-lettered {}, the last for {} ({})\nTo see why: qmdlq summary -m {}",
-                        dead.manager, counted(dead.count, "message"), to_string(dead.destination),
-                        to_string(dead.reason), shell_quoted(dead.manager)));
-    for (const Stall& stall : stalls) {
-        std::string what = fmt::format("the channels of {} could not all be run", stall.manager);
-        if (!stall.transmission_queue.empty())
-            what = fmt::format("transmission queue {} on {} holds {}", stall.transmission_queue,
-                               stall.manager, counted(stall.waiting, "message"));
-        if (!stall.channel.empty())
-            what = fmt::format("channel {} on {} is stalled, with {} waiting", stall.channel, stall.manager,
-                               counted(stall.waiting, "message"));
-        if (!stall.task.empty())
-            what = fmt::format("task {} on {} is stalled, with {} waiting", stall.task, stall.manager,
-                               counted(stall.waiting, "message"));
-        lines.push_back(fmt::format("{}: {}\n{}", what, stall.cause.summary(), stall.cause.cure()));
-    }
-    return lines;
-}
 
 ForwardReport forward(Manager& manager) {
     if (manager.outgoing().commits == 0) return {};

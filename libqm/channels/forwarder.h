@@ -5,8 +5,8 @@
 #include <set>
 
 #include "libqm/channels/forward.h"
-#include "libqm/state/link.h"
 #include "libqm/transport/neighbours.h"
+#include "libqm/transport/packet.h"
 
 namespace qm {
 

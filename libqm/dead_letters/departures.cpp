@@ -98,14 +98,6 @@ void Logbook::write(Transaction& tx) {
     }
 }
 
-void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target) {
-    if (descriptor.publication.sources.empty()) return;
-    const std::string& here = tx.manager_name();
-    if (!descriptor.dead_letter ||
-        relative_to(here, descriptor.dead_letter->destination) != relative_to(here, target))
-        descriptor.publication.sources.clear();
-}
-
 void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause) {
     batch.descriptor.recovery.last_refusal = failure_of(cause, target, tx.now());
 }

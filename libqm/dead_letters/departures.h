@@ -51,10 +51,6 @@ private:
     std::set<Address> named_;
 };
 
-/// Call it before the header is taken off. A message that is sent anywhere but to the header's destination
-/// forgets the topics that it was copied from, or one of them would discard it as an echo.
-void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target);
-
 /// Notes in the batch's descriptor why it could not go to `target`. The caller stores it, with `amend`.
 void note_refusal(const Transaction& tx, Batch& batch, const Address& target, const Error& cause);
 

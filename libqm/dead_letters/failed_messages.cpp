@@ -70,10 +70,6 @@ std::string dead_letter_queue(Transaction& tx, std::string_view name) {
     return resolve_for_input(tx, manager.text("DEADQ")).name;
 }
 
-Lane archive_of(std::string queue) {
-    return {std::move(queue), Lane::Kind::hidden, "archive"};
-}
-
 FailedMessages::FailedMessages(Manager& manager, std::string_view queue, FailureState state,
                                Selection selection)
     : manager_(manager),

@@ -23,7 +23,6 @@ std::string_view to_string(FailureState state);
 
 /// The local queue that `name` leads to, or the manager's DEADQ if it is empty. Throws Error (2085).
 std::string dead_letter_queue(Transaction& tx, std::string_view name);
-storage::Lane archive_of(std::string queue);
 
 /// The selected failed messages that are in one state now. Later arrivals are never among them, so what a
 /// command has counted or asked about is all that it acts on.

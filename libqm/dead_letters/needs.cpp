@@ -5,6 +5,7 @@
 #include "libqm/dead_letters/failed_messages.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/rights/check.h"
+#include "libqm/routing/resolve.h"
 
 namespace qm {
 

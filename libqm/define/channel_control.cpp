@@ -12,22 +12,11 @@
 #include "libqm/state/link.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/neighbours.h"
+#include "libqm/transport/outbound.h"
 #include "storage/files/file.h"
 
 namespace qm {
 namespace {
-
-struct ModeRecord {
-    static constexpr std::string_view record_kind = "channel-mode";
-
-    ChannelMode mode = ChannelMode::inactive;
-    Time since;
-
-    static void fields(auto& field) {
-        field(1, &ModeRecord::mode);
-        field(2, &ModeRecord::since);
-    }
-};
 
 std::optional<Sender> find_sender(Transaction& tx, std::string_view channel) {
     const auto defined = find_object(tx, ObjectClass::channel, channel);
@@ -79,24 +68,6 @@ std::string free_without_answer(Transaction& tx, Outbound& link) {
 }
 
 }  // namespace
-
-ChannelMode channel_mode(Transaction& tx, std::string_view channel) {
-    return tx.find<ModeRecord>(channel).value_or(ModeRecord{}).mode;
-}
-
-Time channel_mode_time(Transaction& tx, std::string_view channel) {
-    return tx.find<ModeRecord>(channel).value_or(ModeRecord{}).since;
-}
-
-void set_channel_mode(Transaction& tx, std::string_view channel, ChannelMode mode) {
-    tx.save(channel, ModeRecord{mode, tx.now()});
-    if (mode == ChannelMode::started) tx.note_outgoing();
-    // Trouble that was met while it ran is looked at afresh.
-    if (Outbound link = load_outbound(tx, channel); link.trouble && !link.diverged && link.unacked.empty()) {
-        link.set_trouble(std::nullopt);
-        save_outbound(tx, link);
-    }
-}
 
 bool start_channel(Transaction& tx, std::string_view channel) {
     require_not_leased(tx, ObjectClass::channel, channel);
@@ -166,8 +137,7 @@ void forget_channel(Transaction& tx, const Object& channel) {
             fmt::format("channel {} has {} in flight", channel.name, counted(link.in_flight(), "message")),
             "Wait for the acknowledgement, or recall them: " +
                 mqsc_line(tx.manager_name(), fmt::format("RESET CHANNEL({})", mqsc_quoted(channel.name)))};
-    set_channel_mode(tx, channel.name, ChannelMode::inactive);
-    tx.erase<ModeRecord>(channel.name);
+    forget_channel_mode(tx, channel.name);
 }
 
 void note_restore(Transaction& tx) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "libqm/objects/object.h"
+#include "libqm/state/channel_mode.h"
 
 // The operator's verbs for a channel. They change state only: call `forward_after_change` after the commit.
 // Each throws Error (2540) for an unknown channel, before changing anything.
@@ -12,17 +13,6 @@ namespace qm {
 
 class Manager;
 class Transaction;
-
-enum class ChannelMode {
-    inactive,  ///< A sender runs only if its transmission queue triggers it. A receiver accepts.
-    started,
-    stopped,  ///< Nothing is sent or accepted until it is started.
-};
-
-ChannelMode channel_mode(Transaction& tx, std::string_view channel);
-/// When the mode was last set.
-Time channel_mode_time(Transaction& tx, std::string_view channel);
-void set_channel_mode(Transaction& tx, std::string_view channel, ChannelMode mode);
 
 /// START CHANNEL. Returns false if it was a sender and running already. Throws Error if a sender's
 /// transmission queue is missing or unfit, or another started channel serves it (2042).

@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 
+#include "libqm/define/definitions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/define/definitions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"

@@ -4,7 +4,6 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/define/channel_control.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
 #include "libqm/state/repository.h"
@@ -80,20 +79,6 @@ Member own_member(Transaction& tx, const std::string& cluster) {
 }
 
 }  // namespace
-
-void note_definition_change(Transaction& tx, const Object& object) {
-    const bool is_queue = class_of(object.type) == ObjectClass::queue;
-    const bool matters = is_queue || object.type == ObjectType::manager ||
-                         object.type == ObjectType::namelist || object.type == ObjectType::cluster_sender ||
-                         object.type == ObjectType::cluster_receiver;
-    if (!matters) return;
-    if (!names_cluster(object)) {
-        if (!uses_clusters(tx)) return;
-        if (is_queue && !names_cluster(find_object(tx, ObjectClass::queue, object.name).value_or(object)))
-            return;
-    }
-    add_chore(tx, Chore::publish);
-}
 
 void publish_adverts(Transaction& tx) {
     if (!has_chore(tx, Chore::publish)) return;

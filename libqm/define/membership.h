@@ -11,8 +11,6 @@ namespace qm {
 
 class Transaction;
 
-/// For the catalog, before it saves or deletes a definition: notes that the adverts may be out of date.
-void note_definition_change(Transaction& tx, const Object& object);
 /// Brings the manager's adverts into line with its definitions, if they may differ. A manager is in the
 /// clusters that its CLUSRCVR channels name.
 void publish_adverts(Transaction& tx);

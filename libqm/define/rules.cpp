@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/text.h"
-#include "libqm/delivery/subscriptions.h"
+#include "libqm/define/subscribing.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"

@@ -21,9 +21,6 @@ struct Outcome {
     std::optional<Error> refusal;
 };
 
-/// A message remembers its first failure and its latest ones, up to this many.
-inline constexpr std::size_t max_earlier_failures = 16;
-
 /// Whether the same put may succeed later with no change of route: the queue is full or inhibited.
 bool is_temporary(Reason reason);
 

@@ -2,12 +2,7 @@
 
 #include <thread>
 
-#include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
 #include "libqm/objects/topic_string.h"
-#include "libqm/queues/queue.h"
-#include "libqm/rights/audit.h"
-#include "libqm/rights/check.h"
 
 namespace qm {
 
@@ -133,32 +128,6 @@ void Mover::count_refusal(const Address& destination, const Error& cause, std::u
     const auto [entry, added] = refusal_index_.try_emplace(key, tally_.refusals.size());
     if (added) tally_.refusals.push_back({key.first, cause});
     tally_.refusals[entry->second].count += count;
-}
-
-MoveTally move_messages(Manager& manager, MoveRequest request) {
-    receive_pending(manager);
-    Transaction tx{manager};
-    const std::string source = resolve_for_get(tx, request.queue).name;
-    if (const Route route = resolve(tx, request.destination); route.failure) throw Error{*route.failure};
-    require_rights(
-        tx, {RequiredAuthority::on_queue(request.queue, request.copy ? Authority::browse : Authority::get),
-             authority_to_put(tx, request.destination)});
-    const auto direct = [&](Transaction& /*tx*/, Descriptor& descriptor) -> Target {
-        if (request.rewrite) request.rewrite(descriptor);
-        return request.destination;
-    };
-    Mover mover{Scan{tx, free_lanes(tx, source), std::move(request.selection), Scan::Purpose::take},
-                {.direct = direct, .copy = request.copy}};
-    tx.commit();
-    std::uint64_t recorded = 0;
-    mover.run(manager, request.pace, [&](Transaction& step) {
-        if (const std::uint64_t more = mover.tally().moved - std::exchange(recorded, mover.tally().moved))
-            audit(step,
-                  {request.copy ? "copy" : "move", source, "to " + to_string(request.destination), more});
-    });
-    MoveTally tally = mover.tally();
-    if (mover.halted()) tally.refusals.push_back(*mover.halted());
-    return tally;
 }
 
 }  // namespace qm

@@ -1,7 +1,6 @@
 #include "libqm/delivery/redirects.h"
 
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/departures.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/queues/history.h"
 
@@ -34,6 +33,14 @@ const Address& Redirector::target(Transaction& tx, const Address& destination) {
         if (auto redirect = tx.find<Redirect>(to_string(relative_to(tx.manager_name(), destination))))
             entry->second = std::move(redirect->target);
     return entry->second;
+}
+
+void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target) {
+    if (descriptor.publication.sources.empty()) return;
+    const std::string& here = tx.manager_name();
+    if (!descriptor.dead_letter ||
+        relative_to(here, descriptor.dead_letter->destination) != relative_to(here, target))
+        descriptor.publication.sources.clear();
 }
 
 }  // namespace qm

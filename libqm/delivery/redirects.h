@@ -45,4 +45,8 @@ private:
     Time read_at_;
 };
 
+/// Call it before the header is taken off. A message that is sent anywhere but to the header's destination
+/// forgets the topics that it was copied from, or one of them would discard it as an echo.
+void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target);
+
 }  // namespace qm

@@ -47,14 +47,13 @@ void count_received(Transaction& tx, std::string_view subscription, std::uint64_
 /// Keeps a non-durable subscription alive for as long as the result lives. Nothing: another holds it.
 std::optional<storage::RangeLock> hold_subscription(Transaction& tx, const Object& subscription);
 
-// For the catalog.
+/// Stores the state, and the indexes by which publications find the subscription.
+void index_subscription(Transaction& tx, const Object& subscription, const SubscriptionState& state);
 
-/// Throws Error if the user, the topic or the destination does not allow the subscription.
-void check_subscribing(Transaction& tx, const Object& subscription, const Object* before);
-/// Indexes a subscription that is being saved, and gives a managed one its queue. A new one gets the
-/// retained publications.
-void enrol_subscription(Transaction& tx, Object& subscription);
-/// A managed queue goes too, unless it is a durable subscription's and still holds messages.
-void forget_subscription(Transaction& tx, const Object& subscription);
+/// Deletes a managed queue, unless it is in use, or is a durable subscription's and still holds messages.
+void release_managed_queue(Transaction& tx, const std::string& name, bool durable);
+
+/// Deletes the subscription, and releases its managed queue.
+void end_subscription(Transaction& tx, const Object& subscription);
 
 }  // namespace qm

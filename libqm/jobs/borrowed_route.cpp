@@ -4,9 +4,10 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/define/definitions.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
-#include "libqm/reroute/selection_count.h"
 #include "libqm/routing/resolve.h"
 #include "libqm/state/link.h"
 #include "libqm/transport/ends.h"
@@ -192,15 +193,6 @@ std::vector<Borrowable> completions_of(Transaction& tx, const Borrowable& given,
                 sets.push_back({remote_queue.name, channel.name, queue, given.connection});
     }
     return sets;
-}
-
-std::string_view to_string(ChannelMode mode) {
-    switch (mode) {
-        case ChannelMode::inactive: return "INACTIVE";
-        case ChannelMode::started: return "RUNNING";
-        case ChannelMode::stopped: return "STOPPED";
-    }
-    return {};
 }
 
 }  // namespace qm

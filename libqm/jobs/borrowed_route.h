@@ -1,8 +1,9 @@
 #pragma once
 
-#include "libqm/define/channel_control.h"
 #include "libqm/jobs/reroute_options.h"
 #include "libqm/objects/lease.h"
+#include "libqm/objects/object.h"
+#include "libqm/state/channel_mode.h"
 
 // Borrowing a remote queue, a channel and a transmission queue to make a route. A plan takes the same steps
 // as a job, in a transaction that it never commits.
@@ -51,7 +52,5 @@ void put_back(Transaction& tx, const BorrowedRoute& borrowed);
 
 /// The sets that complete `given` with objects of the right types, for a plan to try. At most `most`.
 std::vector<Borrowable> completions_of(Transaction& tx, const Borrowable& given, std::size_t most);
-
-std::string_view to_string(ChannelMode mode);
 
 }  // namespace qm

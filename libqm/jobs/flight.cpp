@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/text.h"
+#include "libqm/transport/outbound.h"
 
 namespace qm {
 

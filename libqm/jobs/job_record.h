@@ -2,9 +2,9 @@
 
 #include "libqm/jobs/borrowed_route.h"
 #include "libqm/jobs/headers.h"
+#include "libqm/jobs/job.h"
 #include "libqm/jobs/mark.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/reroute/job.h"
 #include "libqm/rights/check.h"
 
 // A job as it is stored: its orders, which never change, and its progress.

@@ -7,6 +7,7 @@
 #include "libqm/delivery/log.h"
 #include "libqm/delivery/mover.h"
 #include "libqm/delivery/subscriptions.h"
+#include "libqm/jobs/task_status.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/queues/queue.h"
 #include "libqm/state/task.h"

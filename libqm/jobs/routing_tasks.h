@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "libqm/channels/forward.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/transport/report.h"
 
 // What topics need of whoever runs a manager's channels. These act with the manager's authority.
 

@@ -8,8 +8,8 @@
 #include "libqm/jobs/flight.h"
 #include "libqm/jobs/pass.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
-#include "libqm/reroute/selection_count.h"
 #include "libqm/transport/ends.h"
 
 namespace qm {

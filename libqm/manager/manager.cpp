@@ -7,7 +7,6 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/user.h"
-#include "libqm/rights/check.h"
 #include "storage/store.h"
 
 namespace qm {

@@ -8,8 +8,10 @@
 #include <array>
 #include <cerrno>
 
-#include "libqm/objects/attribute.h"
+#include "libqm/base/text.h"
 #include "storage/files/file.h"
+#include "storage/files/ownership.h"
+#include "storage/store.h"
 
 namespace qm {
 namespace {
@@ -69,6 +71,10 @@ const std::vector<std::string>& current_groups() {
 
 std::string current_user_name(const Identity& identity) {
     return ::geteuid() == identity.owner_uid ? identity.owner_name : current_user_name();
+}
+
+bool holds_every_right(const Manager& manager) {
+    return storage::is_root_or_owner_of(manager.store().folder(), ::geteuid());
 }
 
 }  // namespace qm

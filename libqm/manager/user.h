@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "libqm/manager/identity.h"
+#include "libqm/manager/manager.h"
 
 namespace qm {
 
@@ -13,5 +14,8 @@ std::string current_user_name();
 std::string current_user_name(const Identity& identity);
 /// The groups of this process, each by its name and again by its number.
 const std::vector<std::string>& current_groups();
+
+/// Whether the user is root, or owns the manager's folder.
+bool holds_every_right(const Manager& manager);
 
 }  // namespace qm

@@ -125,16 +125,6 @@ std::string allowed_values(const Attribute& attribute) {
     return fmt::format("up to {} items, each {}", attribute.max_items, allowed_item(attribute));
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> pieces;
-    for (std::size_t start = 0; !text.empty() && start <= text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        pieces.emplace_back(text.substr(start, end - start));
-        start = end + 1;
-    }
-    return pieces;
-}
-
 std::vector<std::string_view> words_of(std::string_view list) {
     std::vector<std::string_view> words;
     while (!list.empty()) {

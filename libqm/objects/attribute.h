@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/base/text.h"
 #include "libqm/objects/object.h"
 
 // The attribute table. It drives MQSC parsing, DISPLAY, the configuration dump, JSON and the manual.
@@ -94,8 +95,6 @@ std::string canonical_value(const Attribute& attribute, std::string_view value);
 /// What `canonical_value` accepts, in words: "0 to 9 or ASPARENT".
 std::string allowed_values(const Attribute& attribute);
 
-/// The pieces between separators. Empty text has none.
-std::vector<std::string> split(std::string_view text, char separator);
 /// The words of a list such as `Attribute::words`.
 std::vector<std::string_view> words_of(std::string_view list);
 bool has_word(std::string_view list, std::string_view word);

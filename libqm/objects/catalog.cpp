@@ -5,15 +5,8 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/define/channel_control.h"
-#include "libqm/define/membership.h"
-#include "libqm/delivery/log.h"
-#include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/objects/lease.h"
-#include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
-#include "libqm/queues/queue.h"
 
 namespace qm {
 namespace {
@@ -120,18 +113,8 @@ std::vector<Object> channels_of_queue(Transaction& tx, std::string_view queue) {
     return channels;
 }
 
-void save_object(Transaction& tx, Object object) {
+void store_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
-    check_object_name(object_class, object.name);
-    require_not_leased(tx, object_class, object.name);
-    note_definition_change(tx, object);
-    if (object.created == Time{}) {
-        object.created = tx.now();
-        if (object_class == ObjectClass::subscription) object.set("SUBID", to_hex(tx.new_ids(1)));
-    }
-    object.altered = tx.now();
-    if (object_class == ObjectClass::subscription) enrol_subscription(tx, object);
-    if (object.type == ObjectType::local_queue) tx.store().create(Lane{object.name});
     if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
         tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
     if (object_class == ObjectClass::channel) {
@@ -142,22 +125,12 @@ void save_object(Transaction& tx, Object object) {
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
 }
 
-void delete_object(Transaction& tx, const Object& object) {
+void erase_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
-    require_not_leased(tx, object_class, object.name);
-    if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
-    if (object_class == ObjectClass::channel) {
-        forget_channel(tx, object);
+    if (object_class == ObjectClass::channel)
         tx.store().erase_record(queue_channel_kind, queue_channel_key(object));
-    }
-    if (object_class == ObjectClass::topic) {
-        forget_log(tx, object);
+    if (object_class == ObjectClass::topic)
         tx.store().erase_record(topic_string_kind, object.text("TOPICSTR"));
-    }
-    if (object_class == ObjectClass::subscription) forget_subscription(tx, object);
-    if (object_class == ObjectClass::listener || object_class == ObjectClass::service)
-        forget_running(tx, object);
-    note_definition_change(tx, object);
     tx.store().erase_record(record_kind_of(object_class), object.name);
 }
 

@@ -6,7 +6,7 @@
 #include "libqm/base/error.h"
 #include "libqm/objects/object.h"
 
-// A manager's definitions. Every change to one goes through `save_object` or `delete_object`.
+// A manager's definitions. To change one, see libqm/define/definitions.h.
 
 namespace qm {
 
@@ -30,12 +30,8 @@ std::vector<Object> channels_of_queue(Transaction& tx, std::string_view queue);
 /// The name of the topic that has exactly this topic string, which is not empty.
 std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topic_string);
 
-/// Creates or replaces a definition, and stamps its times.
-void save_object(Transaction& tx, Object object);
-/// Deletes a definition, and a queue's messages with it. Throws Error (2042) if it is in use.
-void delete_object(Transaction& tx, const Object& object);
-
-/// Creates the manager object and the SYSTEM objects, and returns how many.
-std::size_t create_default_objects(Transaction& tx);
+/// These keep the records and their indexes, and do nothing else.
+void store_object(Transaction& tx, const Object& object);
+void erase_object(Transaction& tx, const Object& object);
 
 }  // namespace qm

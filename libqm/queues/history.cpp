@@ -1,7 +1,6 @@
 #include "libqm/queues/history.h"
 
 #include "libqm/base/excerpt.h"
-#include "libqm/delivery/delivery.h"
 #include "libqm/queues/limits.h"
 
 namespace qm {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "libqm/base/error.h"
-#include "libqm/delivery/delivery.h"
 #include "libqm/queues/message.h"
 #include "storage/model/members.h"
 

@@ -20,4 +20,7 @@ void check_descriptor(const Descriptor& descriptor);
 /// Whether each time in it is within the years 0 to 9999, so that it can be printed and reckoned with.
 bool has_usable_times(const Descriptor& descriptor);
 
+/// A message remembers its first failure and its latest ones, up to this many.
+inline constexpr std::size_t max_earlier_failures = 16;
+
 }  // namespace qm

@@ -52,4 +52,8 @@ void forget_queue(Transaction& tx, std::string_view queue) {
     for (const storage::LaneState& state : tx.store().lanes(queue)) tx.store().erase(state.lane);
 }
 
+Lane archive_of(std::string queue) {
+    return {std::move(queue), Lane::Kind::hidden, "archive"};
+}
+
 }  // namespace qm

@@ -25,4 +25,7 @@ std::uint64_t clear_queue(Transaction& tx, std::string_view queue);
 /// For `delete_object`: as `clear_queue`, and forgets all else that the store holds for the queue.
 void forget_queue(Transaction& tx, std::string_view queue);
 
+/// Where its archived dead letters are kept, outside its depth.
+storage::Lane archive_of(std::string queue);
+
 }  // namespace qm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libqm/jobs/job_record.h"
+#include "libqm/reroute/plan.h"
 
 namespace qm {
 

@@ -119,14 +119,4 @@ std::map<Place, std::uint64_t> count_fitting(Manager& manager, const RerouteRequ
     return counts;
 }
 
-std::uint64_t count_selected(Transaction& tx, const std::vector<Lane>& lanes, Selection selection) {
-    std::uint64_t count = 0;
-    for (Scan scan{tx, lanes, std::move(selection), Scan::Purpose::browse}; !scan.done();)
-        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-            count += batch.size();
-            return true;
-        });
-    return count;
-}
-
 }  // namespace qm

@@ -61,7 +61,4 @@ std::map<Place, std::uint64_t> count_fitting(Manager& manager, const RerouteRequ
                                              const std::map<Place, Berth>& berths,
                                              std::map<Address, std::uint64_t> room);
 
-/// How many messages of the lanes the selection finds, in one transaction.
-std::uint64_t count_selected(Transaction& tx, const std::vector<storage::Lane>& lanes, Selection selection);
-
 }  // namespace qm

@@ -9,12 +9,6 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/manager/user.h"
-#include "libqm/objects/topic_string.h"
-#include "libqm/routing/lineage.h"
-#include "libqm/routing/resolve.h"
-#include "storage/files/ownership.h"
-#include "storage/store.h"
 
 namespace qm {
 namespace {
@@ -43,21 +37,6 @@ RequiredAuthority RequiredAuthority::on(ObjectClass object_class, std::string_vi
     return {std::string{authority_object_type(object_class)}, std::string{name}, wanted};
 }
 
-RequiredAuthority authority_to_put(Transaction& tx, const Address& address) {
-    if (address.manager.empty() || address.manager == tx.manager_name()) {
-        const auto topic = topic_of(address);
-        return topic ? Lineage{tx, *topic}.need(tx, Authority::pub)
-                     : RequiredAuthority::on_queue(address.queue, Authority::put);
-    }
-    if (!holds_every_right(tx.manager()))
-        if (const Route route = resolve(tx, address); !route.steps.empty())
-            if (RequiredAuthority first =
-                    RequiredAuthority::on_queue(route.steps.front().object.name, Authority::put);
-                holds(tx, first))
-                return first;
-    return {"RQMNAME", address.manager, authorities(Authority::put)};
-}
-
 std::string to_string(const RequiredAuthority& need) {
     const std::string rights = authority_list_text(need.wanted, ", ");
     if (need.object_type == "QMGR") return fmt::format("{} on the manager", rights);
@@ -79,10 +58,6 @@ std::vector<Entity> own_entities() {
                                  {Entity::Kind::principal, std::to_string(::geteuid())}};
     for (const std::string& group : current_groups()) entities.push_back({Entity::Kind::group, group});
     return entities;
-}
-
-bool holds_every_right(const Manager& manager) {
-    return storage::is_root_or_owner_of(manager.store().folder(), ::geteuid());
 }
 
 Authorities granted_to(Transaction& tx, const std::vector<Entity>& entities, std::string_view object_type,

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "libqm/manager/user.h"
 #include "libqm/rights/authority.h"
 
 // Whether the user who runs this process may do something. The manager's owner and root hold every right, and
@@ -12,8 +13,6 @@
 // nothing: they act with the manager's authority.
 
 namespace qm {
-
-class Manager;
 
 /// Authorities that are needed on one object.
 struct RequiredAuthority {
@@ -34,18 +33,11 @@ struct RequiredAuthority {
     bool operator==(const RequiredAuthority&) const = default;
 };
 
-/// `put` on the name that the address starts from. For another manager's queue, that is `put` on the
-/// manager's name (RQMNAME), unless the user holds it on the transmission queue or manager alias that the
-/// address takes.
-RequiredAuthority authority_to_put(Transaction& tx, const Address& address);
-
 /// "get, browse on queue Q", "reroute on the manager".
 std::string to_string(const RequiredAuthority& need);
 /// The setmqaut command that grants it to this user.
 std::string grant_line(std::string_view manager, const RequiredAuthority& need);
 
-/// Whether the user is root, or owns the manager's folder.
-bool holds_every_right(const Manager& manager);
 bool holds(Transaction& tx, const RequiredAuthority& need);
 /// The part of `needs` that the user lacks, with one entry for each object. For plans.
 std::vector<RequiredAuthority> missing_rights(Transaction& tx, const std::vector<RequiredAuthority>& needs);

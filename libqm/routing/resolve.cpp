@@ -274,4 +274,19 @@ Object resolve_for_get(Transaction& tx, std::string_view name) {
     return route.queue();
 }
 
+RequiredAuthority authority_to_put(Transaction& tx, const Address& address) {
+    if (address.manager.empty() || address.manager == tx.manager_name()) {
+        const auto topic = topic_of(address);
+        return topic ? Lineage{tx, *topic}.need(tx, Authority::pub)
+                     : RequiredAuthority::on_queue(address.queue, Authority::put);
+    }
+    if (!holds_every_right(tx.manager()))
+        if (const Route route = resolve(tx, address); !route.steps.empty())
+            if (RequiredAuthority first =
+                    RequiredAuthority::on_queue(route.steps.front().object.name, Authority::put);
+                holds(tx, first))
+                return first;
+    return {"RQMNAME", address.manager, authorities(Authority::put)};
+}
+
 }  // namespace qm

@@ -7,6 +7,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/objects/object.h"
+#include "libqm/rights/check.h"
 #include "libqm/routing/open_handle.h"
 
 // Name resolution, by IBM MQ's rules. Puts, channels, moves and plans all use it, so a plan cannot differ
@@ -74,5 +75,10 @@ std::optional<Error> transmission_queue_fault(Transaction& tx, const std::string
 Object resolve_for_input(Transaction& tx, std::string_view name);
 /// The same, and throws Error (2016) if gets are inhibited on the way.
 Object resolve_for_get(Transaction& tx, std::string_view name);
+
+/// `put` on the name that the address starts from. For another manager's queue, that is `put` on the
+/// manager's name (RQMNAME), unless the user holds it on the transmission queue or manager alias that the
+/// address takes.
+RequiredAuthority authority_to_put(Transaction& tx, const Address& address);
 
 }  // namespace qm

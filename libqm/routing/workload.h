@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "libqm/base/error.h"
 #include "libqm/objects/object.h"
 #include "libqm/routing/open_handle.h"
 #include "libqm/state/roster.h"

@@ -1,11 +1,47 @@
 #pragma once
 
+#include <array>
+
 #include "libqm/manager/transaction.h"
-#include "libqm/transport/packet.h"
+#include "libqm/state/stored_error.h"
 
 // The stored state of each end of a channel.
 
 namespace qm {
+
+/// A random mark for one shipment. Both ends remember the last one that they agreed on, which shows up an
+/// end that has been put back to an earlier state, even if its numbers happen to fit.
+using Token = std::array<std::uint8_t, 16>;
+
+/// The receiver's state within an epoch. It is committed with the messages, and each acknowledgement repeats
+/// it.
+struct Receipt {
+    std::uint64_t accepted = 0;
+    /// The token of the shipment that held the last message accepted.
+    Token token{};
+    /// No more messages of the epoch will ever be accepted.
+    bool closed = false;
+    /// The receiver has forgotten messages that it acknowledged.
+    bool state_lost = false;
+    /// Why it refused the next message, if it is closed; else why it has paused.
+    std::optional<StoredError> trouble;
+    /// How many of those accepted went to the dead-letter queue, and the last one's reason and destination.
+    std::uint64_t dead_lettered = 0;
+    Reason dead_letter_reason = Reason::none;
+    Address dead_letter_destination;
+
+    bool operator==(const Receipt&) const = default;
+    static void fields(auto& field) {
+        field(1, &Receipt::accepted);
+        field(2, &Receipt::token);
+        field(3, &Receipt::closed);
+        field(4, &Receipt::state_lost);
+        field(5, &Receipt::trouble);
+        field(6, &Receipt::dead_lettered);
+        field(7, &Receipt::dead_letter_reason);
+        field(8, &Receipt::dead_letter_destination);
+    }
+};
 
 /// What has crossed a channel, ever.
 struct Traffic {
@@ -112,17 +148,6 @@ struct Outbound {
 Outbound load_outbound(Transaction& tx, std::string_view channel);
 /// Writes the record only if it has changed, so that an idle channel commits nothing.
 void save_outbound(Transaction& tx, const Outbound& link);
-
-/// Applies an acknowledgement from the link's peer: removes what was accepted, and frees the rest if the
-/// epoch is closed. Returns how many messages it shows to be newly dead-lettered.
-std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch, const Receipt& receipt);
-/// Asks for the messages in flight back. They are free once the peer has answered.
-void recall(Transaction& tx, Outbound& link);
-/// Ends the epoch, and puts the messages in flight back at the head of the transmission queue. Unless the
-/// receiver has closed the epoch, they may arrive twice.
-void release(Transaction& tx, Outbound& link);
-/// Stops the link until RESET CHANNEL.
-void mark_diverged(Transaction& tx, Outbound& link, std::string_view why);
 
 /// The receiving end, for one sender. A re-created sender has a new key, and so a record of its own.
 struct Inbound {

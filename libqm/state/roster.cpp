@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "libqm/define/channel_control.h"
+#include "libqm/objects/catalog.h"
 #include "libqm/state/link.h"
 #include "libqm/state/repository.h"
 
@@ -105,6 +105,20 @@ ChannelState cluster_channel_state(Transaction& tx, std::string_view channel) {
     const Outbound link = load_outbound(tx, channel);
     if (!link.trouble) return ChannelState::running;
     return link.paused ? ChannelState::paused : ChannelState::retrying;
+}
+
+void note_definition_change(Transaction& tx, const Object& object) {
+    const bool is_queue = class_of(object.type) == ObjectClass::queue;
+    const bool matters = is_queue || object.type == ObjectType::manager ||
+                         object.type == ObjectType::namelist || object.type == ObjectType::cluster_sender ||
+                         object.type == ObjectType::cluster_receiver;
+    if (!matters) return;
+    if (!names_cluster(object)) {
+        if (!uses_clusters(tx)) return;
+        if (is_queue && !names_cluster(find_object(tx, ObjectClass::queue, object.name).value_or(object)))
+            return;
+    }
+    add_chore(tx, Chore::publish);
 }
 
 }  // namespace qm

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "libqm/manager/transaction.h"
-#include "libqm/transport/status.h"
+#include "libqm/objects/object.h"
+#include "libqm/state/channel_mode.h"
 
 // The ways to the other members, in one small record, so that a put need not read each member's.
 
@@ -80,5 +81,8 @@ void end_chore(Transaction& tx, Chore chore);
 
 /// The state of the sender for a cluster channel. One that has nothing amiss counts as running.
 ChannelState cluster_channel_state(Transaction& tx, std::string_view channel);
+
+/// For the catalog, before it saves or deletes a definition: notes that the adverts may be out of date.
+void note_definition_change(Transaction& tx, const Object& object);
 
 }  // namespace qm

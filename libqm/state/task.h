@@ -1,9 +1,9 @@
 #pragma once
 
-#include "libqm/topics/tasks.h"
-#include "libqm/transport/packet.h"
+#include "libqm/state/stored_error.h"
+#include "storage/model/descriptor.h"
 
-// A routing task as it is stored. For libqm alone: commands use tasks.h.
+// A routing task as it is stored.
 
 namespace qm {
 
@@ -11,6 +11,24 @@ class Transaction;
 
 /// How many tasks may copy one message in turn. Each adds its source to the descriptor.
 inline constexpr std::size_t longest_task_chain = 32;
+
+struct TaskDefinition {
+    std::string name;
+    /// Topic strings. A topic's name may be given in place of one, where its manager is in this home.
+    std::string source_topic;
+    /// A manager, or a manager alias.
+    std::string target_unit;
+    std::string target_topic;
+    std::string description;
+
+    static void fields(auto& field) {
+        field(1, &TaskDefinition::name);
+        field(2, &TaskDefinition::source_topic);
+        field(3, &TaskDefinition::target_unit);
+        field(4, &TaskDefinition::target_topic);
+        field(5, &TaskDefinition::description);
+    }
+};
 
 struct Task {
     static constexpr std::string_view record_kind = "task";

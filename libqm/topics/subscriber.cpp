@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "libqm/channels/forward.h"
+#include "libqm/define/definitions.h"
+#include "libqm/define/subscribing.h"
 #include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"

@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "libqm/base/error.h"
-#include "libqm/define/channel_control.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/objects/object.h"
+#include "libqm/state/channel_mode.h"
 
 // The two ends of a channel, as their definitions and modes make them.
 

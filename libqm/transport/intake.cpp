@@ -4,6 +4,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/transport/outbound.h"
 #include "libqm/transport/receiving.h"
 #include "libqm/transport/spool.h"
 

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "libqm/channels/forward.h"
-#include "libqm/state/link.h"
 #include "libqm/transport/neighbours.h"
+#include "libqm/transport/packet.h"
+#include "libqm/transport/report.h"
 
 namespace qm {
 

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "libqm/base/excerpt.h"
 #include "libqm/base/names.h"
 #include "libqm/queues/limits.h"
 #include "libqm/queues/message.h"
@@ -124,12 +123,6 @@ std::vector<storage::Batch> unpack(storage::Packed packed) {
 }
 
 }  // namespace
-
-StoredError StoredError::of(const Error& error) {
-    // Half a command must not be offered as a cure. Without one, the reason's usual cure is shown.
-    return {error.reason(), excerpt(error.what(), longest_detail),
-            error.cure().size() <= longest_detail ? error.cure() : ""};
-}
 
 Token new_token() {
     Token token{};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/state/link.h"
 #include "libqm/transport/seal.h"
 #include "storage/model/batch.h"
 
@@ -15,28 +16,7 @@ namespace qm {
 /// No packet is larger: the largest message, after a step's worth of others.
 inline constexpr std::uint64_t largest_packet = 128 << 20;
 
-/// A random mark for one shipment. Both ends remember the last one that they agreed on, which shows up an
-/// end that has been put back to an earlier state, even if its numbers happen to fit.
-using Token = std::array<std::uint8_t, 16>;
 Token new_token();
-
-/// An Error, to be stored or sent.
-struct StoredError {
-    Reason reason = Reason::none;
-    std::string what;
-    std::string cure;
-
-    /// Short enough for an envelope, whatever the error quotes.
-    static StoredError of(const Error& error);
-    [[nodiscard]] Error error() const { return {reason, what, cure}; }
-
-    bool operator==(const StoredError&) const = default;
-    static void fields(auto& field) {
-        field(1, &StoredError::reason);
-        field(2, &StoredError::what);
-        field(3, &StoredError::cure);
-    }
-};
 
 /// Messages, numbered from 1 within an epoch.
 struct Shipment {
@@ -54,36 +34,6 @@ struct Shipment {
         field(3, &Shipment::token);
         field(4, &Shipment::previous);
         field(5, &Shipment::acknowledged);
-    }
-};
-
-/// The receiver's state within an epoch. It is committed with the messages, and each acknowledgement repeats
-/// it.
-struct Receipt {
-    std::uint64_t accepted = 0;
-    /// The token of the shipment that held the last message accepted.
-    Token token{};
-    /// No more messages of the epoch will ever be accepted.
-    bool closed = false;
-    /// The receiver has forgotten messages that it acknowledged.
-    bool state_lost = false;
-    /// Why it refused the next message, if it is closed; else why it has paused.
-    std::optional<StoredError> trouble;
-    /// How many of those accepted went to the dead-letter queue, and the last one's reason and destination.
-    std::uint64_t dead_lettered = 0;
-    Reason dead_letter_reason = Reason::none;
-    Address dead_letter_destination;
-
-    bool operator==(const Receipt&) const = default;
-    static void fields(auto& field) {
-        field(1, &Receipt::accepted);
-        field(2, &Receipt::token);
-        field(3, &Receipt::closed);
-        field(4, &Receipt::state_lost);
-        field(5, &Receipt::trouble);
-        field(6, &Receipt::dead_lettered);
-        field(7, &Receipt::dead_letter_reason);
-        field(8, &Receipt::dead_letter_destination);
     }
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "libqm/channels/forward.h"
 #include "libqm/delivery/delivery.h"
-#include "libqm/state/link.h"
 #include "libqm/transport/ends.h"
+#include "libqm/transport/packet.h"
+#include "libqm/transport/report.h"
 
 namespace qm {
 

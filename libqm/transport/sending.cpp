@@ -8,6 +8,7 @@
 #include "libqm/delivery/undeliverable.h"
 #include "libqm/queues/scan.h"
 #include "libqm/transport/cluster_update.h"
+#include "libqm/transport/outbound.h"
 #include "libqm/transport/spool.h"
 
 namespace qm {

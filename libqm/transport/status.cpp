@@ -67,11 +67,6 @@ void add_receiver_statuses(Transaction& tx, const Object& channel, std::vector<C
 
 }  // namespace
 
-std::string_view to_string(ChannelState state) {
-    constexpr std::array<std::string_view, 5> words{"INACTIVE", "RUNNING", "PAUSED", "RETRYING", "STOPPED"};
-    return words.at(static_cast<std::size_t>(state));
-}
-
 std::vector<ChannelStatus> channel_statuses(Transaction& tx) {
     std::vector<ChannelStatus> statuses;
     for (const Sender& sender : list_senders(tx)) statuses.push_back(sender_status(tx, sender));

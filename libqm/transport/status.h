@@ -6,16 +6,13 @@
 
 #include "libqm/base/error.h"
 #include "libqm/objects/object.h"
+#include "libqm/state/channel_mode.h"
 
 namespace qm {
 
 class Home;
 class Manager;
 class Transaction;
-
-enum class ChannelState { inactive, running, paused, retrying, stopped };
-/// IBM's word, such as RETRYING.
-std::string_view to_string(ChannelState state);
 
 struct ChannelStatus {
     std::string channel;

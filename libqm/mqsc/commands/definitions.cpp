@@ -1,12 +1,13 @@
 // DEFINE, ALTER and DELETE.
 
+#include "libqm/define/definitions.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/failed_messages.h"
 #include "libqm/define/rules.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "libqm/jobs/unmoved.h"
+#include "libqm/objects/lease.h"
+
+// A reroute job, as the operator sees it.
+
+namespace qm {
+
+/// How many jobs that have ended are remembered, and so can be undone.
+inline constexpr std::uint64_t max_remembered_jobs = 100;
+
+/// The values are stored. A job is `interrupted` if it is `running` and no process has it.
+enum class JobState { running, waiting, interrupted, done, undone };
+
+std::string_view to_string(JobState state);
+
+struct Job {
+    JobNumber number = 0;
+    JobState state = JobState::running;
+    std::string source;
+    /// The address, if there is only one; else "original" or "sender".
+    std::string destination;
+    bool copy = false;
+    std::string user;
+    Time started;
+    Time ended;
+
+    std::uint64_t selected = 0;
+    /// Less any that were refused and went back.
+    std::uint64_t moved = 0;
+    std::uint64_t undone = 0;
+    std::vector<UnmovedMessages> unmoved;
+    /// While it waits: for what, and what the operator can do.
+    std::string waiting_for;
+    /// It is giving up what it has borrowed, to be undone.
+    bool undoing = false;
+
+    /// The messages in `unmoved`.
+    [[nodiscard]] std::uint64_t left() const;
+    [[nodiscard]] bool has_ended() const { return state == JobState::done || state == JobState::undone; }
+};
+
+/// How a command watches over a job.
+struct Attendance {
+    /// How long to wait for managers on other hosts. With it, the job also waits until messages that took a
+    /// route in place are accepted, as `forward_and_confirm` does.
+    std::optional<Duration> patience;
+    /// Called after each commit, with no lock held.
+    std::function<void(const Job&)> progress;
+    /// Asked between commits. True leaves the job interrupted.
+    std::function<bool()> cancelled;
+};
+
+}  // namespace qm

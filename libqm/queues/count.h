@@ -1,0 +1,10 @@
+#pragma once
+
+#include "libqm/queues/scan.h"
+
+namespace qm {
+
+/// How many messages of the lanes the selection finds, in one transaction.
+std::uint64_t count_selected(Transaction& tx, const std::vector<storage::Lane>& lanes, Selection selection);
+
+}  // namespace qm
