@@ -192,6 +192,8 @@ struct Descriptor {
     std::string ibm_form;
     Publication publication;
     Recovery recovery;
+    /// No consumer gets it before then. Not set: it is due at once.
+    Time due;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
 
@@ -228,6 +230,7 @@ struct Descriptor {
         field(29, &Descriptor::ibm_form);
         field(30, &Descriptor::recovery);
         field(31, &Descriptor::publication);
+        field(32, &Descriptor::due);
     }
 };
 

@@ -22,6 +22,7 @@ void descriptor_fields(auto& descriptor, auto&& field) {
     field("priority", d.priority, true);
     field("put_time", d.put_time, true);
     field("expires", d.expires, true);
+    field("due", d.due, d.due != Time{});
     field("backout_count", d.backout_count, true);
     field("reply_to", d.reply_to.queue, true);
     field("reply_to_qmgr", d.reply_to.manager, true);
