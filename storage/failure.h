@@ -6,10 +6,11 @@
 
 namespace qm::storage {
 
-/// The one exception that storage throws. The transaction that met it has changed nothing.
+/// The one exception that storage throws. The transaction that met it has changed nothing, unless it is
+/// `unsynced`: the commit then stands, and a power cut may or may not take it back.
 class Failure : public std::runtime_error {
 public:
-    enum class Kind { io, disk_full, denied, damaged, newer_format, busy };
+    enum class Kind { io, unsynced, disk_full, denied, damaged, newer_format, busy };
 
     Failure(Kind kind, const std::string& what) : std::runtime_error(what), kind_(kind) {}
     /// "cannot ACTION PATH: ..." for the system error `number`.

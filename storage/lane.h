@@ -28,6 +28,24 @@ struct Lane {
 /// How a lane orders what is appended to it.
 enum class Order { priority, arrival };
 
+/// What has become of a lane's messages.
+struct LaneHistory {
+    /// When a message was last appended, and when one was last taken out. Not set: never.
+    Time last_put;
+    Time last_get;
+    /// How many have been discarded as expired.
+    std::int64_t expired = 0;
+    /// The number of the last commit that added or changed a message.
+    std::int64_t last_addition = 0;
+
+    static void fields(auto& field) {
+        field(1, &LaneHistory::last_put);
+        field(2, &LaneHistory::last_get);
+        field(3, &LaneHistory::expired);
+        field(4, &LaneHistory::last_addition);
+    }
+};
+
 struct LaneState {
     Lane lane;
     std::uint64_t depth = 0;
@@ -37,6 +55,17 @@ struct LaneState {
     Time earliest_expiry;
     /// How many messages have ever been appended.
     std::int64_t appended = 0;
+    LaneHistory history;
+};
+
+/// What a pass over a whole lane has met, so that one which comes up short is noticed. For storage alone.
+struct PassCount {
+    std::int64_t lane = 0;
+    std::int64_t horizon = 0;
+    /// How many messages the lane had ever held when the pass began, less those that it has met.
+    std::int64_t unmet = 0;
+    std::int64_t front = 0;
+    Position position = 0;
 };
 
 /// A place in a lane from which to read. It stays valid between transactions.
@@ -52,6 +81,7 @@ struct Cursor {
     std::optional<MessageId> id;
     std::optional<MessageId> correl_id;
     Position position = 0;
+    std::optional<PassCount> count;
 };
 
 }  // namespace qm::storage

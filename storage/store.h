@@ -30,9 +30,13 @@ public:
     ~Store();
 
     [[nodiscard]] const Path& folder() const { return folder_; }
-    /// The file that every commit writes, for those who wait for a change.
     [[nodiscard]] Path database_path() const { return database_path(folder_); }
     static Path database_path(const Path& folder);
+    /// A file that is written after every commit, for those who wait for a change.
+    static Path path_to_watch(const Path& folder) { return database_path(folder); }
+    /// Whether it can only be read.
+    [[nodiscard]] bool read_only() { return false; }
+
     /// The right to run this manager's channels. It does not exclude transactions.
     [[nodiscard]] Turn forwarding_turn(Duration patience) const;
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "storage/failure.h"
+#include "storage/files/file.h"
 
 namespace qm::storage {
 namespace {
@@ -16,6 +17,13 @@ System* replaced_system =
 
 Time System::now() {
     return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+}
+
+std::string System::boot_id() {
+    std::string id(36, '\0');
+    const auto file = File::open("/proc/sys/kernel/random/boot_id", File::Access::read);
+    id.resize(file ? file->read_at(0, id) : 0);
+    return id;
 }
 
 void System::randomize(std::span<std::uint8_t> bytes) {

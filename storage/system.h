@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "storage/model/time.h"
 
@@ -13,6 +14,8 @@ class System {
 public:
     virtual ~System() = default;
     virtual Time now();
+    /// Text that is different each time that the machine has started.
+    virtual std::string boot_id();
     /// Fills `bytes` from the kernel's generator.
     virtual void randomize(std::span<std::uint8_t> bytes);
 };

@@ -16,7 +16,9 @@ Transaction::State::~State() {
         store.database_.reset();
 }
 
-Transaction::Transaction(Store& store) : state_(std::make_unique<State>(store)) {
+Transaction::Transaction(Store& store, Access access, Sync /*sync*/)
+    : state_(std::make_unique<State>(store)) {
+    state_->snapshot = access == Access::read;
     // The turn keeps other commands out, so a deferred transaction can always become a writing one.
     state_->database.run("BEGIN");
     check_format(state_->database);
@@ -24,7 +26,12 @@ Transaction::Transaction(Store& store) : state_(std::make_unique<State>(store)) 
 
 Transaction::~Transaction() = default;
 
-void Transaction::commit() {
+bool Transaction::is_snapshot() const {
+    return state_->snapshot;
+}
+
+void Transaction::commit(Sync /*sync*/) {
+    if (is_snapshot()) return state_.reset();
     state_->segments.flush();
     state_->blocks.flush();
     state_->lanes.flush();

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "storage/access.h"
 #include "storage/claim.h"
 #include "storage/lane.h"
 
@@ -18,18 +19,23 @@ struct Record {
     std::string value;
 };
 
-/// Sole use of a store, from construction until `commit` or destruction, which undoes everything.
-/// Other processes wait meanwhile, so never hold one while waiting on a pipe, a terminal, a child or
-/// another store. Committing a transaction that only read costs nothing.
+/// One atomic step on a store, from construction until `commit` or destruction, which undoes everything.
+/// Keep it short, and never hold one while waiting on a pipe, a terminal, a child or another store.
+///
+/// A snapshot (`Access::read`) takes changes too, so that work can be rehearsed on it, and forgets them as it
+/// ends. What is appended to one counts towards the lane's depth, and cannot be read back.
 class Transaction {
 public:
-    explicit Transaction(Store& store);
+    /// A snapshot first syncs what it shows, if `sync` says so and no writer has yet.
+    explicit Transaction(Store& store, Access access = Access::write, Sync sync = Sync::now);
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction();
 
-    /// Returns once every change is synced to disk, and ends the transaction.
-    void commit();
+    /// Ends the transaction, and returns once its changes and all that it has read are on the disk. That
+    /// costs nothing if it has only read what was there already. Other writers go on during the sync.
+    void commit(Sync sync = Sync::now);
+    [[nodiscard]] bool is_snapshot() const;
 
     std::optional<std::string> record(std::string_view kind, std::string_view name);
     /// The records whose names start with `prefix` and sort after `after`, in name order.
@@ -51,6 +57,7 @@ public:
     std::uint64_t depth(std::string_view queue);
 
     /// The next batch, without its bodies, or nothing at the end. Moves the cursor past it.
+    /// Throws Failure (damaged) at a damaged row, or at the end if it has met too few messages.
     std::optional<Batch> next(Cursor& cursor);
     /// Brings the bodies of a batch into memory.
     void load(Batch& batch);
@@ -64,17 +71,21 @@ public:
     void prepend(const Lane& lane, std::span<const Batch> batches);
     /// Takes the messages out of the lane that they were read from. Any that have gone are ignored.
     void remove(const Batch& batch);
+    /// The same, and counts them as expired.
+    void remove_expired(const Batch& batch);
     /// Gives the messages the batch's descriptor, where they stand.
     void amend(const Batch& batch);
-    /// Removes every message of the lane, and returns how many.
+    /// Removes every message of the lane, damaged ones too, and returns how many.
     std::uint64_t clear(const Lane& lane);
     /// Removes the messages that have expired by `now` and are not claimed, and returns how many.
     std::uint64_t expire(const Lane& lane, Time now);
     /// Clears the lane and forgets it.
     void erase(const Lane& lane);
 
-    /// Hides the messages from other consumers for as long as the result lives.
+    /// Hides the messages from other consumers for as long as the result lives. Not in a snapshot.
     Claim claim(std::span<const Batch> batches);
+    /// Takes those that a consumer has claimed out of a batch that was read from a lane.
+    void drop_claimed(Batch& batch);
     /// Whether a live consumer has claimed any message of the queue.
     bool has_claims(std::string_view queue);
     /// Starts an invisible lane for an atomic put, and clears those of puts that died.

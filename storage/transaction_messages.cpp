@@ -160,6 +160,10 @@ void Transaction::remove(const Batch& batch) {
     });
 }
 
+void Transaction::remove_expired(const Batch& batch) {
+    remove(batch);
+}
+
 void Transaction::amend(const Batch& batch) {
     const std::string descriptor = encode(batch.descriptor);
     state_->for_each_part(batch, [&](Segment& segment, auto entry, const Bitmap& part) {
@@ -202,6 +206,11 @@ std::uint64_t Transaction::expire(const Lane& lane, Time now) {
         if (!batch->empty()) note_expiry(row, batch->descriptor.expires);
     }
     return static_cast<std::uint64_t>(before - row.depth);
+}
+
+void Transaction::drop_claimed(Batch& batch) {
+    state_->claims.exclude_claimed(state_->lanes.find(batch.lane()).id, batch.position(0),
+                                   batch.slice_.slots);
 }
 
 Claim Transaction::claim(std::span<const Batch> batches) {

@@ -36,6 +36,7 @@ struct Transaction::State {
     bool placed = false;
     bool taken_out = false;
     bool committed = false;
+    bool snapshot = false;
 };
 
 }  // namespace qm::storage

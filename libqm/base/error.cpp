@@ -19,6 +19,9 @@ Error error_from(const storage::Failure& failure) {
         case denied:
             return {Reason::not_authorized, failure.what(),
                     "Run the command as the manager's owner, or check the permissions of that path."};
+        case unsynced:
+            return {Reason::resource_problem, failure.what(),
+                    "Check the disk. Then look at the queue before you repeat the command."};
         case io: break;
     }
     return {Reason::resource_problem, failure.what()};

@@ -8,6 +8,7 @@
 #include "libqm/base/text.h"
 #include "libqm/manager/user.h"
 #include "storage/store.h"
+#include "storage/system.h"
 
 namespace qm {
 namespace {
@@ -19,6 +20,16 @@ Error unknown_manager(const Home& home, std::string_view name) {
         fmt::format("queue manager {} does not exist in QM_HOME {}", printable(name), home.path().native()),
         meant ? fmt::format("Did you mean {}?", *meant)
               : fmt::format("Check QM_HOME, or create it: crtmqm {}", shell_quoted(name))};
+}
+
+/// "QMK ", the time, and random bytes, the last eight of which count on.
+MessageId first_of_new_series() {
+    MessageId id{{'Q', 'M', 'K', ' '}};
+    const std::uint64_t now = htobe64(storage::system().now().time_since_epoch().count());
+    std::memcpy(&id.bytes[4], &now, sizeof now);
+    storage::system().randomize(std::span{id.bytes}.subspan(4 + sizeof now));
+    id.bytes[MessageId::counter_offset] &= 0x7f;  // So that the count never wraps.
+    return id;
 }
 
 }  // namespace
@@ -42,5 +53,14 @@ Manager::Manager(Home home, std::string name, std::unique_ptr<storage::Store> st
 Manager::Manager(Manager&& other) noexcept = default;
 Manager& Manager::operator=(Manager&& other) noexcept = default;
 Manager::~Manager() = default;
+
+bool Manager::read_only() const {
+    return store_->read_only();
+}
+
+MessageId Manager::new_ids(std::uint64_t count) {
+    if (next_id_.empty()) next_id_ = first_of_new_series();
+    return std::exchange(next_id_, next_id_ + count);
+}
 
 }  // namespace qm

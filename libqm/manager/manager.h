@@ -5,6 +5,7 @@
 #include <string>
 
 #include "libqm/manager/home.h"
+#include "storage/model/message_id.h"
 #include "storage/model/time.h"
 
 namespace qm {
@@ -30,6 +31,11 @@ public:
     [[nodiscard]] const Home& home() const { return home_; }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] Need need() const { return need_; }
+    /// Whether it can only be read, as in a read-only copy of a home.
+    [[nodiscard]] bool read_only() const;
+    /// The first of `count` new, consecutive message ids. Each connection has a random series of its own, so
+    /// no id comes twice even from a copy of the store.
+    MessageId new_ids(std::uint64_t count);
     /// For libqm alone.
     [[nodiscard]] storage::Store& store() const { return *store_; }
 
@@ -49,6 +55,7 @@ private:
     Need need_;
     std::unique_ptr<storage::Store> store_;
     Outgoing outgoing_;
+    MessageId next_id_;
 };
 
 }  // namespace qm

@@ -11,8 +11,8 @@
 
 namespace qm {
 
-Transaction::Transaction(Manager& manager, Manager::Need need)
-    : manager_(manager), store_(manager.store()), now_(storage::system().now()) {
+Transaction::Transaction(Manager& manager, Manager::Need need, storage::Access access, Sync sync)
+    : manager_(manager), store_(manager.store(), access, sync), now_(storage::system().now()) {
     auto identity = find<Identity>("");
     if (!identity) storage::codec::malformed();
     identity_ = std::move(*identity);
@@ -34,7 +34,8 @@ void Transaction::note_outgoing(const Lane& lane) {
     outgoing_lanes_.insert(lane);
 }
 
-void Transaction::commit() {
+void Transaction::commit(Sync sync) {
+    if (is_snapshot()) return store_.commit();
     for (const auto& work : std::exchange(last_work_, {})) work();
     if (outgoing_) {
         write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
@@ -43,11 +44,7 @@ void Transaction::commit() {
         for (const Lane& lane : outgoing_lanes_)
             outgoing.horizons[{lane.queue, lane.tag}] = store_.state(lane).horizon;
     }
-    store_.commit();
-}
-
-MessageId Transaction::new_ids(std::uint64_t count) {
-    return identity_.incarnation + store_.reserve_numbers(count);
+    store_.commit(sync);
 }
 
 }  // namespace qm

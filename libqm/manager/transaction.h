@@ -14,6 +14,7 @@ namespace qm {
 
 using storage::Batch;
 using storage::Lane;
+using storage::Sync;
 
 /// One atomic, durable step on a manager, with the contract of `storage::Transaction`. For libqm alone.
 ///
@@ -22,8 +23,10 @@ class Transaction {
 public:
     /// Throws Error (2059) if the manager must be running and is not.
     explicit Transaction(Manager& manager) : Transaction(manager, manager.need()) {}
-    Transaction(Manager& manager, Manager::Need need);
-    void commit();
+    Transaction(Manager& manager, Manager::Need need)
+        : Transaction(manager, need, storage::Access::write, Sync::now) {}
+    void commit(Sync sync = Sync::now);
+    [[nodiscard]] bool is_snapshot() const { return store_.is_snapshot(); }
 
     [[nodiscard]] Manager& manager() const { return manager_; }
     [[nodiscard]] const std::string& manager_name() const { return manager_.name(); }
@@ -35,7 +38,7 @@ public:
     storage::Transaction& store() { return store_; }
 
     /// The first of `count` new, consecutive message ids.
-    MessageId new_ids(std::uint64_t count);
+    MessageId new_ids(std::uint64_t count) { return manager_.new_ids(count); }
     /// Notes that the transaction leaves work for a channel, so that it is found even if this process dies.
     void note_outgoing() { outgoing_ = true; }
     /// The same, for messages put in a lane of a transmission queue.
@@ -66,6 +69,9 @@ public:
         return store_.erase_record(T::record_kind, name);
     }
 
+protected:
+    Transaction(Manager& manager, Manager::Need need, storage::Access access, Sync sync);
+
 private:
     Manager& manager_;
     storage::Transaction store_;
@@ -74,6 +80,16 @@ private:
     bool outgoing_ = false;
     std::set<Lane> outgoing_lanes_;
     std::vector<std::function<void()>> last_work_;
+};
+
+/// The manager as it is at one instant. It holds up no writer, and works where the home is read-only. Changes
+/// can be rehearsed on it, and are forgotten as it ends.
+class Snapshot : public Transaction {
+public:
+    /// `Sync::later` is for a look that nobody is shown, and on which only a later transaction acts.
+    explicit Snapshot(Manager& manager, Sync sync = Sync::now) : Snapshot(manager, manager.need(), sync) {}
+    Snapshot(Manager& manager, Manager::Need need, Sync sync = Sync::now)
+        : Transaction(manager, need, storage::Access::read, sync) {}
 };
 
 }  // namespace qm

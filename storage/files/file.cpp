@@ -135,6 +135,10 @@ void File::sync() const {
     check_call(::fsync(descriptor_), "sync", path_);
 }
 
+void File::sync_data() const {
+    check_call(::fdatasync(descriptor_), "sync", path_);
+}
+
 Draft::Draft(const Path& workshop) : file_(File::open_or_create(new_draft_path(workshop))) {}
 
 Draft::~Draft() {
@@ -149,6 +153,11 @@ void Draft::write(std::string_view bytes) {
 void Draft::publish(const Path& target) {
     file_.sync();
     if (!move_durably(file_.path(), target)) throw Failure::from_errno(errno, "create", target);
+    published_ = true;
+}
+
+void Draft::publish_unsynced(const Path& target) {
+    check_call(::rename(file_.path().c_str(), target.c_str()), "create", target);
     published_ = true;
 }
 
@@ -244,7 +253,14 @@ void remove_drafts(const Path& workshop) {
 }
 
 void sync_folder(const Path& path) {
-    open_folder(path).sync();
+    const File folder = open_folder(path);
+    const int result = ::fsync(folder.descriptor());
+    if (result < 0 && (errno == EINVAL || errno == ENOTSUP || errno == ENOSYS))
+        throw Failure{Failure::Kind::io,
+                      fmt::format("the file system of {} cannot sync a folder, so a power cut could lose new "
+                                  "files there: use a local one, such as ext4 or XFS",
+                                  path.native())};
+    check_call(result, "sync", path);
 }
 
 }  // namespace qm::storage

@@ -45,6 +45,8 @@ public:
     /// Sets disk space aside for the first `bytes` of the file.
     void reserve(std::uint64_t bytes) const;
     void sync() const;
+    /// As `sync`, but for the file's times.
+    void sync_data() const;
 
 private:
     int descriptor_ = -1;
@@ -63,6 +65,8 @@ public:
     void write(std::string_view bytes);
     /// Syncs the file, renames it to `target`, replacing any file there, and syncs the target's folder.
     void publish(const Path& target);
+    /// The same with no sync, for a file that a power cut may lose or damage.
+    void publish_unsynced(const Path& target);
 
 private:
     File file_;
