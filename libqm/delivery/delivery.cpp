@@ -10,7 +10,6 @@
 #include "libqm/objects/cures.h"
 #include "libqm/objects/lease.h"
 #include "libqm/objects/topic_string.h"
-#include "libqm/queues/history.h"
 #include "libqm/queues/message.h"
 #include "libqm/queues/queue.h"
 
@@ -130,15 +129,26 @@ std::optional<Error> Delivery::never_takes(const Address& address, std::uint64_t
     return queue_full(tx_.manager_name(), target.route.queue());
 }
 
+Outcome Delivery::sort_by_length(Batch& batch, std::size_t limit) {
+    return qm::sort_by_length(dry_run_ != nullptr && dry_run_->source != nullptr ? *dry_run_->source : tx_,
+                              batch, limit);
+}
+
+std::uint64_t Delivery::depth_of(const std::string& queue, bool exact) {
+    const std::uint64_t stored = exact ? queue_depth(tx_, queue) : tx_.store().depth(queue);
+    if (dry_run_ == nullptr) return stored;
+    return static_cast<std::uint64_t>(
+        std::max<std::int64_t>(static_cast<std::int64_t>(stored) + dry_run_->gained[queue], 0));
+}
+
 Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
     const std::size_t count = batch.size();
     if (inlet.barrier) return {0, count, inlet.barrier};
     const bool small = batch.longest() <= std::min(inlet.max_length, least_manager_limit);
-    Outcome outcome = small ? Outcome{count} : sort_by_length(tx_, batch, length_limit(address));
+    Outcome outcome = small ? Outcome{count} : sort_by_length(batch, length_limit(address));
 
-    const std::uint64_t gained = rehearsed_ ? (*rehearsed_)[inlet.lane.queue] : 0;
-    std::uint64_t depth = tx_.store().depth(inlet.lane.queue) + gained;
-    if (depth + outcome.accepted > inlet.max_depth) depth = queue_depth(tx_, inlet.lane.queue) + gained;
+    std::uint64_t depth = depth_of(inlet.lane.queue, false);
+    if (depth + outcome.accepted > inlet.max_depth) depth = depth_of(inlet.lane.queue, true);
     const std::uint64_t room = inlet.max_depth - std::min(depth, inlet.max_depth);
     if (outcome.accepted > room) {
         if (!inlet.full) inlet.full = queue_full(tx_.manager_name(), inlet.route.queue());
@@ -162,7 +172,7 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
                                                   : admit(target, address, rest);
         Batch copy = rest.first(copied.accepted);
         copy.descriptor.recovery.retried_on.clear();
-        target.route.spreads() ? spread(target, copy, 0, copied, true) : store(target, copy, 0);
+        target.route.spreads() ? spread(target, copy, 0, copied, true) : store(target, copy, 0, true);
         if (copied.refusal && required) outcome = copied;
         if (required) return;
         rest.drop(rest.slots().first(copied.accepted + copied.refused));
@@ -175,15 +185,14 @@ void Delivery::cap_expiry(const Inlet& inlet, Descriptor& descriptor) const {
     if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
 }
 
-void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops) {
+void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy) {
     if (batch.empty()) return;
-    if (rehearsed_) {
-        (*rehearsed_)[inlet.lane.queue] += batch.size();
-        return;
-    }
+    if (dry_run_ != nullptr) dry_run_->gained[inlet.lane.queue] += std::ssize(batch);
+    if (rehearsing_) return;
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
     cap_expiry(inlet, descriptor);
+    if (dry_run_ != nullptr) return dry_run_->landings.push_back({inlet.lane, batch, is_copy});
     // A routing task's messages keep the order of their log, whatever their priorities.
     const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
     tx_.store().append(inlet.lane, batch, in_log_order ? storage::Order::arrival : inlet.order);
@@ -206,27 +215,16 @@ Outcome Delivery::put(const Address& address, Batch&& batch, std::uint32_t hops)
         const Outcome published = publisher_->publish(*this, topic, std::move(batch), hops, publications_);
         return published.refusal ? published : outcome;
     }
-    target.route.spreads() ? spread(target, batch, hops, outcome, false) : store(target, batch, hops);
+    target.route.spreads() ? spread(target, batch, hops, outcome, false) : store(target, batch, hops, false);
     return outcome;
 }
 
 void Delivery::rehearse(const std::function<void()>& puts) {
-    rehearsed_.emplace();
+    DryRun trial;
+    if (dry_run_ != nullptr) trial = {dry_run_->source, dry_run_->gained};
+    const auto outer = std::pair{std::exchange(dry_run_, &trial), std::exchange(rehearsing_, true)};
     puts();
-    rehearsed_.reset();
-}
-
-Outcome Delivery::dead_letter(Batch batch, const Error& cause, const Address& destination,
-                              std::uint32_t hops) {
-    const Address queue{std::string{manager().text("DEADQ")}};
-    if (queue.queue.empty())
-        return {
-            0, batch.size(),
-            Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", tx_.manager_name()),
-                  alter_line(tx_.manager_name(), manager(), "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")}};
-    if (route(queue).publishes()) return {0, batch.size(), not_a_queue(queue, "the dead-letter queue")};
-    add_dead_letter_header(batch.descriptor, failure_of(cause, destination, tx_.now()));
-    return put(queue, std::move(batch), hops);
+    std::tie(dry_run_, rehearsing_) = outer;
 }
 
 }  // namespace qm

@@ -3,6 +3,8 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "libqm/delivery/tally.h"
 #include "libqm/manager/transaction.h"
@@ -28,6 +30,25 @@ bool is_temporary(Reason reason);
 /// are (`refused`). It reads the bodies only if it must.
 Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit);
 
+/// What the puts of a `Delivery` that stores nothing would have done.
+struct DryRun {
+    /// Some messages, with the descriptor that they would have in the lane.
+    struct Landing {
+        Lane lane;
+        Batch batch;
+        /// They are for a streaming queue.
+        bool is_copy = false;
+    };
+    /// Where the batches were read, if that is another manager.
+    Transaction* source = nullptr;
+    /// How much deeper each queue would be.
+    std::map<std::string, std::int64_t> gained;
+    /// In order. The caller may take them away.
+    std::vector<Landing> landings;
+    /// What became of each subscription's copies.
+    std::vector<std::pair<const Object*, PublishTally>> copies;
+};
+
 /// Stores messages at addresses, during one transaction in which no definition changes. Every message reaches
 /// a queue this way, so the queue's defaults, limits and streaming queue always apply.
 class Delivery {
@@ -38,6 +59,15 @@ public:
     /// Makes the puts part of a run that outlasts this transaction. Call it before anything else.
     void belong_to(OpenHandle& handle) { given_handle_ = &handle; }
 
+    /// From now on, puts have their true outcomes and are only noted in `dry_run`. The turns among a
+    /// cluster's members still move on, so the transaction must not be committed.
+    void store_nothing(DryRun& dry_run) { dry_run_ = &dry_run; }
+    /// Null unless it stores nothing.
+    [[nodiscard]] DryRun* dry_run() const { return dry_run_; }
+
+    [[nodiscard]] Transaction& tx() const { return tx_; }
+    /// The manager's own attributes.
+    const Object& manager();
     /// Resolves each address once.
     const Route& route(const Address& address) { return inlet(address).route; }
     /// The longest body that the address takes.
@@ -50,11 +80,11 @@ public:
     /// Stores as many of the batch's first messages as the address takes. It removes nothing from the lane
     /// that they came from. `hops` is the number of channels that they have crossed on this journey.
     Outcome put(const Address& address, Batch&& batch, std::uint32_t hops = 0);
-    /// Puts the batch on the manager's dead-letter queue, under a header that gives `cause` and
-    /// `destination`.
-    Outcome dead_letter(Batch batch, const Error& cause, const Address& destination, std::uint32_t hops = 0);
+    /// How many of the batch's first messages are no longer than `limit` (`accepted`), and how many after
+    /// those are (`refused`). It reads the bodies only if it must.
+    Outcome sort_by_length(Batch& batch, std::size_t limit);
 
-    /// Runs `puts`, whose calls on this object have their true outcomes and store nothing.
+    /// Runs `puts`, whose calls on this object have their true outcomes and leave no trace.
     void rehearse(const std::function<void()>& puts);
     /// What has gone amiss in the puts that led to topics.
     [[nodiscard]] const PublishTally& publications() const { return publications_; }
@@ -79,11 +109,12 @@ private:
     };
 
     Inlet& inlet(const Address& address);
-    const Object& manager();
     /// What a put would do, apart from streaming.
     Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
     void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
-    void store(const Inlet& inlet, Batch& batch, std::uint32_t hops);
+    void store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy);
+    /// Counts what a dry run has added. With `exact`, expired messages are discarded first.
+    std::uint64_t depth_of(const std::string& queue, bool exact);
     void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;
     /// Stores admitted messages for a cluster's members. It cuts `outcome` short if the local instance
     /// refuses.
@@ -96,8 +127,8 @@ private:
     std::optional<Object> manager_;
     OpenHandle own_handle_;
     OpenHandle* given_handle_ = nullptr;
-    /// During a rehearsal: how many messages each queue would have gained.
-    std::optional<std::map<std::string, std::uint64_t>> rehearsed_;
+    DryRun* dry_run_ = nullptr;
+    bool rehearsing_ = false;
     std::shared_ptr<Publisher> publisher_;
     PublishTally publications_;
 };

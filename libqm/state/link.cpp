@@ -4,6 +4,19 @@
 
 namespace qm {
 
+void Receipt::add_dead_letters(const DeadRun& run) {
+    constexpr std::size_t max_runs = 128;
+    if (!dead_runs.empty() && dead_runs.back().last + 1 == run.first &&
+        dead_runs.back().reason == run.reason) {
+        dead_runs.back().last = run.last;
+        return;
+    }
+    dead_runs.push_back(run);
+    if (dead_runs.size() <= max_runs) return;
+    dead_runs[1].first = dead_runs[0].first;
+    dead_runs.erase(dead_runs.begin());
+}
+
 void Outbound::set_trouble(const std::optional<Error>& cause) {
     trouble = cause ? std::optional{StoredError::of(*cause)} : std::nullopt;
     refused = false;

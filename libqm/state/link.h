@@ -13,6 +13,20 @@ namespace qm {
 /// end that has been put back to an earlier state, even if its numbers happen to fit.
 using Token = std::array<std::uint8_t, 16>;
 
+/// Messages that a receiver has dead-lettered, by their numbers. Both ends are included.
+struct DeadRun {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    Reason reason = Reason::none;
+
+    bool operator==(const DeadRun&) const = default;
+    static void fields(auto& field) {
+        field(1, &DeadRun::first);
+        field(2, &DeadRun::last);
+        field(3, &DeadRun::reason);
+    }
+};
+
 /// The receiver's state within an epoch. It is committed with the messages, and each acknowledgement repeats
 /// it.
 struct Receipt {
@@ -29,6 +43,11 @@ struct Receipt {
     std::uint64_t dead_lettered = 0;
     Reason dead_letter_reason = Reason::none;
     Address dead_letter_destination;
+    /// Which they were, in order. A receiver that runs 0.1.0 does not say.
+    std::vector<DeadRun> dead_runs;
+
+    /// Keeps the list short by joining the oldest runs, so those may cover messages that were delivered.
+    void add_dead_letters(const DeadRun& run);
 
     bool operator==(const Receipt&) const = default;
     static void fields(auto& field) {
@@ -40,6 +59,7 @@ struct Receipt {
         field(6, &Receipt::dead_lettered);
         field(7, &Receipt::dead_letter_reason);
         field(8, &Receipt::dead_letter_destination);
+        field(9, &Receipt::dead_runs);
     }
 };
 

@@ -7,6 +7,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/state/dead_letter_notice.h"
 #include "libqm/transport/spool.h"
 
 namespace qm {
@@ -22,19 +23,48 @@ bool agrees(const Outbound& link, const Receipt& receipt) {
            receipt.token;
 }
 
+StoredError dead_lettered_by(const Outbound& link, Reason reason, const Address& destination) {
+    return {reason,
+            fmt::format("{} dead-lettered a message for {}", link.peer, printable(to_string(destination)))};
+}
+
+/// Where a receipt does not say which messages it newly dead-lettered, any that it newly accepts may be one.
+std::vector<DeadRun> new_dead_runs(const Outbound& link, const Receipt& receipt) {
+    if (receipt.dead_lettered <= link.dead_lettered) return {};
+    if (!receipt.dead_runs.empty()) return receipt.dead_runs;
+    return {{link.acknowledged + 1, receipt.accepted, receipt.dead_letter_reason}};
+}
+
+/// `first` is the number of the batch's first message.
+void add_dead_letters(DeadLetterNotice& notice, const Outbound& link, const std::vector<DeadRun>& runs,
+                      const Batch& batch, std::uint64_t first) {
+    for (const DeadRun& run : runs) {
+        if (run.last < first || run.first >= first + batch.size()) continue;
+        Batch dead = batch.first(run.last + 1 - first);
+        dead.split_off(std::max(run.first, first) - first);
+        notice.add(dead,
+                   dead_lettered_by(link, run.reason,
+                                    batch.descriptor.transmission.value_or(Transmission{}).destination));
+    }
+}
+
 void remove_accepted(Transaction& tx, Outbound& link, const Receipt& receipt) {
     std::uint64_t count = receipt.accepted - link.acknowledged;
     if (count == 0) return;
     link.traffic.messages += count;
     link.traffic.last = link.last_try = tx.now();
+    const std::vector<DeadRun> dead_runs = new_dead_runs(link, receipt);
+    DeadLetterNotice notice;
     for (storage::Cursor cursor{link.sent_lane()}; count > 0;) {
         auto batch = tx.store().next(cursor);
         if (!batch) storage::codec::malformed();
         batch->keep(batch->slots().first(count));
+        add_dead_letters(notice, link, dead_runs, *batch, receipt.accepted + 1 - count);
         count -= batch->size();
         link.traffic.bytes += batch->weight();
         tx.store().remove(*batch);
     }
+    post_notice(tx, std::move(notice));
     link.acknowledged = receipt.accepted;
     link.token = receipt.token;
     link.traffic.packets += std::erase_if(
@@ -72,9 +102,7 @@ std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch
     }
     if (receipt.dead_lettered <= link.dead_lettered) return 0;
     link.dead_letter_time = tx.now();
-    link.dead_letter = StoredError{receipt.dead_letter_reason,
-                                   fmt::format("{} dead-lettered a message for {}", link.peer,
-                                               printable(to_string(receipt.dead_letter_destination)))};
+    link.dead_letter = dead_lettered_by(link, receipt.dead_letter_reason, receipt.dead_letter_destination);
     return receipt.dead_lettered - std::exchange(link.dead_lettered, receipt.dead_lettered);
 }
 

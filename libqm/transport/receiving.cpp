@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "libqm/base/excerpt.h"
-#include "libqm/base/text.h"
-#include "libqm/delivery/undeliverable.h"
 #include "libqm/queues/limits.h"
 #include "libqm/transport/cluster_update.h"
 
@@ -56,37 +54,36 @@ Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack&
 
 bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& token) {
     if (is_cluster_update(batch.descriptor)) return deliver_cluster_updates(receiver, batch, token);
-    Transmission header = std::exchange(batch.descriptor.transmission, std::nullopt).value_or(Transmission{});
-    header.hops = std::min(header.hops, 2 * max_hops) + 1;
-    if (batch.descriptor.expired(tx_.now())) accept(batch, batch.size(), token);
-    while (!batch.empty()) {
-        const Outcome outcome = offer(receiver, batch, header);
-        accept(batch, outcome.accepted, token);
-        if (!outcome.refusal) {
-            if (header.destination == link_.blocked) link_.blocked = {};
-            continue;
-        }
-        const Error& cause = *outcome.refusal;
-        if (should_wait(receiver, header.destination, cause)) {
-            link_.receipt.trouble = StoredError::of(cause);
-            return false;
-        }
-        const Outcome parked = give_up_on(delivery_, batch.first(outcome.refused), cause, header.destination,
-                                          receiver.uses_dead_letter_queue, header.hops);
-        accept(batch, parked.accepted, token);
-        if (parked.accepted > 0) {
-            link_.receipt.dead_lettered += parked.accepted;
-            link_.receipt.dead_letter_reason = cause.reason();
-            link_.receipt.dead_letter_destination = {
-                excerpt(header.destination.queue, longest_descriptor_name),
-                excerpt(header.destination.manager, longest_descriptor_text)};
-        }
-        if (parked.refusal) {
-            refuse(*parked.refusal);
-            return false;
-        }
+    if (batch.descriptor.expired(tx_.now())) {
+        accept(batch, token);
+        return true;
     }
-    return true;
+    DeliveryRules rules = receiving_rules(delivery_, receiver, link_.channel, batch.descriptor);
+    const Address& destination = rules.destination;
+    published_ = published_ || delivery_.route(destination).publishes();
+    const std::size_t count = batch.size();
+    rules.waits = [&](const Error& cause) { return should_wait(receiver, destination, cause); };
+    rules.after_delivering = [&](const Batch& delivered) {
+        accept(delivered, token);
+        if (delivered.size() == count && destination == link_.blocked) link_.blocked = {};
+    };
+    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& /*queue*/) {
+        note_dead_letters(dead.size(), cause, destination);
+        accept(dead, token);
+    };
+    const auto stuck = deliver_or_dead_letter(delivery_, batch, rules);
+    if (stuck && stuck->waiting) link_.receipt.trouble = StoredError::of(stuck->cause);
+    if (stuck && !stuck->waiting) refuse(stuck->cause);
+    return !stuck;
+}
+
+void Receiving::note_dead_letters(std::size_t count, const Error& cause, const Address& destination) {
+    Receipt& receipt = link_.receipt;
+    receipt.dead_lettered += count;
+    receipt.dead_letter_reason = cause.reason();
+    receipt.dead_letter_destination = {excerpt(destination.queue, longest_descriptor_name),
+                                       excerpt(destination.manager, longest_descriptor_text)};
+    receipt.add_dead_letters({receipt.accepted + 1, receipt.accepted + count, cause.reason()});
 }
 
 bool Receiving::deliver_cluster_updates(const Receiver& receiver, Batch& batch, const Token& token) {
@@ -96,26 +93,13 @@ bool Receiving::deliver_cluster_updates(const Receiver& receiver, Batch& batch, 
                 Reason::channel_config_error,
                 fmt::format("channel {} on {} is not a cluster receiver", link_.channel, tx_.manager_name()),
                 "Define it there with CHLTYPE(CLUSRCVR)."};
-        for (; !batch.empty(); accept(batch, 1, token))
+        for (; !batch.empty(); accept(batch.split_off(1), token))
             take_cluster_update(tx_, link_.peer, batch.body(batch.slots().find(0)));
         return true;
     } catch (const Error& cause) {
         refuse(cause);
         return false;
     }
-}
-
-Outcome Receiving::offer(const Receiver& receiver, Batch& batch, const Transmission& header) {
-    if (header.hops >= max_hops && delivery_.route(header.destination).onward)
-        return {0, batch.size(),
-                Error{Reason::max_activities,
-                      fmt::format("a message for {} has crossed {} channels, so its route is a loop",
-                                  printable(to_string(header.destination)), max_hops),
-                      "Follow the route with qmtrace, and correct the definition that leads back."}};
-    const Outcome fit = sort_by_length(tx_, batch, receiver.max_length);
-    if (fit.accepted == 0) return {0, fit.refused, too_long_for_channel(link_.channel, receiver.max_length)};
-    published_ = published_ || delivery_.route(header.destination).publishes();
-    return delivery_.put(header.destination, batch.first(fit.accepted), header.hops);
 }
 
 /// The wait is one deadline for the destination, not one for each message: a million messages for a queue
@@ -129,16 +113,13 @@ bool Receiving::should_wait(const Receiver& receiver, const Address& destination
     return tx_.now() < link_.blocked_since + receiver.patience;
 }
 
-void Receiving::accept(Batch& batch, std::size_t count, const Token& token) {
-    if (count == 0) return;
+void Receiving::accept(const Batch& batch, const Token& token) {
     link_.traffic.bytes += batch.weight();
-    batch.drop(batch.slots().first(count));
-    link_.traffic.bytes -= batch.weight();
-    link_.traffic.messages += count;
+    link_.traffic.messages += batch.size();
     link_.traffic.last = tx_.now();
-    link_.receipt.accepted += count;
+    link_.receipt.accepted += batch.size();
     link_.receipt.token = token;
-    report_.received += count;
+    report_.received += batch.size();
 }
 
 void Receiving::refuse(const Error& cause) {

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "libqm/delivery/delivery.h"
-#include "libqm/transport/ends.h"
+#include "libqm/transport/end_rules.h"
 #include "libqm/transport/packet.h"
 #include "libqm/transport/report.h"
 
 namespace qm {
-
-/// A message that has crossed this many channels on one journey is in a routing loop.
-inline constexpr std::uint32_t max_hops = 32;
 
 /// The receiving end of a channel, during one transaction. It changes `link`, which the caller saves.
 class Receiving {
@@ -38,9 +34,9 @@ private:
     /// Returns false if it has paused or refused.
     bool deliver(const Receiver& receiver, Batch& batch, const Token& token);
     bool deliver_cluster_updates(const Receiver& receiver, Batch& batch, const Token& token);
-    Outcome offer(const Receiver& receiver, Batch& batch, const Transmission& header);
+    void note_dead_letters(std::size_t count, const Error& cause, const Address& destination);
     bool should_wait(const Receiver& receiver, const Address& destination, const Error& cause);
-    void accept(Batch& batch, std::size_t count, const Token& token);
+    void accept(const Batch& batch, const Token& token);
     void refuse(const Error& cause);
 
     Transaction& tx_;

@@ -5,9 +5,9 @@
 #include <deque>
 
 #include "libqm/base/names.h"
-#include "libqm/delivery/undeliverable.h"
 #include "libqm/queues/scan.h"
-#include "libqm/transport/cluster_update.h"
+#include "libqm/state/dead_letter_notice.h"
+#include "libqm/transport/end_rules.h"
 #include "libqm/transport/outbound.h"
 #include "libqm/transport/spool.h"
 
@@ -198,41 +198,28 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
     Delivery delivery{tx};
     std::vector<Batch> cargo;
     std::optional<Error> blockage;
+    DeadLetterNotice notice;
+    const auto carry = [&](const Batch& fit) {
+        Batch& sent = cargo.emplace_back(fit);
+        tx.store().load(sent);
+        tx.store().append(link.sent_lane(), sent, storage::Order::arrival);
+        tx.store().remove(sent);
+    };
     scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-        while (!batch.empty() && !blockage) {
-            // A cluster update on any other transmission queue was made by a user, so its header counts for
-            // nothing.
-            const bool update = is_cluster_update(batch.descriptor);
-            if (update && sender_.type != ObjectType::cluster_sender) batch.descriptor.transmission.reset();
-            const auto& header = batch.descriptor.transmission;
-            const Outcome fit = header ? sort_by_length(tx, batch, update ? SIZE_MAX : max_length_)
-                                       : Outcome{0, batch.size()};
-            if (fit.accepted > 0) {
-                tx.store().load(batch);
-                tx.store().append(link.sent_lane(), cargo.emplace_back(batch.split_off(fit.accepted)),
-                                  storage::Order::arrival);
-                tx.store().remove(cargo.back());
-            }
-            if (fit.refused == 0) break;
-            const Error cause =
-                header ? too_long_for_channel(sender_.channel, max_length_)
-                       : Error{Reason::xmit_q_msg_error,
-                               fmt::format("a message on transmission queue {} has no destination",
-                                           sender_.lane.queue)};
-            const Address destination =
-                header ? header->destination : Address{sender_.lane.queue, manager_.name()};
-            const Outcome parked = give_up_on(delivery, batch.first(fit.refused), cause, destination,
-                                              sender_.uses_dead_letter_queue);
-            tx.store().remove(batch.split_off(parked.accepted));
-            blockage = parked.refusal;
-            if (parked.accepted == 0) continue;
-            report_.count({manager_.name(), parked.accepted, cause.reason(), destination});
+        DeliveryRules rules = sending_rules(delivery, sender_, max_length_, batch.descriptor, carry);
+        rules.after_dead_lettering = [&](const Batch& dead, const Error& cause,
+                                         const std::string& /*queue*/) {
+            tx.store().remove(dead);
+            report_.count({manager_.name(), dead.size(), cause.reason(), rules.destination});
             link.dead_letter_time = tx.now();
             link.dead_letter = StoredError{
                 cause.reason(), fmt::format("{} dead-lettered a message: {}", manager_.name(), cause.what())};
-        }
+            notice.add(dead, *link.dead_letter);
+        };
+        if (auto stuck = deliver_or_dead_letter(delivery, batch, rules)) blockage = std::move(stuck->cause);
         return !blockage;
     });
+    post_notice(tx, notice);
     if (blockage) link.set_trouble(obstacle_ = blockage);
     more = !blockage && !scan.done();
     return cargo;

@@ -1,0 +1,89 @@
+#include "libqm/delivery/dead_lettering.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "libqm/objects/cures.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/queues/history.h"
+
+namespace qm {
+namespace {
+
+Error both(const Error& first, const Error& second, std::string_view otherwise) {
+    return {first.reason(), fmt::format("{}, and {}", first.what(), second.what()),
+            fmt::format("{}\n{}: {}", first.cure(), otherwise, second.cure())};
+}
+
+std::optional<Error> unfit_for_dead_letters(const Route& route, const Address& address,
+                                            const DeadLetterRules& rules) {
+    if (route.publishes())
+        return not_a_queue(
+            address, address.queue == rules.backout_queue ? "a backout queue" : "the dead-letter queue");
+    if (route.failure || route.onward || route.queue().name != rules.source) return std::nullopt;
+    return Error{Reason::max_activities,
+                 fmt::format("{} leads back to {}, where the message is", address.queue, rules.source),
+                 "Give that queue another BOQNAME."};
+}
+
+}  // namespace
+
+DeadLetterOutcome dead_letter(Delivery& delivery, const Batch& batch, const Error& cause,
+                              const Address& destination, const DeadLetterRules& rules) {
+    const Object& manager = delivery.manager();
+    std::optional<Error> refusal;
+    std::size_t refused = batch.size();
+    for (const std::string& queue : {rules.backout_queue, std::string{manager.text("DEADQ")}}) {
+        if (queue.empty()) continue;
+        const Address address{queue};
+        Outcome outcome{0, batch.size(), unfit_for_dead_letters(delivery.route(address), address, rules)};
+        if (!outcome.refusal) {
+            Batch letters = batch;
+            add_dead_letter_header(letters.descriptor, failure_of(cause, destination, delivery.tx().now()));
+            outcome = delivery.put(address, std::move(letters), rules.hops);
+        }
+        if (outcome.accepted > 0) return {{outcome.accepted}, queue};
+        refused = std::min(refused, outcome.refused);
+        refusal = refusal ? both(*refusal, *outcome.refusal, "Or") : *outcome.refusal;
+    }
+    if (!refusal)
+        refusal = Error{Reason::unknown_object_name, fmt::format("{} has no dead-letter queue", manager.name),
+                        alter_line(manager.name, manager, "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")};
+    return {{0, refused, std::move(refusal)}};
+}
+
+std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& batch,
+                                                    const DeliveryRules& rules) {
+    while (!batch.empty()) {
+        const Outcome outcome = rules.offer
+                                    ? rules.offer(batch)
+                                    : delivery.put(rules.destination, Batch{batch}, rules.dead_letters.hops);
+        if (outcome.accepted == batch.size()) {  // The usual case copies no descriptor.
+            if (rules.after_delivering) rules.after_delivering(batch);
+            batch.keep({});
+            break;
+        }
+        const Batch delivered = batch.split_off(outcome.accepted);
+        if (!delivered.empty() && rules.after_delivering) rules.after_delivering(delivered);
+        if (!outcome.refusal) continue;
+
+        const Error& cause = *outcome.refusal;
+        if (rules.waits && rules.waits(cause)) return Undeliverable{outcome.refused, cause, true};
+        if (!rules.dead_letters.allowed)
+            return Undeliverable{
+                outcome.refused,
+                {cause.reason(),
+                 fmt::format("{}, and {} has USEDLQ(NO)", cause.what(), rules.dead_letters.decider),
+                 cause.cure()}};
+        const DeadLetterOutcome parked =
+            dead_letter(delivery, batch.first(outcome.refused), cause, rules.destination, rules.dead_letters);
+        if (parked.refusal)
+            return Undeliverable{parked.refused, both(cause, *parked.refusal, "Or let it be dead-lettered")};
+        const Batch dead = batch.split_off(parked.accepted);
+        if (rules.after_dead_lettering) rules.after_dead_lettering(dead, cause, parked.queue);
+    }
+    return std::nullopt;
+}
+
+}  // namespace qm
