@@ -1,5 +1,7 @@
 qmkit_sources(sources)
 add_library(qm_objects OBJECT ${sources})
+include(${PROJECT_SOURCE_DIR}/cmake/mqi_constants.cmake)
+target_include_directories(qm_objects PRIVATE ${PROJECT_BINARY_DIR}/generated)
 qmkit_unite(qm_objects base/version.cpp)
 target_precompile_headers(qm_objects REUSE_FROM qm_storage)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS QMKIT_VERSION="${PROJECT_VERSION}")

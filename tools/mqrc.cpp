@@ -43,7 +43,7 @@ struct ReasonQuery {
             return;
         }
         println("{0:>10}  0x{0:08x}  {1}", number, info.name);
-        if (!explain) return;
+        if (!explain || info.meaning.empty()) return;
         println("{:12}{}", "", info.meaning);
         if (!info.cure.empty()) println("{:12}{}", "", info.cure);
     }
@@ -78,7 +78,8 @@ int main(int argc, char** argv) {
         .describe(
             "Prints the number and name of a reason or feedback code. On a terminal, or with --explain, it "
             "adds "
-            "what the code means and the usual cure. It does not look up AMQ message ids.")
+            "what the code means and the usual cure, for the codes that arise in qmkit. It does not look up "
+            "AMQ message ids.")
         .example("Explain a reason", "mqrc --explain 2085")
         .example("Find a reason's number", "mqrc MQRC_Q_FULL")
         .example("List a range of reasons", "mqrc -f 2051 -l 2059")

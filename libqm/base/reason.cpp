@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "libqm/base/mqi_constants.h"
 #include "libqm/base/text.h"
 
 namespace qm {
@@ -20,10 +21,10 @@ std::optional<Reason> parse_reason(std::string_view text) {
         if (*number < 0 || !std::in_range<std::int32_t>(*number)) return std::nullopt;
         return static_cast<Reason>(*number);
     }
-    constexpr auto prefix_length = std::string_view("MQRC_").size();
     const auto name = to_upper(text);
-    for (const auto& info : reasons())
-        if (info.name == name || info.name.substr(prefix_length) == name) return info.reason;
+    for (const std::string family : {"MQRC_", "MQFB_", "MQRCCF_"})
+        if (const auto value = mqi_value(name.starts_with(family) ? name : family + name))
+            return Reason{*value};
     return std::nullopt;
 }
 

@@ -30,6 +30,7 @@ enum class Reason : std::int32_t {
     expiry_error = 2013,
     get_inhibited = 2016,
     md_error = 2026,
+    missing_reply_to_q = 2027,
     msg_too_big_for_q = 2030,
     msg_too_big_for_q_mgr = 2031,
     no_msg_available = 2033,
@@ -67,6 +68,7 @@ enum class Reason : std::int32_t {
     backout_threshold_reached = 2362,
     topic_string_error = 2425,
     no_subscription = 2428,
+    selector_syntax_error = 2459,
     publication_failure = 2502,
     sub_inhibited = 2503,
     channel_not_available = 2537,
@@ -79,16 +81,17 @@ enum class Reason : std::int32_t {
 struct ReasonInfo {
     Reason reason;
     std::string_view name;  ///< MQRC_Q_FULL
+    /// These two are empty for a code that qmkit only knows by name.
     std::string_view meaning;
     std::string_view cure;
     Exit exit;
 };
 
-/// The reason table, by number.
+/// Every reason and feedback code that IBM MQ names, by number.
 std::span<const ReasonInfo> reasons();
 /// Null for a number that the table lacks.
 const ReasonInfo* find_reason(Reason reason);
-/// Reads a number, or a name with or without its MQRC_ or MQFB_ prefix, in either case.
+/// Reads a number, or a name with or without its MQRC_, MQRCCF_ or MQFB_ prefix, in either case.
 std::optional<Reason> parse_reason(std::string_view text);
 /// "2053 MQRC_Q_FULL", or the number alone where the table lacks it.
 std::string to_string(Reason reason);

@@ -4,47 +4,23 @@
 
 #include <algorithm>
 
+#include "libqm/base/mqi_constants.h"
 #include "libqm/base/reason.h"
 #include "libqm/dead_letters/rules.h"
 
 namespace qm {
 namespace {
 
-struct RuleSymbol {
-    std::string_view name;
-    std::int32_t value;
-};
+constexpr std::string_view application_type_family = "MQAT_";
+constexpr std::string_view message_type_family = "MQMT_";
+constexpr std::string_view persistence_family = "MQPER_";
 
-// clang-format off
-constexpr RuleSymbol message_type_symbols[] = {
-    {"MQMT_REQUEST", 1}, {"MQMT_REPLY", 2}, {"MQMT_REPORT", 4}, {"MQMT_DATAGRAM", 8},
-    {"MQMT_MQE_FIELDS_FROM_MQE", 112}, {"MQMT_MQE_FIELDS", 113}, {"MQMT_APPL_FIRST", 65536},
-};
-constexpr RuleSymbol persistence_symbols[] = {
-    {"MQPER_NOT_PERSISTENT", 0}, {"MQPER_PERSISTENT", 1}, {"MQPER_PERSISTENCE_AS_Q_DEF", 2},
-};
-constexpr RuleSymbol application_type_symbols[] = {
-    {"MQAT_UNKNOWN", -1}, {"MQAT_NO_CONTEXT", 0}, {"MQAT_CICS", 1}, {"MQAT_MVS", 2}, {"MQAT_OS390", 2},
-    {"MQAT_ZOS", 2}, {"MQAT_IMS", 3}, {"MQAT_OS2", 4}, {"MQAT_DOS", 5}, {"MQAT_AIX", 6}, {"MQAT_UNIX", 6},
-    {"MQAT_DEFAULT", 6}, {"MQAT_QMGR", 7}, {"MQAT_OS400", 8}, {"MQAT_WINDOWS", 9}, {"MQAT_CICS_VSE", 10},
-    {"MQAT_WINDOWS_NT", 11}, {"MQAT_VMS", 12}, {"MQAT_GUARDIAN", 13}, {"MQAT_NSK", 13}, {"MQAT_VOS", 14},
-    {"MQAT_OPEN_TP1", 15}, {"MQAT_VM", 18}, {"MQAT_IMS_BRIDGE", 19}, {"MQAT_XCF", 20},
-    {"MQAT_CICS_BRIDGE", 21}, {"MQAT_NOTES_AGENT", 22}, {"MQAT_TPF", 23}, {"MQAT_USER", 25},
-    {"MQAT_BROKER", 26}, {"MQAT_QMGR_PUBLISH", 26}, {"MQAT_JAVA", 28}, {"MQAT_DQM", 29},
-    {"MQAT_CHANNEL_INITIATOR", 30}, {"MQAT_WLM", 31}, {"MQAT_BATCH", 32}, {"MQAT_RRS_BATCH", 33},
-    {"MQAT_SIB", 34}, {"MQAT_SYSTEM_EXTENSION", 35}, {"MQAT_MCAST_PUBLISH", 36}, {"MQAT_AMQP", 37},
-    {"MQAT_USER_FIRST", 65536},
-};
-// clang-format on
-
-template <const auto& symbols>
+template <const std::string_view& family>
 std::optional<std::int32_t> symbol_in(std::string_view name) {
-    const auto found = std::ranges::find(symbols, name, &RuleSymbol::name);
-    return found == std::end(symbols) ? std::nullopt : std::optional{found->value};
+    return name.starts_with(family) ? mqi_value(name) : std::nullopt;
 }
 
 std::optional<std::int32_t> reason_symbol(std::string_view name) {
-    if (name == "MQFB_NONE") return 0;
     const auto reason = parse_reason(name);
     return reason ? std::optional{static_cast<std::int32_t>(*reason)} : std::nullopt;
 }
@@ -76,15 +52,15 @@ std::int32_t header_reason(const Descriptor& descriptor) {
 constexpr RuleField all_rule_fields[] = {
     {"APPLIDAT", text_member<&Descriptor::appl_identity_data>},
     {"APPLNAME", text_member<&Descriptor::put_appl_name>},
-    {"APPLTYPE", nullptr, number_member<&Descriptor::put_appl_type>, symbol_in<application_type_symbols>,
+    {"APPLTYPE", nullptr, number_member<&Descriptor::put_appl_type>, symbol_in<application_type_family>,
      "MQAT_UNIX"},
     {"DESTQ", destination_part<&Address::queue>},
     {"DESTQM", destination_part<&Address::manager>},
     {"FEEDBACK", nullptr, number_member<&Descriptor::feedback>, reason_symbol, "MQFB_COA"},
     {"FORMAT", text_member<&Descriptor::format>},
-    {"MSGTYPE", nullptr, number_member<&Descriptor::message_type>, symbol_in<message_type_symbols>,
+    {"MSGTYPE", nullptr, number_member<&Descriptor::message_type>, symbol_in<message_type_family>,
      "MQMT_REQUEST"},
-    {"PERSIST", nullptr, number_member<&Descriptor::persistence>, symbol_in<persistence_symbols>,
+    {"PERSIST", nullptr, number_member<&Descriptor::persistence>, symbol_in<persistence_family>,
      "MQPER_PERSISTENT"},
     {"REASON", nullptr, header_reason, reason_symbol, "MQRC_Q_FULL"},
     {"REPLYQ", reply_part<&Address::queue>},

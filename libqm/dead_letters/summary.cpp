@@ -66,7 +66,9 @@ void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messag
 std::string meaning_of(std::optional<Reason> reason) {
     if (!reason) return "The message has no dead-letter header, so nothing says where it was going.";
     const ReasonInfo* info = find_reason(*reason);
-    return std::string{info != nullptr ? info->meaning : "The reason is an application's own."};
+    if (info == nullptr) return "The reason is an application's own.";
+    return std::string{info->meaning.empty() ? "The reason comes from IBM MQ or from an application."
+                                             : info->meaning};
 }
 
 }  // namespace
