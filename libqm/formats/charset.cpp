@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "libqm/base/error.h"
@@ -12,33 +13,36 @@ namespace {
 constexpr auto unknown_ccsid = static_cast<Reason>(2111);
 constexpr auto not_converted = static_cast<Reason>(2119);
 
+struct CharsetName {
+    std::int32_t ccsid;
+    std::string_view name;
+};
+
+/// The character sets that iconv does not call IBMnnn. Some are IBM's extensions of the set that is named:
+/// their further characters are refused, and never changed.
+// clang-format off
+constexpr CharsetName charset_names[] = {
+    {737, "CP737"}, {838, "IBM9030"}, {878, "KOI8-R"}, {913, "ISO-8859-3"}, {914, "ISO-8859-4"},
+    {919, "ISO-8859-10"}, {923, "ISO-8859-15"}, {949, "EUC-KR"}, {950, "BIG5"}, {954, "EUC-JP"},
+    {964, "EUC-TW"}, {970, "EUC-KR"}, {1051, "HP-ROMAN8"}, {1125, "CP1125"}, {1168, "KOI8-U"},
+    {1201, "UTF-16BE"}, {1202, "UTF-16LE"}, {1203, "UTF-16LE"}, {1204, "UTF-16"}, {1205, "UTF-16"},
+    {1208, "UTF-8"}, {1209, "UTF-8"}, {1232, "UTF-32BE"}, {1233, "UTF-32BE"}, {1234, "UTF-32LE"},
+    {1235, "UTF-32LE"}, {1236, "UTF-32"}, {1237, "UTF-32"}, {1275, "MACINTOSH"}, {1282, "CP1282"},
+    {1283, "MAC-CYRILLIC"}, {1286, "MAC-IS"}, {1363, "CP949"}, {1370, "BIG5"}, {1373, "BIG5"},
+    {1375, "BIG5-HKSCS"}, {1381, "EUC-CN"}, {1383, "EUC-CN"}, {1386, "GBK"}, {1392, "GB18030"},
+    {5012, "ISO-8859-8"}, {5026, "IBM930"}, {5035, "IBM939"}, {5039, "SHIFT_JIS"}, {5050, "EUC-JP"},
+    {5054, "ISO-2022-JP"}, {5471, "BIG5-HKSCS"}, {5488, "GB18030"}, {8612, "IBM420"}, {9005, "ISO-8859-7"},
+    {9447, "CP1255"}, {9449, "CP1257"}, {25546, "ISO-2022-KR"}, {33722, "EUC-JP"},
+};
+// clang-format on
+
 std::string iconv_name(Charset charset) {
     const std::int32_t ccsid = charset.ccsid;
-    const bool reversed = (charset.encoding & 0xF) == 2;
-    switch (ccsid) {
-        case 1208: return "UTF-8";
-        case 1200:
-        case 13488:
-        case 17584: return reversed ? "UTF-16LE" : "UTF-16BE";
-        case 1201: return "UTF-16BE";
-        case 1202: return "UTF-16LE";
-        case 1232: return "UTF-32BE";
-        case 1234: return "UTF-32LE";
-        case 878: return "KOI8-R";
-        case 913: return "ISO-8859-3";
-        case 914: return "ISO-8859-4";
-        case 923: return "ISO-8859-15";
-        case 950: return "BIG5";
-        case 954: return "EUC-JP";
-        case 970: return "EUC-KR";
-        case 1051: return "HP-ROMAN8";
-        case 1383: return "EUC-CN";
-        case 1386: return "GBK";
-        case 5026: return "IBM930";
-        case 5035: return "IBM939";
-        case 5488: return "GB18030";
-        default: break;
-    }
+    if (ccsid == 1200 || ccsid == 13488 || ccsid == 17584 || ccsid == 61952)
+        return (charset.encoding & 0xF) == 2 ? "UTF-16LE" : "UTF-16BE";
+    if (const auto* known = std::ranges::find(charset_names, ccsid, &CharsetName::ccsid);
+        known != std::end(charset_names))
+        return std::string{known->name};
     // The Windows code pages have a second CCSID, 4096 higher, for their form with the euro sign.
     if (ccsid >= 1250 && ccsid <= 1258) return fmt::format("CP{}", ccsid);
     if (ccsid >= 5346 && ccsid <= 5354) return fmt::format("CP{}", ccsid - 4096);

@@ -87,10 +87,13 @@ void DumpReader::read_heading() {
     dialect_ = line_ && line_->starts_with("AMQSBCG0") ? Dialect::listing : Dialect::dump;
     if (!line_) return;
     const std::string start = to_upper(without_blanks(after(line_->substr(0, 20), 1)));
-    const bool is_dump =
+    const bool has_heading =
         line_->starts_with('*') && (start.starts_with("DMPMQMSG") || start.starts_with("QLOAD"));
+    // A message that was cut out of a dump starts with its descriptor.
+    const bool is_dump = has_heading || kind_of(*line_) == 'A';
     if (!is_dump && dialect_ != Dialect::listing)
-        refuse("this is not a message dump", "A dump starts with '* DMPMQMSG', '* QLOAD' or 'AMQSBCG0'.");
+        refuse("this is not a message dump",
+               "A dump starts with '* DMPMQMSG', '* QLOAD', 'AMQSBCG0' or an A line.");
     if (line_->find('\r') < line_->size() - 1)
         refuse("carriage returns alone end the lines", R"(Convert the file first: tr '\r' '\n')");
 }
@@ -189,6 +192,8 @@ void DumpReader::read_data_line() {
 }
 
 void DumpReader::read_string(std::string_view quoted) {
+    // IBM's dumps have a bare S line before a body that starts with an unprintable byte.
+    if (quoted.empty()) return;
     if (!quoted.starts_with('"')) refuse("the text of an S line must be in double quotes");
     for (quoted.remove_prefix(1);;) {
         const std::size_t special = quoted.find_first_of("\"~");
