@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "libqm/base/text.h"
@@ -11,8 +12,9 @@ constexpr int not_dumped = 20;
 
 std::string object_type_called(const std::string& word) {
     const std::map<std::string, std::string> short_forms = {
-        {"all", ""},          {"q", "QUEUE"},     {"chl", "CHANNEL"},  {"clcn", "CLNTCONN"},
-        {"lstr", "LISTENER"}, {"nl", "NAMELIST"}, {"prcs", "PROCESS"}, {"srvc", "SERVICE"}};
+        {"all", ""},          {"q", "QUEUE"},       {"chl", "CHANNEL"},
+        {"clcn", "CLNTCONN"}, {"lstr", "LISTENER"}, {"nl", "NAMELIST"},
+        {"prcs", "PROCESS"},  {"srvc", "SERVICE"},  {"top", "TOPIC"}};
     const auto found = short_forms.find(word);
     return found == short_forms.end() ? qm::to_upper(word) : found->second;
 }
@@ -21,6 +23,7 @@ qm::mqsc::DumpOptions::Layout layout_called(const std::string& word) {
     using enum qm::mqsc::DumpOptions::Layout;
     if (word == "1line") return one_line;
     if (word == "2line") return two_lines;
+    if (word == "grtmqmaut") return grtmqmaut;
     return word == "setmqaut" ? setmqaut : line_per_attribute;
 }
 
@@ -31,7 +34,8 @@ int main(int argc, char** argv) {
     qm::mqsc::DumpOptions options;
     std::string name;
     std::string type = "all";
-    std::string part = "all";
+    std::string remote;
+    std::vector<std::string> parts;
     std::string layout = "mqsc";
     bool quiet = false;
     Command command{"dmpmqcfg", "print a queue manager's configuration as MQSC"};
@@ -51,28 +55,39 @@ int main(int argc, char** argv) {
         .completes(Completion::manager);
     command.flag("-a", options.all_attributes, "include the attributes that have their default values");
     command.option("-t", "TYPE", type, "only objects of this type")
-        .one_of({"all",     "qmgr",     "queue", "q",        "channel",  "chl",     "clntconn",
-                 "clcn",    "listener", "lstr",  "namelist", "nl",       "process", "prcs",
-                 "service", "srvc",     "topic", "sub",      "authinfo", "comminfo"});
+        .one_of({"all",      "qmgr", "queue",    "q",   "channel",  "chl",     "clntconn", "clcn",
+                 "listener", "lstr", "namelist", "nl",  "process",  "prcs",    "service",  "srvc",
+                 "topic",    "top",  "policy",   "sub", "authinfo", "comminfo"});
     command.option("-n", "NAME", options.name, "only this name, or those that start with it if it ends in *");
-    command.option("-x", "PART", part, "only this part")
-        .one_of({"all", "object", "sub", "chlauth", "authrec"});
+    command.option("-x", "PART", parts, "only this part; may be repeated. There is never a policy.")
+        .one_of({"all", "object", "sub", "chlauth", "authrec", "policy"});
     command
-        .option("-o", "LAYOUT", layout,
-                "a line for each attribute, one or two lines for each command, or the authority records as "
-                "setmqaut commands")
-        .one_of({"mqsc", "1line", "2line", "setmqaut"});
-    command.flag("-z", quiet, "suppress warnings, of which there are none");
+        .option(
+            "-o", "LAYOUT", [&](const std::string& word) { layout = word; },
+            "a line for each attribute, one or two lines for each command, the authority records as commands "
+            "for a shell or for IBM i, or the policies. The last -o counts.")
+        .one_of({"mqsc", "1line", "2line", "setmqaut", "grtmqmaut", "setmqspl"});
+    command.option("-r", "QMGR", remote, "dump this manager of QM_HOME instead")
+        .completes(Completion::manager);
+    command.group("Accepted for IBM MQ scripts, with no effect");
+    command.flag("-z", quiet, "suppress warnings");
+    command.option(
+        "-c,-q,-s,-u,-w", "VALUE", [](const std::string&) {},
+        "the connection, reply queue, sequence number, user and wait");
     command.action([&] {
         options.object_type = object_type_called(type);
         options.layout = layout_called(layout);
-        options.objects = part == "all" || part == "object";
-        options.subscriptions = part == "all" || part == "sub";
-        options.channel_rules = part == "all" || part == "chlauth";
-        options.authorities = part == "all" || part == "authrec";
+        const auto wants = [&](std::string_view part) {
+            return parts.empty() || std::ranges::count(parts, "all") + std::ranges::count(parts, part) > 0;
+        };
+        options.objects = wants("object");
+        options.subscriptions = wants("sub");
+        options.channel_rules = wants("chlauth");
+        options.authorities = wants("authrec");
         try {
-            qm::Manager manager{qm::Home::from_environment(), name, qm::Manager::Need::any_state};
-            write(dump_configuration(manager, options));
+            qm::Manager manager{qm::Home::from_environment(), remote.empty() ? name : remote,
+                                qm::Manager::Need::any_state};
+            if (layout != "setmqspl") write(dump_configuration(manager, options));
             flush_durably();
             return 0;
         } catch (const std::exception&) {

@@ -2,8 +2,8 @@
 #include <filesystem>
 
 #include "libqm/admin/life_cycle.h"
+#include "libqm/base/installation.h"
 #include "libqm/base/text.h"
-#include "libqm/base/version.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
 
@@ -14,11 +14,14 @@ struct DspmqFields {
     std::vector<std::string> chosen;
     bool status = false;
     bool upper_case = false;
+    bool instances = false;
+    bool only_running = false;
 
     [[nodiscard]] bool include(std::string_view field) const {
         if (field == "status" && (status || chosen.empty())) return true;
-        return std::ranges::any_of(chosen, [&](const auto& each) { return each == field || each == "all"; });
+        return names(field) || names("all");
     }
+    [[nodiscard]] bool names(std::string_view field) const { return std::ranges::count(chosen, field) > 0; }
 };
 
 std::string_view dspmq_status(ManagerStatus status) {
@@ -33,6 +36,8 @@ std::string_view dspmq_status(ManagerStatus status) {
 
 void print_manager_line(const Home& home, const std::string& name, std::string_view status,
                         const DspmqFields& fields) {
+    const bool running = status == dspmq_status(ManagerStatus::running);
+    if (fields.only_running && !running) return;
     const auto word = [&](std::string_view text) {
         return fields.upper_case ? to_upper(text) : std::string(text);
     };
@@ -41,11 +46,16 @@ void print_manager_line(const Home& home, const std::string& name, std::string_v
     if (fields.include("default"))
         line += fmt::format(" DEFAULT({})", word(home.default_manager() == name ? "yes" : "no"));
     if (fields.include("standby")) line += fmt::format(" STANDBY({})", word("Not permitted"));
-    if (fields.include("installation")) {
-        const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-        line += fmt::format(" INSTNAME(qmkit) INSTPATH({}) INSTVER({})", prefix.string(), version());
-    }
+    if (fields.include("installation"))
+        line += fmt::format(" INSTNAME({}) INSTPATH({}) INSTVER({})", installation_name,
+                            installation_path().native(), ibm_version);
+    if (fields.names("ha")) line += " HA()";
+    if (fields.names("dr")) line += " DRROLE()";
+    if (fields.names("nativeha"))
+        line += fmt::format(" ROLE({}) INSTANCE() INSYNC() QUORUM()", word("Not configured"));
     println("{}", printable(line));
+    if (fields.instances && running)
+        println("    INSTANCE({}) MODE({})", printable(host_name()), word("Active"));
 }
 
 /// One manager that cannot be read does not hide the others.
@@ -87,10 +97,11 @@ int main(int argc, char** argv) {
         .example("Test whether one is running", "dspmq -m QM1 -n | grep -q RUNNING");
     command.option("-m", "QMGR", name, "Only this manager.").completes(Completion::manager);
     command.option("-o", "FIELD", fields.chosen, "What to show. May be repeated.")
-        .one_of({"status", "default", "standby", "installation", "all"});
+        .one_of({"status", "default", "standby", "installation", "ha", "dr", "nativeha", "all"});
     command.flag("-s", fields.status, "Show the status. This is the default.");
     command.flag("-n", fields.upper_case, "Print the values in upper case.");
-    command.ignore_flag("-x", "Show the instances. A manager has no process.");
+    command.flag("-x", fields.instances, "Add the host of each running manager, as its one active instance.");
+    command.flag("-a", fields.only_running, "Only the running managers.");
 
     command.control({}, [&](const Home& home) {
         if (name.empty()) return print_all_managers(home, fields);

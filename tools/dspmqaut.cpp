@@ -8,24 +8,11 @@ using namespace qm::cli;
 
 namespace {
 
-/// In the order in which IBM MQ lists them.
-std::vector<std::string> listed_names(Authorities held) {
-    using enum Authority;
-    std::vector<std::string> names;
-    for (const Authority one :
-         {get,     browse,  put,   inq,    set, connect, altusr, crt,    dlt,  chg,   dsp,
-          passid,  passall, setid, setall, clr, pub,     sub,    resume, ctrl, ctrlx, Authority::system,
-          reroute, move})
-        if ((held & authorities(one)) != 0)
-            names.push_back(to_lower(authority_names(authorities(one)).front()));
-    return names;
-}
-
 void print_json(const Entity& entity, std::string_view type, std::string_view object, Authorities held) {
     JsonLine json;
     json.text("entity", entity.name).text("entity_type", to_lower(entity.keyword()));
     json.text("object", object).text("object_type", to_lower(type)).begin_array("authorities");
-    for (const std::string& name : listed_names(held)) json.text("", name);
+    for (const std::string& name : listed_authorities(held)) json.text("", name);
     json.end_array().print();
 }
 
@@ -55,7 +42,7 @@ int main(int argc, char** argv) {
             }
             println("Entity {} has the following authorizations for object {}:", printable(entity.name),
                     object);
-            for (const std::string& name : listed_names(held)) println("\t{}", name);
+            for (const std::string& name : listed_authorities(held)) println("\t{}", name);
         }
     });
     return command.run(argc, argv);

@@ -1,4 +1,5 @@
 #include "libqm/admin/life_cycle.h"
+#include "libqm/define/services.h"
 #include "tools/common/control.h"
 #include "tools/common/output.h"
 
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
         .describe(
             "Makes a manager refuse work, with reason 2059, until strmqm. Its messages stay, and messages "
             "for it "
-            "wait on their senders' transmission queues.\n\n"
+            "wait on their senders' transmission queues. Services with CONTROL(QMGR) are stopped.\n\n"
             "In every mode a transaction that is under way finishes first, and the manager has ended when "
             "the "
             "command returns. The modes differ only in what is printed and in the status that dspmq shows.")
@@ -32,6 +33,8 @@ int main(int argc, char** argv) {
                          : immediate ? ManagerStatus::ended_immediately
                                      : ManagerStatus::ended_normally;
         if (!end_manager(home, checked_manager_name(name), how)) return announce(ControlExit::not_available);
+        Manager manager{home, name, Manager::Need::any_state};
+        for (const std::string& warning : stop_controlled_services(manager)) warn(warning);
         if (wait) {
             command.tell(fmt::format("Waiting for queue manager '{}' to end.", name));
             command.tell_of(name, "ended");

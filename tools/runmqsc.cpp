@@ -35,14 +35,18 @@ int main(int argc, char** argv) {
                  "let a command succeed if its work is done already, and say changed or unchanged for each");
     command.flag("--dry-run", options.settings.dry_run, "show what would change, and change nothing")
         .excludes(verify);
+    command.option(
+        "--insert", "NAME=VALUE",
+        [&](const std::string& setting) { qm::add_insert(options.inserts, setting); },
+        "replace +NAME+ in the script's values, as crtmqm -iv does");
     bool attributes = false;
     command.flag("--attributes", attributes,
                  "print the table of every attribute, in Markdown, and run nothing");
-    command.group("Accepted for IBM MQ scripts, with no effect");
-    command.flag("-c", options.as_client, "connect as a client");
-    command.option("-u", "USER", options.user,
-                   "log in: the first line of piped input is the password, and is skipped");
-    command.option("-w", "SECONDS", options.wait, "how long to wait for a remote manager");
+    command.group("Remote administration, of a manager in QM_HOME");
+    command.flag("-c", options.as_client,
+                 "connect as a client, which needs the command server: see strmqcsv");
+    command.option("-u", "USER", options.user, "skip the first line of piped input, which is the password");
+    command.option("-w", "SECONDS", options.wait, "the same; there is never a wait");
     command.action([&] {
         if (!attributes) return run_mqsc(options);
         print_attribute_reference();

@@ -14,6 +14,7 @@
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/running.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "libqm/transport/seal.h"
@@ -69,11 +70,17 @@ bool change_identity(Manager& manager, const char* action, auto change) {
     Transaction tx{manager};
     require_rights(tx, {RequiredAuthority::on_manager(Authority::ctrl)});
     Identity identity = tx.identity();
-    if (!change(identity, tx.now())) return false;
+    if (!change(identity, tx)) return false;
     tx.save("", identity);
     audit(tx, {action, manager.name()});
     tx.commit();
     return true;
+}
+
+void require_not_started(const Identity& identity) {
+    if (identity.status == ManagerStatus::running && identity.started_explicitly)
+        throw Error{Reason::object_in_use, fmt::format("queue manager {} is running", identity.name),
+                    fmt::format("End it first: endmqm {}", shell_quoted(identity.name))};
 }
 
 /// Ends the manager, so that connections that are still open store nothing more in it.
@@ -81,10 +88,8 @@ void retire(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
     require_owner(manager, "delete it");
     try {
-        change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
-            if (identity.status == ManagerStatus::running && identity.started_explicitly)
-                throw Error{Reason::object_in_use, fmt::format("queue manager {} is running", name),
-                            fmt::format("End it first: endmqm {}", shell_quoted(name))};
+        change_identity(manager, "end", [&](Identity& identity, Transaction& /*tx*/) {
+            require_not_started(identity);
             identity.status = ManagerStatus::ended_normally;
             return true;
         });
@@ -124,20 +129,32 @@ std::size_t create_manager(const Home& home, std::string_view name, const Manage
 
 bool start_manager(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
-    const bool started = change_identity(manager, "start", [](Identity& identity, Time now) {
+    const bool started = change_identity(manager, "start", [](Identity& identity, Transaction& tx) {
         if (identity.status == ManagerStatus::running && identity.started_explicitly) return false;
         identity.status = ManagerStatus::running;
         identity.started_explicitly = true;
-        identity.started = now;
+        identity.started = tx.now();
+        set_command_server(tx, manager_object(tx).is("SCMDSERV", "QMGR"));
         return true;
     });
     if (started) forward_after_change(manager);
     return started;
 }
 
+std::size_t reset_manager_defaults(const Home& home, std::string_view name) {
+    Manager manager{home, name, Manager::Need::any_state};
+    require_owner(manager, "reset its SYSTEM objects");
+    Transaction tx{manager};
+    require_not_started(tx.identity());
+    const std::size_t count = reset_default_objects(tx);
+    audit(tx, {"reset defaults", manager.name()});
+    tx.commit();
+    return count;
+}
+
 bool end_manager(const Home& home, std::string_view name, ManagerStatus how) {
     Manager manager{home, name, Manager::Need::any_state};
-    return change_identity(manager, "end", [&](Identity& identity, Time /*now*/) {
+    return change_identity(manager, "end", [&](Identity& identity, Transaction& /*tx*/) {
         identity.started_explicitly = false;
         return std::exchange(identity.status, how) == ManagerStatus::running;
     });

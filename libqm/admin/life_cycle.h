@@ -23,6 +23,10 @@ struct ManagerSettings {
 std::size_t create_manager(const Home& home, std::string_view name, const ManagerSettings& settings);
 /// Returns false if it had been started already.
 bool start_manager(const Home& home, std::string_view name);
+/// Resets the SYSTEM objects, and returns how many. Throws Error (2042) if `strmqm` started the manager and
+/// it is still running.
+std::size_t reset_manager_defaults(const Home& home, std::string_view name);
+
 /// Returns false if it was not running.
 bool end_manager(const Home& home, std::string_view name, ManagerStatus how);
 /// Deletes a manager and its messages. Throws Error (2042) if `strmqm` started it and it is still running.

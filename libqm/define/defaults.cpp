@@ -107,4 +107,16 @@ std::size_t create_default_objects(Transaction& tx) {
     return objects.size();
 }
 
+std::size_t reset_default_objects(Transaction& tx) {
+    std::size_t count = 0;
+    for (Object& object : default_objects()) {
+        const auto before = find_object(tx, class_of(object.type), object.name);
+        if (before && before->type != object.type) continue;
+        if (before) object.created = before->created;
+        if (!before || before->attributes != object.attributes) save_object(tx, std::move(object));
+        ++count;
+    }
+    return count;
+}
+
 }  // namespace qm

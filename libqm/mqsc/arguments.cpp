@@ -108,6 +108,11 @@ std::optional<std::vector<std::string>> Arguments::list(std::string_view keyword
     return parameter->values;
 }
 
+void Arguments::ignore(std::string_view keywords) {
+    for (const auto keyword : words_of(keywords))
+        if (take(keyword, true) != nullptr && !wholly_inert_) inert_.emplace_back(keyword);
+}
+
 void Arguments::reject(std::string_view keyword, std::string why, Amq message, std::string suggestion) {
     const Parameter* parameter = find(keyword);
     reject(parameter != nullptr ? *parameter : Parameter{.begin = length_, .end = length_}, std::move(why),

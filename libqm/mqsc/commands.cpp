@@ -10,6 +10,7 @@ constexpr std::string_view definable =
 
 constexpr auto command_table = std::to_array<Command>({
     {"DEFINE", definable, define_command},
+    {"DEFINE", "STGCLASS CFSTRUCT", define_foreign_object},
     {"ALTER", definable, alter_command},
     {"ALTER", "QMGR", alter_command},
     {"DELETE", definable, delete_command},

@@ -69,7 +69,7 @@ Display::Display(Arguments& arguments, Pattern pattern, const Columns& columns)
       wanted_(words_of(columns.always)) {
     for (const auto selector : words_of(columns.selectors)) {
         const auto value = arguments.text(selector);
-        if (!value) continue;
+        if (!value || (selector.ends_with("TYPE") && value == "ALL")) continue;
         conditions_.push_back({std::string{selector}, "LK", *value});
         wanted_.push_back(selector);
     }
@@ -81,6 +81,8 @@ Display::Display(Arguments& arguments, Pattern pattern, const Columns& columns)
 
     const std::size_t unasked = wanted_.size();
     std::ranges::copy_if(known, std::back_inserter(wanted_), [&](auto name) { return arguments.flag(name); });
+    for (const auto& [word, fields] : columns.groups)
+        if (arguments.flag(word)) std::ranges::copy(words_of(fields), std::back_inserter(wanted_));
     const bool none_asked = wanted_.size() == unasked;
     if (none_asked) std::ranges::copy(words_of(columns.usual), std::back_inserter(wanted_));
     all_ = arguments.flag("ALL") || (none_asked && columns.all_for_one && !pattern_.is_generic());

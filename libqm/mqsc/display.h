@@ -29,6 +29,11 @@ private:
 /// The objects of a class that a pattern matches, in name order.
 std::vector<Object> objects_matching(Transaction& tx, ObjectClass object_class, const Pattern& pattern);
 
+struct FieldGroup {
+    std::string_view word;
+    std::string_view fields;
+};
+
 /// The fields of one kind of DISPLAY. Each list is a literal, of names separated by blanks.
 struct Columns {
     Amq heading;
@@ -44,6 +49,8 @@ struct Columns {
     std::vector<const Attribute*> attributes;
     /// Those that, given with a value as in CLUSTER(A*), choose the rows.
     std::string_view selectors;
+    /// Words that stand for several fields, such as MONITOR.
+    std::vector<FieldGroup> groups;
     /// Whether a name that is not generic, with no field asked for, means ALL.
     bool all_for_one = true;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
@@ -15,6 +16,7 @@
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"
 #include "libqm/rights/check.h"
+#include "libqm/rights/grants.h"
 
 namespace qm::mqsc {
 namespace {
@@ -57,13 +59,28 @@ bool can_replace(const Object& original, const Object& object) {
            (object.type != ObjectType::topic || object.is("TOPICSTR", original.text("TOPICSTR")));
 }
 
+/// The command that makes the record on IBM i, which has neither `move` nor `reroute`.
+std::string grtmqmaut_line(std::string_view manager, const AuthorityRecord& record) {
+    const std::map<std::string_view, std::string_view> types{
+        {"QMGR", "MQM"},       {"QUEUE", "Q"},      {"CHANNEL", "CHL"},
+        {"CLNTCONN", "CLTCN"}, {"LISTENER", "LSR"}, {"NAMELIST", "NMLIST"},
+        {"PROCESS", "PRC"},    {"SERVICE", "SVC"},  {"RQMNAME", "RMTMQMNAME"}};
+    const auto type = types.find(record.object_type);
+    Words names = authority_names(record.granted & ~authorities(Authority::move, Authority::reroute));
+    for (std::string& name : names) name.insert(0, has_word("CHG CLR CRT DLT DSP", name) ? "*ADM" : "*");
+    return fmt::format("GRTMQMAUT OBJ({}) OBJTYPE(*{}) USER({}) AUT({}) MQMNAME({})",
+                       in_quotes(record.object_type == "QMGR" ? manager : record.profile),
+                       type == types.end() ? record.object_type : type->second,
+                       mqsc_quoted(record.entity.name), fmt::join(names, " "), in_quotes(manager));
+}
+
 class Dumper {
 public:
     Dumper(Transaction& tx, const DumpOptions& options)
         : tx_(tx), options_(options), pattern_(options.name) {}
 
     std::string run() && {
-        if (options_.layout != DumpOptions::Layout::setmqaut) {
+        if (options_.layout < DumpOptions::Layout::setmqaut) {
             script_ =
                 fmt::format("{0:*<79}\n* Queue manager name: {1}\n* Queue manager platform: UNIX\n{0:*<79}\n",
                             "", tx_.manager_name());
@@ -171,18 +188,15 @@ private:
     void dump_authorities() {
         for (const AuthorityRecord& record : list_authorities(tx_)) {
             if (!includes(record.object_type, record.profile)) continue;
-            const Words granted = authority_names(record.granted);
             if (options_.layout == DumpOptions::Layout::setmqaut) {
-                script_ += fmt::format(
-                    "setmqaut -m {}{} -t {} {} {} +{}\n", shell_quoted(tx_.manager_name()),
-                    record.object_type == "QMGR" ? "" : " -n " + shell_quoted(record.profile),
-                    to_lower(record.object_type), record.entity.kind == Entity::Kind::group ? "-g" : "-p",
-                    shell_quoted(record.entity.name), to_lower(fmt::to_string(fmt::join(granted, " +"))));
+                script_ += setmqaut_line(tx_.manager_name(), record) + "\n";
+            } else if (options_.layout == DumpOptions::Layout::grtmqmaut) {
+                script_ += grtmqmaut_line(tx_.manager_name(), record) + "\n";
             } else {
                 add("SET AUTHREC",
                     {named("PROFILE", record.profile), named(record.entity.keyword(), record.entity.name),
                      fmt::format("OBJTYPE({})", record.object_type),
-                     fmt::format("AUTHADD({})", fmt::join(granted, ","))});
+                     fmt::format("AUTHADD({})", fmt::join(authority_names(record.granted), ","))});
             }
         }
     }

@@ -12,7 +12,8 @@
 namespace qm::mqsc {
 
 struct DumpOptions {
-    enum class Layout { line_per_attribute, one_line, two_lines, setmqaut };
+    /// The last two are not MQSC, and hold the authority records alone.
+    enum class Layout { line_per_attribute, one_line, two_lines, setmqaut, grtmqmaut };
 
     /// Otherwise only those that a new manager would not supply.
     bool all_attributes = false;

@@ -57,9 +57,17 @@ void hide_bare_value(std::string& text, std::size_t begin, bool quotes_pair_up) 
     }
 }
 
+bool names_open_attribute(std::string_view word) {
+    return std::ranges::any_of(object_types(), [&](const TypeInfo& info) {
+        const Attribute* attribute = find_attribute(info.type, word);
+        return attribute != nullptr && attribute->kind != Attribute::Kind::secret;
+    });
+}
+
 /// Whether the word, in upper case, is a secret's keyword or a slip for one.
 bool may_name_secret(const std::string& word) {
-    return word.starts_with("PASSW") || word.ends_with("PWD") || nearest(word, secret_keywords()) ||
+    return word.starts_with("PASSW") || word.ends_with("PWD") ||
+           (nearest(word, secret_keywords()) && !names_open_attribute(word)) ||
            std::ranges::any_of(secret_keywords(),
                                [&](const auto& keyword) { return word.ends_with(keyword); });
 }

@@ -52,6 +52,7 @@ enum class ObjectType {
     authinfo_ocsp,
     authinfo_crlldap,
     comminfo,
+    mqtt_channel,
 };
 
 ObjectClass class_of(ObjectType type);

@@ -9,6 +9,8 @@
 namespace qm {
 namespace {
 
+constexpr std::string_view command_server_state = "command server";
+
 struct RunState {
     static constexpr std::string_view record_kind = "running";
 
@@ -29,7 +31,11 @@ std::string run_state_name(const Object& object) {
 }  // namespace
 
 std::optional<Time> running_since(Transaction& tx, const Object& object) {
-    if (object.type == ObjectType::service && !object.is("SERVTYPE", "SERVER")) return std::nullopt;
+    if (object.type == ObjectType::service) {
+        const auto server = service_process(tx, object.name);
+        return server ? std::optional{server->since} : std::nullopt;
+    }
+    if (!object.is("TRPTYPE", "TCP")) return std::nullopt;
     const auto state = tx.find<RunState>(run_state_name(object));
     if (state && state->manager_started == tx.identity().started) return state->since;
     const Time started = std::max(tx.identity().started, manager_object(tx).created);
@@ -37,12 +43,48 @@ std::optional<Time> running_since(Transaction& tx, const Object& object) {
     return started;
 }
 
-void set_running(Transaction& tx, const Object& object, std::optional<Time> since) {
-    tx.save(run_state_name(object), RunState{tx.identity().started, since});
+void set_running(Transaction& tx, const Object& listener, std::optional<Time> since) {
+    tx.save(run_state_name(listener), RunState{tx.identity().started, since});
 }
 
 void forget_running(Transaction& tx, const Object& object) {
     tx.erase<RunState>(run_state_name(object));
+    if (object.type == ObjectType::service) tx.erase<ServiceProcess>(object.name);
+}
+
+std::optional<ServiceProcess> service_process(Transaction& tx, std::string_view service) {
+    auto server = tx.find<ServiceProcess>(service);
+    return server && server->process.is_alive() ? server : std::nullopt;
+}
+
+std::vector<ListenerProcess> listener_processes(Transaction& tx) {
+    auto listeners = tx.list<ListenerProcess>();
+    std::erase_if(listeners, [](const ListenerProcess& listener) { return !listener.process.is_alive(); });
+    return listeners;
+}
+
+std::int64_t port_of(const Object& listener) {
+    const std::int64_t port = listener.number("PORT");
+    return port == 0 ? default_port : port;
+}
+
+bool listens_on(Transaction& tx, std::int64_t port) {
+    for (const Object& listener : list_objects(tx, ObjectClass::listener))
+        if (listener.is("TRPTYPE", "TCP") && port_of(listener) == port &&
+            (listener.name != type_info(listener.type).pattern || running_since(tx, listener)))
+            return true;
+    const auto listener = tx.find<ListenerProcess>(std::to_string(port));
+    return listener && listener->process.is_alive();
+}
+
+bool command_server_runs(Transaction& tx) {
+    const auto state = tx.find<RunState>(command_server_state);
+    return !state || state->since;
+}
+
+void set_command_server(Transaction& tx, bool running) {
+    if (running == command_server_runs(tx)) return;
+    tx.save(command_server_state, RunState{.since = running ? std::optional{tx.now()} : std::nullopt});
 }
 
 }  // namespace qm

@@ -46,6 +46,7 @@ constexpr auto type_table = std::to_array<TypeInfo>({
     {Type::authinfo_crlldap, Class::authinfo, "AUTHINFO", "AUTHTYPE", "CRLLDAP",
      "SYSTEM.DEFAULT.AUTHINFO.CRLLDAP"},
     {Type::comminfo, Class::comminfo, "COMMINFO", "", "COMMINFO", "SYSTEM.DEFAULT.COMMINFO.MULTICAST"},
+    {Type::mqtt_channel, Class::channel, "CHANNEL", "CHLTYPE", "MQTT", ""},
 });
 static_assert(std::ranges::is_sorted(type_table, {}, &TypeInfo::type) &&
               static_cast<std::size_t>(type_table.back().type) + 1 == type_table.size());
@@ -66,9 +67,9 @@ ObjectClass class_of(ObjectType type) {
 
 bool is_inert(ObjectType type) {
     const Class object_class = class_of(type);
-    return type == Type::server_connection || type == Type::amqp_channel ||
-           object_class == Class::client_channel || object_class == Class::service ||
-           object_class == Class::authinfo || object_class == Class::comminfo;
+    return type == Type::server_connection || type == Type::amqp_channel || type == Type::mqtt_channel ||
+           object_class == Class::client_channel || object_class == Class::authinfo ||
+           object_class == Class::comminfo;
 }
 
 std::string_view noun(ObjectClass object_class) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
@@ -108,6 +109,34 @@ Authorities authorities_held(Manager& manager, const Entity& entity, std::string
         return parse_authority("ALL", object_type).value_or(0) | authorities(Authority::crt) |
                own_authorities(object_type);
     return granted_to(tx, identities, object_type, name);
+}
+
+std::vector<AuthorityRecord> find_records(Manager& manager, const RecordQuery& query) {
+    std::vector<Entity> entities = query.entities;
+    if (query.with_groups)
+        for (const Entity& entity : query.entities)
+            std::ranges::move(identities_of(entity), std::back_inserter(entities));
+    const auto has_name = [&](const AuthorityRecord& record) {
+        if (query.name.empty() || query.object_type == "QMGR" || record.profile == query.name) return true;
+        return !query.exact &&
+               (profile_matches(record.profile, query.name) || profile_matches(query.name, record.profile));
+    };
+
+    Snapshot tx{manager};
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
+    std::vector<AuthorityRecord> records = list_authorities(tx, query.object_type);
+    std::erase_if(records, [&](const AuthorityRecord& record) {
+        return !has_name(record) || (!entities.empty() && std::ranges::count(entities, record.entity) == 0);
+    });
+    return records;
+}
+
+std::string setmqaut_line(std::string_view manager, const AuthorityRecord& record) {
+    return fmt::format("setmqaut -m {}{} -t {} {} {} +{}", shell_quoted(manager),
+                       record.object_type == "QMGR" ? "" : " -n " + shell_quoted(record.profile),
+                       to_lower(record.object_type), record.entity.kind == Entity::Kind::group ? "-g" : "-p",
+                       shell_quoted(record.entity.name),
+                       to_lower(fmt::to_string(fmt::join(authority_names(record.granted), " +"))));
 }
 
 }  // namespace qm

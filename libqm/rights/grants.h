@@ -36,4 +36,21 @@ std::vector<std::string> change_grants(Manager& manager, const GrantScope& scope
 Authorities authorities_held(Manager& manager, const Entity& entity, std::string_view object_type,
                              std::string_view name);
 
+/// Which authority records to list. What is empty chooses all.
+struct RecordQuery {
+    std::string object_type;
+    /// Chooses the profiles that cover it, and the names that it covers.
+    std::string name;
+    /// Only the profile that is `name`.
+    bool exact = false;
+    std::vector<Entity> entities;
+    /// A user stands for its groups too.
+    bool with_groups = false;
+};
+
+/// Needs `dsp` on the manager.
+std::vector<AuthorityRecord> find_records(Manager& manager, const RecordQuery& query);
+/// The command that makes the record.
+std::string setmqaut_line(std::string_view manager, const AuthorityRecord& record);
+
 }  // namespace qm

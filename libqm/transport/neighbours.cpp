@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "libqm/base/installation.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/objects/catalog.h"
-#include "libqm/objects/types.h"
+#include "libqm/objects/running.h"
 #include "libqm/state/link.h"
 #include "libqm/state/repository.h"
 
@@ -19,9 +19,7 @@ bool is_this_host(const std::string& host) {
         return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
     if (in6_addr address{}; ::inet_pton(AF_INET6, host.c_str(), &address) == 1)
         return IN6_IS_ADDR_LOOPBACK(&address);
-    std::array<char, 256> own{};
-    ::gethostname(own.data(), own.size() - 1);
-    return to_upper(host) == "LOCALHOST" || to_upper(host) == to_upper(own.data());
+    return to_upper(host) == "LOCALHOST" || to_upper(host) == to_upper(host_name());
 }
 
 Error untrusted_peer(const Manager& from, std::string_view name) {
@@ -106,11 +104,7 @@ std::optional<std::string> Neighbours::name_for(Manager& from, const Endpoint& e
 bool Neighbours::listens_on(const std::string& name, std::int64_t port) {
     try {
         Transaction tx{open(name), Manager::Need::any_state};
-        return std::ranges::any_of(list_objects(tx, ObjectClass::listener), [&](const Object& listener) {
-            const std::int64_t own = listener.number("PORT");
-            return listener.name != type_info(listener.type).pattern &&
-                   (own == 0 ? Endpoint::default_port : own) == port;
-        });
+        return qm::listens_on(tx, port);
     } catch (const storage::Failure& failure) {
         // A damaged manager, or another user's, must not stall the channels between the rest.
         if (failure.kind() == storage::Failure::Kind::busy) throw;

@@ -104,9 +104,7 @@ exits 0 endmqm -i QM
 exits 0 strmqm QM
 same "a listener that starts with its manager" "L RUNNING 1414" "$(shown 'DIS LSSTATUS(*) PORT' '.LISTENER, .STATUS, .PORT')"
 
-says 0 "accepted, but of no effect in qmkit: CHLAUTH, SERVICE, SSLCIPH" runmqsc QM <<MQSC
-DEFINE SERVICE(S) SERVTYPE(SERVER) STARTCMD('/usr/bin/touch') STARTARG('$scratch/ran')
-START SERVICE(S)
+says 0 "accepted, but of no effect in qmkit: CHLAUTH, SSLCIPH" runmqsc QM <<MQSC
 DEFINE CHANNEL(R1) CHLTYPE(RCVR) TRPTYPE(TCP) SSLCIPH(ANY)
 DEFINE CHANNEL(R2) CHLTYPE(RCVR) SSLCIPH(ANY)
 SET CHLAUTH(R*) TYPE(BLOCKUSER) USERLIST('a', 'b')
@@ -114,7 +112,6 @@ SET CHLAUTH(R*) TYPE(BLOCKUSER) USERLIST('c')
 SET CHLAUTH(R*) TYPE(BLOCKUSER) USERLIST('a') ACTION(REMOVE)
 SET CHLAUTH(R1) TYPE(ADDRESSMAP) ADDRESS('10.*') MCAUSER('app')
 MQSC
-[ ! -e "$scratch/ran" ] || fail "a service was run"
 same "a block list" "b c" "$(shown 'DIS CHLAUTH(R*) TYPE(BLOCKUSER)' '.USERLIST[]')"
 refused AMQ8883E "SET CHLAUTH(R1) TYPE(ADDRESSMAP) ADDRESS('10.*') USERSRC(NOACCESS)"
 mqsc QM <<<"SET CHLAUTH(R1) TYPE(ADDRESSMAP) ADDRESS('10.*') ACTION(REMOVE)"

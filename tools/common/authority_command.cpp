@@ -5,6 +5,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/objects/attribute.h"
+#include "tools/common/control.h"
 #include "tools/common/output.h"
 
 namespace qm::cli {
@@ -27,6 +28,17 @@ constexpr auto type_synonyms = std::to_array<TypeSynonym>({{"Q", "QUEUE"},
     throw AuthorityFailure{status, Error{Exit::usage, what, std::move(cure)}};
 }
 
+AuthorityExit authority_exit_for(Reason reason) {
+    switch (reason) {
+        case Reason::q_mgr_not_available: return AuthorityExit::not_available;
+        case Reason::q_mgr_name_error: return AuthorityExit::bad_manager;
+        case Reason::not_authorized: return AuthorityExit::not_authorised;
+        default: return AuthorityExit::unexpected;
+    }
+}
+
+}  // namespace
+
 std::string authority_type_named(const std::string& word) {
     const std::string types = "The types are: " + to_lower(authority_object_types);
     if (word.empty()) refuse_options(AuthorityExit::no_type, "-t is missing", types);
@@ -39,16 +51,17 @@ std::string authority_type_named(const std::string& word) {
     return type;
 }
 
-AuthorityExit authority_exit_for(Reason reason) {
-    switch (reason) {
-        case Reason::q_mgr_not_available: return AuthorityExit::not_available;
-        case Reason::q_mgr_name_error: return AuthorityExit::bad_manager;
-        case Reason::not_authorized: return AuthorityExit::not_authorised;
-        default: return AuthorityExit::unexpected;
-    }
+std::vector<std::string> listed_authorities(Authorities held) {
+    using enum Authority;
+    std::vector<std::string> names;
+    for (const Authority one :
+         {get,     browse,  put,   inq,    set, connect, altusr, crt,    dlt,  chg,   dsp,
+          passid,  passall, setid, setall, clr, pub,     sub,    resume, ctrl, ctrlx, Authority::system,
+          reroute, move})
+        if ((held & authorities(one)) != 0)
+            names.push_back(to_lower(authority_names(authorities(one)).front()));
+    return names;
 }
-
-}  // namespace
 
 AuthorityCommand::AuthorityCommand(const char* name, const char* summary, const char* name_help)
     : Command(name, summary) {
@@ -109,6 +122,7 @@ void AuthorityCommand::work(std::function<void(const ManagerOption&, const Grant
         } catch (const std::exception&) {
             const Error error = current_error();
             if (error.exit() == Exit::usage) throw;
+            if (error.reason() == Reason::q_mgr_not_available) announce(ControlExit::not_available);
             report(error);
             return static_cast<int>(authority_exit_for(error.reason()));
         }

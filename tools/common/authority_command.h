@@ -5,7 +5,7 @@
 #include "tools/common/command.h"
 #include "tools/common/manager_option.h"
 
-// What setmqaut and dspmqaut share: their options, and IBM's exit statuses.
+// What the commands for authorities share: their options, and IBM's exit statuses.
 
 namespace qm::cli {
 
@@ -31,6 +31,11 @@ struct AuthorityFailure : Error {
 
     AuthorityExit status;
 };
+
+/// The OBJTYPE for the word after -t. Throws AuthorityFailure.
+std::string authority_type_named(const std::string& word);
+/// In lower case, and in the order in which IBM MQ lists them.
+std::vector<std::string> listed_authorities(Authorities held);
 
 class AuthorityCommand : public Command {
 public:

@@ -24,10 +24,13 @@ constexpr auto control_outcomes = std::to_array<ControlOutcome>({
     {ControlExit::bad_parameter, "Bad usage, or a value that is not allowed.", ""},
     {ControlExit::not_available, "The manager is not running.",
      "AMQ8146E: IBM MQ queue manager not available."},
+    {ControlExit::no_stanza, "There is no such manager.", ""},
     {ControlExit::no_space, "The disk is full.", ""},
     {ControlExit::unexpected, "Any other failure, such as a damaged store.", ""},
     {ControlExit::bad_name, "The name is not valid, or not known.",
      "AMQ7048E: The queue manager name is either not valid or not known."},
+    {ControlExit::no_transactions, "There are none.",
+     "There are no matching prepared or heuristically completed transactions."},
     {ControlExit::not_authorised, "Not authorised.",
      "AMQ7077E: You are not authorized to perform the requested operation."},
 });

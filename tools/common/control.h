@@ -8,7 +8,7 @@
 #include "libqm/manager/home.h"
 #include "tools/common/command.h"
 
-// What crtmqm, strmqm, endmqm, dltmqm and dspmq share: IBM's exit statuses and message ids.
+// What crtmqm, dspmq and the other control commands share: IBM's exit statuses and message ids.
 
 namespace qm::cli {
 
@@ -20,13 +20,15 @@ enum class ControlExit {
     bad_arguments = 36,
     bad_parameter = 39,
     not_available = 40,
+    no_stanza = 44,
     no_space = 69,
     unexpected = 71,
     bad_name = 72,
+    no_transactions = 102,
     not_authorised = 119,
 };
 
-/// A command that acts on the life cycle of a manager.
+/// A command that acts on a manager as a whole, or describes it.
 class ControlCommand : public Command {
 public:
     /// `usage` is the status for a bad command line.

@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "libqm/base/error.h"
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 
 namespace qm::cli {
@@ -19,10 +20,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool runmqsc_succeeds(std::string manager, const fs::path& script, bool silently) {
+bool runmqsc_succeeds(std::vector<std::string> words, bool silently) {
     std::string program = fs::read_symlink("/proc/self/exe").replace_filename("runmqsc");
-    std::string file_option = "-f" + script.string();
-    const std::array<char*, 4> arguments{program.data(), file_option.data(), manager.data(), nullptr};
+    std::vector<char*> arguments{program.data()};
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
 
     // With SIGCHLD ignored, as a parent may leave it, the child's exit status would be lost.
     std::signal(SIGCHLD, SIG_DFL);
@@ -40,34 +42,42 @@ bool runmqsc_succeeds(std::string manager, const fs::path& script, bool silently
 
 }  // namespace
 
-std::vector<fs::path> find_initial_scripts(const fs::path& path) {
-    std::vector<fs::path> scripts;
+std::vector<fs::path> find_initial_files(const fs::path& path, std::string_view extension) {
+    if (path.empty()) return {};
+    std::vector<fs::path> files;
     if (fs::is_directory(path)) {
         for (const auto& entry : fs::directory_iterator(path))
-            if (to_upper(entry.path().extension().string()) == ".MQSC" &&
+            if (to_lower(entry.path().extension().string()) == extension &&
                 !entry.path().filename().string().starts_with('.'))
-                scripts.push_back(entry.path());
-        std::ranges::sort(scripts);
+                files.push_back(entry.path());
+        std::ranges::sort(files);
     } else {
-        scripts.push_back(path);
+        files.push_back(path);
     }
-    if (scripts.empty()) throw Error(Exit::usage, fmt::format("{} holds no .mqsc file", path.string()));
-    for (const auto& script : scripts)
-        if (::access(script.c_str(), R_OK) != 0)
-            throw Error(Exit::usage,
-                        fmt::format("cannot read {}: {}", script.string(), std::strerror(errno)));
-    return scripts;
+    for (const auto& file : files)
+        if (::access(file.c_str(), R_OK) != 0)
+            throw Error(Exit::usage, fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+    return files;
 }
 
-void run_initial_scripts(const std::string& manager, const std::vector<fs::path>& scripts, bool silently) {
+void run_initial_scripts(const std::string& manager, const std::vector<fs::path>& scripts,
+                         const Inserts& inserts, bool silently) {
+    std::vector<std::string> options{manager};
+    for (const auto& [name, value] : inserts) options.push_back(fmt::format("--insert={}={}", name, value));
     std::vector<std::string> failed;
-    for (const auto& script : scripts)
-        if (!runmqsc_succeeds(manager, script, silently)) failed.push_back(script);
+    std::string cure = "Correct the lines that are named above, and run:";
+    for (const auto& script : scripts) {
+        std::vector<std::string> words = options;
+        words.push_back("-f" + script.string());
+        if (runmqsc_succeeds(words, silently)) continue;
+        cure += failed.empty() ? " runmqsc --idempotent" : "; runmqsc --idempotent";
+        for (const std::string& word : words) cure += " " + shell_quoted(word);
+        failed.push_back(script);
+    }
     if (!failed.empty())
         throw Error(
             Exit::refused,
-            fmt::format("{} was created, but commands failed in {}", manager, fmt::join(failed, ", ")),
-            fmt::format("Correct them, and run: runmqsc --idempotent -f FILE {}", manager));
+            fmt::format("{} was created, but commands failed in {}", manager, fmt::join(failed, ", ")), cure);
 }
 
 }  // namespace qm::cli

@@ -1,8 +1,11 @@
 #include "tools/runmqsc/run.h"
 
+#include "libqm/admin/command_server.h"
+#include "libqm/base/installation.h"
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/base/version.h"
 #include "libqm/mqsc/dry_run.h"
+#include "libqm/mqsc/inserts.h"
 #include "libqm/mqsc/layout.h"
 #include "libqm/mqsc/session.h"
 #include "tools/common/input.h"
@@ -40,15 +43,26 @@ private:
         if (!options_.json) write(text);
     }
 
+    /// Remote administration needs the command server.
+    bool may_administer(Manager& manager) const {
+        if ((!options_.as_client && options_.wait.empty()) || command_server_runs(manager)) return true;
+        print("AMQ8416E: MQSC timed out waiting for a response from the command server.\n\n");
+        report({Exit::try_later, fmt::format("the command server of {} is stopped", manager.name()),
+                "Start it: strmqcsv " + shell_quoted(manager.name())});
+        return false;
+    }
+
     bool connect() {
-        print(fmt::format("qmkit {}\n", version()));
+        print(banner() + "\n");
         std::string name = options_.manager;
         try {
             const Home home = Home::from_environment();
             const bool verifying = options_.settings.verify_only;
             if (!verifying) name = home.choose_manager(name);
             print(fmt::format("Starting MQSC for queue manager {}.\n\n\n", printable(name)));
-            session_.emplace(verifying ? nullptr : &manager_.emplace(home, name), options_.settings);
+            if (!verifying) manager_.emplace(home, name);
+            if (manager_ && !may_administer(*manager_)) return false;
+            session_.emplace(manager_ ? &*manager_ : nullptr, options_.settings);
             return true;
         } catch (const Error& error) {
             const bool unknown = error.reason() == Reason::q_mgr_name_error && !name.empty();
@@ -109,6 +123,9 @@ private:
     }
 
     void run_waiting() {
+        if (!options_.inserts.empty())
+            for (mqsc::Statement& statement : script_.ready())
+                mqsc::fill_inserts(statement, options_.inserts);
         while (!script_.ready().empty()) {
             for (const mqsc::Result& result : session_->run(script_.ready())) show(result);
             if (session_->failure()) throw Error{*session_->failure()};
@@ -132,6 +149,8 @@ private:
         }
         if (const auto& cause = result.cause)
             report({cause->exit(), fmt::format("{}:{}: {}", file, line, cause->summary()), cause->cure()});
+        if (result.status == mqsc::Result::Status::failed && !result.cause && options_.file != "-")
+            note(fmt::format("{}:{}: {}", file, line, result.replies.front().text));
         for (const auto& text : result.notes) note(fmt::format("{}:{}: {}", file, line, text));
     }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "libqm/base/inserts.h"
 #include "libqm/mqsc/settings.h"
 
 namespace qm::cli {
@@ -17,6 +18,7 @@ struct MqscOptions {
     bool no_echo = false;
     bool as_client = false;
     bool json = false;
+    Inserts inserts;
     mqsc::Settings settings;
 };
 

@@ -11,6 +11,7 @@
 #include "libqm/define/rules.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/commands/foreign.h"
 #include "libqm/mqsc/commands/kinds.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/running.h"
@@ -55,6 +56,7 @@ std::optional<Definition> take_definition(Arguments& arguments) {
         if (auto value = arguments.value(attribute))
             definition.given.push_back({std::string{attribute.name}, std::move(*value)});
     }
+    take_foreign_attributes(arguments, info->object_class);
     return definition;
 }
 
@@ -114,7 +116,7 @@ void apply_definition(Context& context, const Definition& definition, Object obj
     if (same && context.settings().idempotent) return context.unchanged(success);
     check_definition(tx, object, &*before);
     // A new CONTROL counts from the manager's next start.
-    if (can_run(object)) set_running(tx, *before, running_since(tx, *before));
+    if (object.type == ObjectType::listener) set_running(tx, *before, running_since(tx, *before));
     save_object(tx, object);
     if (same) return context.unchanged(success);
     context.changed(success, changes_between(*before, object));
@@ -193,7 +195,8 @@ Action define_command(Arguments& arguments) {
     if (!definition) return {};
     definition->like = arguments.text("LIKE");
     definition->replace = arguments.toggle("REPLACE").value_or(false);
-    if (!definition->like)
+    // The SYSTEM objects are patterns, which need lead nowhere. IBM's dumps leave out what is blank in them.
+    if (!definition->like && !definition->name.starts_with("SYSTEM."))
         for (const auto attribute : words_of(definition->info->required)) arguments.require(attribute);
     return [definition = std::move(*definition)](Context& context) { define_object(context, definition); };
 }

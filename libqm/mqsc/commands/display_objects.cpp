@@ -31,6 +31,7 @@ Columns columns_of(const TypeInfos& infos) {
             columns.others = cluster_queue_fields;
             break;
         case ObjectClass::channel: columns.always = "CHANNEL CHLTYPE"; break;
+        case ObjectClass::listener: columns.selectors = "TRPTYPE"; break;
         case ObjectClass::authinfo: columns.always = "AUTHINFO AUTHTYPE"; break;
         case ObjectClass::subscription: columns.always = "SUB SUBID"; break;
         case ObjectClass::topic:
@@ -61,7 +62,6 @@ bool narrow_types(Arguments& arguments, TypeInfos& infos) {
 /// Takes the parameters that only one class has, and that choose nothing here.
 void take_particulars(Arguments& arguments, ObjectClass object_class) {
     if (object_class == ObjectClass::topic) arguments.choice("TYPE", "ALL LOCAL");
-    if (object_class == ObjectClass::listener) arguments.choice("TRPTYPE", "ALL TCP");
     if (object_class == ObjectClass::subscription) {
         arguments.choice("DISTYPE", "RESOLVED DEFINED");
         arguments.flag("SUMMARY");
@@ -69,8 +69,8 @@ void take_particulars(Arguments& arguments, ObjectClass object_class) {
 }
 
 /// DISPLAY QMGR's words for groups of attributes.
-void take_manager_groups(Arguments& arguments, std::vector<std::string_view>& fields) {
-    constexpr std::pair<std::string_view, std::string_view> groups[] = {
+std::vector<FieldGroup> manager_groups() {
+    return {
         {"CHINIT",
          "CHAD CHADEV CHADEXIT CHLAUTH CHLEV DEFXMITQ IPADDRV MONCHL REVDNS SCHINIT SSLCRLNL SSLEV SSLFIPS "
          "SSLKEYR SSLRKEYC STATCHL"},
@@ -83,8 +83,6 @@ void take_manager_groups(Arguments& arguments, std::vector<std::string_view>& fi
          "CCSID CMDLEVEL COMMANDQ CONNAUTH DEADQ DESCR MAXHANDS MAXMSGL MAXPRTY MAXUMSGS PLATFORM SYNCPT "
          "TRIGINT VERSION"},
     };
-    for (const auto& [group, members] : groups)
-        if (arguments.flag(group)) std::ranges::copy(words_of(members), std::back_inserter(fields));
 }
 
 std::vector<Object> objects_to_show(Transaction& tx, ObjectClass object_class, const Pattern& pattern) {
@@ -131,12 +129,9 @@ Action display_objects(Arguments& arguments) {
     std::optional<SubscriptionChoice> subscriptions;
     if (object_class == ObjectClass::subscription) subscriptions.emplace(arguments);
 
-    std::vector<std::string_view> grouped;
-    if (object_class == ObjectClass::manager) take_manager_groups(arguments, grouped);
-    columns.all_for_one = grouped.empty();
-    Display display{arguments, Pattern{object_class == ObjectClass::manager ? "" : arguments.name()},
-                    columns};
-    for (const auto field : grouped) display.want(field);
+    if (object_class == ObjectClass::manager) columns.groups = manager_groups();
+    const Display display{arguments, Pattern{object_class == ObjectClass::manager ? "" : arguments.name()},
+                          columns};
     return [=](Context& context) {
         show_objects(context, object_class, infos, display, subscriptions, clustered);
     };

@@ -83,7 +83,7 @@ std::vector<const TypeInfo*> types_called(std::string_view keyword) {
 std::string_view type_words(ObjectClass object_class) {
     if (object_class == ObjectClass::queue) return "ALL QLOCAL QALIAS QREMOTE QMODEL QCLUSTER";
     if (object_class == ObjectClass::authinfo) return "ALL IDPWOS IDPWLDAP OCSP CRLLDAP";
-    return "ALL SDR SVR RCVR RQSTR CLUSSDR CLUSRCVR SVRCONN CLNTCONN AMQP";
+    return "ALL SDR SVR RCVR RQSTR CLUSSDR CLUSRCVR SVRCONN CLNTCONN AMQP MQTT";
 }
 
 }  // namespace qm::mqsc

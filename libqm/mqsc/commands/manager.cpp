@@ -1,10 +1,43 @@
 // Commands about the manager as a whole.
 
+#include <filesystem>
+
+#include "libqm/base/installation.h"
+#include "libqm/base/version.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
+#include "libqm/objects/running.h"
 
 namespace qm::mqsc {
+namespace {
+
+Row manager_status_row(Transaction& tx) {
+    constexpr std::uintmax_t megabyte = 1 << 20;
+    const std::filesystem::path folder = tx.manager().home().manager_folder(tx.manager_name());
+    const std::filesystem::space_info disk = std::filesystem::space(folder);
+    const std::uintmax_t used = disk.capacity - disk.free;
+
+    Row row;
+    row.text("QMNAME", tx.manager_name()).text("STATUS", "RUNNING");
+    // Every command that moves messages does an initiator's work.
+    row.text("CHINIT", "RUNNING").text("CMDSERV", command_server_runs(tx) ? "RUNNING" : "STOPPED");
+    row.number("CONNS", 1);
+    // As with IBM MQ's circular log, there are no log files for an operator to keep.
+    row.text("CURRLOG", "")
+        .text("DATFSSZ", "SHARED")
+        .text("DATFSUSE", "SHARED")
+        .text("DATPATH", folder.native());
+    row.text("HOSTNAME", host_name()).text("INSTDESC", fmt::format("qmkit {}", version()));
+    row.text("INSTNAME", installation_name).text("INSTPATH", installation_path().native());
+    row.text("LDAPCONN", "INACTIVE").text("LOGPATH", folder.native()).text("MEDIALOG", "");
+    row.number("QMFSSZ", disk.capacity / megabyte);
+    row.number("QMFSUSE", 100 * used / std::max<std::uintmax_t>(used + disk.available, 1));
+    row.text("RECLOG", "").text("STANDBY", "NOPERMIT");
+    return row.stamp("STARTDA", "STARTTI", std::max(tx.identity().started, tx.identity().created));
+}
+
+}  // namespace
 
 Action ping_manager(Arguments& /*arguments*/) {
     return [](Context& context) {
@@ -19,22 +52,14 @@ Action display_manager_status(Arguments& arguments) {
         Pattern{""},
         {.heading = {"AMQ8705I", "Display Queue Manager Status Details."},
          .always = "QMNAME STATUS",
-         .others = "ARCHLOG CHINIT CMDSERV CONNS CURRLOG DATPATH HOSTNAME INSTDESC INSTNAME INSTPATH "
-                   "LDAPCONN LOG LOGPATH MEDIALOG RECLOG STANDBY STARTDA STARTTI",
+         .others =
+             "ARCHLOG ARCHSZ AUTOCLUS CHINIT CHKPTCNT CHKPTOPS CHKPTSZ CMDSERV CONNS CURRLOG DATFSSZ "
+             "DATFSUSE DATPATH DISKLSN HOSTNAME INSTANCE INSTDESC INSTNAME INSTPATH LDAPCONN LOGEXTSZ "
+             "LOGFSSZ LOGFSUSE LOGINUSE LOGPATH LOGPRIM LOGSEC LOGSTRDA LOGSTRL LOGSTRTI LOGTYPE LOGUTIL "
+             "MEDIALOG MEDIASZ QMFSSZ QMFSUSE QUORUM RECLOG RECSZ REUSESZ STANDBY STARTDA STARTTI UNICLUS",
+         .groups = {{"LOG", "CURRLOG LOGPATH MEDIALOG RECLOG"}},
          .all_for_one = false}};
-    return [display](Context& context) {
-        Transaction& tx = context.tx();
-        Row row;
-        row.text("QMNAME", tx.manager_name())
-            .text("STATUS", "RUNNING")
-            .number("CONNS", 1)
-            .text("CMDSERV", "STOPPED")
-            .text("CHINIT", "RUNNING");
-        row.text("DATPATH", tx.manager().home().manager_folder(tx.manager_name()).native());
-        row.text("LDAPCONN", "INACTIVE").text("STANDBY", "NOPERMIT");
-        row.stamp("STARTDA", "STARTTI", std::max(tx.identity().started, tx.identity().created));
-        display.show(context, {row});
-    };
+    return [display](Context& context) { display.show(context, {manager_status_row(context.tx())}); };
 }
 
 Action display_connections(Arguments& arguments) {

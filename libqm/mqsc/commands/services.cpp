@@ -1,5 +1,9 @@
 // START, STOP and status for listeners and services.
 
+#include "libqm/define/services.h"
+
+#include <fmt/format.h>
+
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
@@ -9,61 +13,107 @@
 namespace qm::mqsc {
 namespace {
 
-struct Runnable {
-    ObjectType type;
-    Amq started;
-    Amq stopped;
-    Amq active;
-    Amq not_active;
-};
+constexpr Amq listener_started{"AMQ8021I", "Request to start IBM MQ listener accepted."};
+constexpr Amq listener_stopped{"AMQ8706I", "Request to stop IBM MQ Listener accepted."};
+constexpr Amq listener_active{"AMQ8730W", "Listener already active."};
+constexpr Amq listener_not_active{"AMQ8731W", "Listener not active."};
+constexpr Amq service_started{"AMQ8733I", "Request to start Service accepted."};
+constexpr Amq service_stopped{"AMQ8732I", "Request to stop Service accepted."};
+constexpr Amq service_active{"AMQ8737W", "Service already active."};
+constexpr Amq service_not_active{"AMQ8738W", "Service not active."};
 
-constexpr Runnable runnable_listener{ObjectType::listener,
-                                     {"AMQ8021I", "Request to start IBM MQ listener accepted."},
-                                     {"AMQ8706I", "Request to stop IBM MQ Listener accepted."},
-                                     {"AMQ8730W", "Listener already active."},
-                                     {"AMQ8731W", "Listener not active."}};
-constexpr Runnable runnable_service{ObjectType::service,
-                                    {"AMQ8733I", "Request to start Service accepted."},
-                                    {"AMQ8732I", "Request to stop Service accepted."},
-                                    {"AMQ8737W", "Service already active."},
-                                    {"AMQ8738W", "Service not active."}};
+void switch_listener(Context& context, const std::string& name, bool on, bool ignore_state) {
+    const Amq success = on ? listener_started : listener_stopped;
+    Transaction& tx = context.tx();
+    for (const ListenerProcess& process : listener_processes(tx)) {
+        if (on || process.name != name) continue;
+        tx.erase<ListenerProcess>(std::to_string(process.port));
+        return context.changed(success);
+    }
+    const Object listener = context.require(ObjectClass::listener, name);
+    if (on && !listener.is("TRPTYPE", "TCP"))
+        throw Error{Exit::refused, fmt::format("there is no listener for {}", listener.text("TRPTYPE")),
+                    "Only a listener with TRPTYPE(TCP) can be started."};
+    if (running_since(tx, listener).has_value() == on)
+        return context.already(ignore_state, success, Refusal(on ? listener_active : listener_not_active));
+    set_running(tx, listener, on ? std::optional{tx.now()} : std::nullopt);
+    context.changed(success);
+}
+
+/// Returns what the operator should know, if anything.
+std::string run_service_command(Manager& manager, const Object& service, bool on) {
+    try {
+        Transaction tx{manager};
+        // Another script may have started it since this one looked.
+        if (on && !running_since(tx, service)) start_service(tx, service);
+        const auto server = on ? std::nullopt : stop_service(tx, service);
+        tx.commit();
+        return server ? await_service(service.name, *server).value_or("") : "";
+    } catch (const Error& error) {
+        return service_warning(service, on ? "started" : "stopped", error);
+    }
+}
+
+/// As in IBM MQ, the answer is only that the request was accepted: DISPLAY SVSTATUS says what came of it.
+void switch_service(Context& context, const std::string& name, bool on, bool ignore_state) {
+    const Amq success = on ? service_started : service_stopped;
+    const Object service = context.require(ObjectClass::service, name);
+    const bool running = running_since(context.tx(), service).has_value();
+    if (running == on && (running || service.is("SERVTYPE", "SERVER")))
+        return context.already(ignore_state, success, Refusal(on ? service_active : service_not_active));
+    // The program must find what the script has defined so far, so that is committed first.
+    if (!context.settings().dry_run) context.note(run_service_command(context.manager(), service, on));
+    context.changed(success);
+}
 
 Action switch_command(Arguments& arguments, bool on) {
     const bool is_listener = arguments.object() == "LISTENER";
-    const Runnable kind = is_listener ? runnable_listener : runnable_service;
-    if (!is_listener) arguments.mark_inert("SERVICE");
     const std::string name =
-        is_listener && on ? arguments.optional_name().value_or(std::string{type_info(kind.type).pattern})
-                          : arguments.name();
-    return [kind, name, on, ignore_state = arguments.ignores_state()](Context& context) {
-        const Object object = context.require(class_of(kind.type), name);
-        const Amq success = on ? kind.started : kind.stopped;
-        if (kind.type == ObjectType::service && object.is("SERVTYPE", "COMMAND"))
-            return context.unchanged(success);
-        Transaction& tx = context.tx();
-        if (running_since(tx, object).has_value() == on)
-            return context.already(ignore_state, success, Refusal(on ? kind.active : kind.not_active));
-        set_running(tx, object, on ? std::optional{tx.now()} : std::nullopt);
-        context.changed(success);
+        is_listener && on
+            ? arguments.optional_name().value_or(std::string{type_info(ObjectType::listener).pattern})
+            : arguments.name();
+    return [=, ignore_state = arguments.ignores_state()](Context& context) {
+        (is_listener ? switch_listener : switch_service)(context, name, on, ignore_state);
     };
 }
 
-Action status_command(Arguments& arguments, ObjectType type, Columns columns) {
-    for (const Attribute& attribute : attributes_of(class_of(type)))
-        if (!attribute.is_read_only) columns.attributes.push_back(&attribute);
-    return [type, display = Display{arguments, Pattern{arguments.name()}, columns}](Context& context) {
-        Transaction& tx = context.tx();
-        std::vector<Row> rows;
-        for (const Object& object : objects_matching(tx, class_of(type), display.pattern())) {
-            const auto since = running_since(tx, object);
-            if (!since) continue;
-            Row& row =
-                rows.emplace_back().text(type_info(type).keyword, object.name).text("STATUS", "RUNNING");
-            add_attributes(row.number("PID", 0).stamp("STARTDA", "STARTTI", *since), tx, object, display);
-            std::erase_if(row.fields, [](const Field& field) { return field.name.starts_with("ALT"); });
-        }
-        display.show(context, std::move(rows));
-    };
+Row listener_status_row(const Object& listener, std::int32_t pid, Time since) {
+    Row row;
+    row.text("LISTENER", listener.name).text("STATUS", "RUNNING").number("PID", pid);
+    row.stamp("STARTDA", "STARTTI", since).text("DESCR", listener.text("DESCR")).text("TRPTYPE", "TCP");
+    row.text("CONTROL", listener.text("CONTROL"));
+    row.text("IPADDR", listener.is("IPADDR", "") ? "*" : listener.text("IPADDR"));
+    return row.number("PORT", port_of(listener)).number("BACKLOG", listener.number("BACKLOG"));
+}
+
+void show_listener_status(Context& context, const Display& display) {
+    Transaction& tx = context.tx();
+    std::vector<Row> rows;
+    for (const Object& listener : objects_matching(tx, ObjectClass::listener, display.pattern()))
+        if (const auto since = running_since(tx, listener))
+            rows.push_back(listener_status_row(listener, 0, *since));
+    for (const ListenerProcess& process : listener_processes(tx)) {
+        if (!display.pattern().matches(process.name)) continue;
+        Object listener{.type = ObjectType::listener, .name = process.name};
+        listener.set("PORT", std::to_string(process.port));
+        rows.push_back(listener_status_row(listener, process.process.pid, process.since));
+    }
+    display.show(context, std::move(rows));
+}
+
+void show_service_status(Context& context, const Display& display) {
+    Transaction& tx = context.tx();
+    std::vector<Row> rows;
+    for (const Object& service : objects_matching(tx, ObjectClass::service, display.pattern())) {
+        const auto server = service_process(tx, service.name);
+        if (!server) continue;
+        Row& row = rows.emplace_back().text("SERVICE", service.name).text("STATUS", "RUNNING");
+        row.number("PID", server->process.pid).text("SERVTYPE", service.text("SERVTYPE"));
+        row.stamp("STARTDA", "STARTTI", server->since);
+        for (const auto name : words_of("CONTROL STARTCMD STARTARG STOPCMD STOPARG DESCR STDOUT STDERR"))
+            row.text(name, service.text(name));
+    }
+    display.show(context, std::move(rows));
 }
 
 }  // namespace
@@ -77,17 +127,22 @@ Action stop_service_command(Arguments& arguments) {
 }
 
 Action display_listener_status(Arguments& arguments) {
-    return status_command(arguments, ObjectType::listener,
+    const Display display{arguments,
+                          Pattern{arguments.name()},
                           {.heading = {"AMQ8631I", "Display listener status details."},
                            .always = "LISTENER STATUS PID",
-                           .others = "STARTDA STARTTI"});
+                           .others = "STARTDA STARTTI DESCR TRPTYPE CONTROL IPADDR PORT BACKLOG"}};
+    return [display](Context& context) { show_listener_status(context, display); };
 }
 
 Action display_service_status(Arguments& arguments) {
-    return status_command(arguments, ObjectType::service,
-                          {.heading = {"AMQ8632I", "Display service status details."},
-                           .always = "SERVICE STATUS PID",
-                           .others = "STARTDA STARTTI"});
+    const Display display{
+        arguments,
+        Pattern{arguments.name()},
+        {.heading = {"AMQ8632I", "Display service status details."},
+         .always = "SERVICE STATUS PID",
+         .others = "SERVTYPE STARTDA STARTTI CONTROL STARTCMD STARTARG STOPCMD STOPARG DESCR STDOUT STDERR"}};
+    return [display](Context& context) { show_service_status(context, display); };
 }
 
 }  // namespace qm::mqsc

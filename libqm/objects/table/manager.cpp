@@ -1,5 +1,6 @@
 #include <array>
 
+#include "libqm/base/installation.h"
 #include "libqm/objects/table/rows.h"
 
 namespace qm::table {
@@ -33,7 +34,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     number("CLWLMRUC", "999999999", 1),
     choice("CLWLUSEQ", "LOCAL ANY"),
     choice("CMDEV", "DISABLED ENABLED NODISPLAY").inert(),
-    number("CMDLEVEL", "930").read_only(),
+    number("CMDLEVEL", ibm_command_level).read_only(),
     fact("COMMANDQ", "SYSTEM.ADMIN.COMMAND.QUEUE"),
     choice("CONFIGEV", disabled).inert(),
     object_name("CONNAUTH", "SYSTEM.DEFAULT.AUTHINFO.IDPWOS").inert(),
@@ -82,7 +83,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     choice("REVDNS", enabled).inert(),
     choice("ROUTEREC", "MSG QUEUE DISABLED").inert(),
     choice("SCHINIT", "QMGR MANUAL").inert(),
-    choice("SCMDSERV", "QMGR MANUAL").inert(),
+    choice("SCMDSERV", "QMGR MANUAL"),
     fact("SPLCAP", "DISABLED"),
     object_name("SSLCRLNL").inert(),
     secret("SSLCRYP", 256),

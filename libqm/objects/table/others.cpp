@@ -12,7 +12,7 @@ constexpr Types ldap = ldap_users | types(ObjectType::authinfo_crlldap);
 
 constexpr auto listener_rows = std::to_array<Attribute>({
     choice("CONTROL", "MANUAL QMGR STARTONLY"),
-    choice("TRPTYPE", "TCP").inert(),
+    choice("TRPTYPE", "TCP LU62 NETBIOS SPX").inert(),
     number("PORT", "0", 0, 65535),
     text("IPADDR", 264).inert(),
     number("BACKLOG", "0").inert(),
@@ -42,14 +42,14 @@ constexpr auto process_rows = std::to_array<Attribute>({
 });
 
 constexpr auto service_rows = std::to_array<Attribute>({
-    choice("CONTROL", "MANUAL QMGR STARTONLY").inert(),
-    choice("SERVTYPE", "COMMAND SERVER").inert(),
-    text("STARTCMD", 255).inert(),
-    text("STARTARG", 255).inert(),
-    text("STOPCMD", 255).inert(),
-    text("STOPARG", 255).inert(),
-    text("STDOUT", 255).inert(),
-    text("STDERR", 255).inert(),
+    choice("CONTROL", "MANUAL QMGR STARTONLY"),
+    choice("SERVTYPE", "COMMAND SERVER"),
+    text("STARTCMD", 255),
+    text("STARTARG", 255),
+    text("STOPCMD", 255),
+    text("STOPARG", 255),
+    text("STDOUT", 255),
+    text("STDERR", 255),
     description,
     altered_date,
     altered_time,

@@ -39,7 +39,7 @@ constexpr auto queue_rows = std::to_array<Attribute>({
     choice("DEFSOPT", "SHARED EXCL").of(local).inert(),
     choice("DEFSOPT", "EXCL SHARED").of(model).inert(),
     choice("DEFTYPE", "PREDEFINED PERMDYN TEMPDYN").of(local).read_only(),
-    choice("DEFTYPE", "TEMPDYN PERMDYN").of(model),
+    choice("DEFTYPE", "TEMPDYN PERMDYN SHAREDYN").of(model),
     description,
     choice("DISTL", no).of(holding).inert(),
     choice("GET", enabled).of(readable),
