@@ -1,6 +1,7 @@
 #include "libqm/messages/browse.h"
 
 #include "libqm/channels/forward.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -13,6 +14,7 @@ struct Browser::State {
     std::string queue;
     Scan scan;
     Bodies bodies;
+    ListedHandle handle;
 };
 
 Browser::Browser(Manager& manager, std::string_view queue, Selection selection, Bodies bodies) {
@@ -21,8 +23,11 @@ Browser::Browser(Manager& manager, std::string_view queue, Selection selection, 
     const std::string name = resolve_for_get(tx, queue).name;
     require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::browse)});
     state_ = std::make_unique<State>(
-        State{manager, name, Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
-              bodies});
+        State{manager,
+              name,
+              Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
+              bodies,
+              {manager, queue, name, HandleStatus::Access::browse}});
 }
 
 Browser::~Browser() = default;

@@ -9,6 +9,7 @@
 #include "libqm/delivery/delivery.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/dedupe.h"
 #include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
@@ -35,6 +36,7 @@ struct Putter::State {
     void before_add(std::string_view body) {
         if (body.size() > size_limit) refuse(body.size());
         if (dedupe) dedupe->note(body);
+        any_added = true;
         // Ids run on within a batch, so each further message with the user's id starts a batch of its own.
         if (!given_id.empty() && std::exchange(id_used, true)) packer.repeat_id(given_id);
     }
@@ -69,6 +71,7 @@ struct Putter::State {
         made.publication.retain = options.retain;
         made.publication.needs_receiver = options.needs_receiver;
         if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
+        if (options.delay && made.due == Time{}) made.due = tx.now() + *options.delay;
         if (made.put_time != Time{})
             return;  // A copy of an earlier message keeps its context, blanks and all.
         made.put_time = tx.now();
@@ -153,6 +156,7 @@ struct Putter::State {
     }
 
     void commit_all_or_none() {
+        if (!any_added) return;
         take_gathered();
         Transaction tx{manager};
         tx.store().clear_dead_staging();
@@ -180,6 +184,8 @@ struct Putter::State {
     OpenHandle handle;
     std::string user;
     std::string dynamic_queue;
+    ListedHandle listed;
+    std::optional<Error> barrier;
     std::size_t size_limit = 0;
     std::optional<Dedupe> dedupe;
     std::optional<storage::Staging> staging;
@@ -188,6 +194,7 @@ struct Putter::State {
     storage::Packed unsent;
     MessageId given_id;
     bool id_used = false;
+    bool any_added = false;
     std::map<std::string, Address> reply_addresses;
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
@@ -218,6 +225,12 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     if (route.queue().type == ObjectType::model_queue)
         put.address.queue = put.dynamic_queue =
             create_dynamic_queue(tx, route.queue(), put.options.dynamic_queue);
+    // A rerun with a dedupe key succeeds without storing anything.
+    if (put.dynamic_queue.empty() && !put.dedupe) put.barrier = delivery.never_takes(put.address, 1);
+    if (!route.publishes())
+        put.listed = {manager, put.address.queue,
+                      put.dynamic_queue.empty() ? route.queue().name : put.dynamic_queue,
+                      HandleStatus::Access::output};
     tx.commit();
     put.user = current_user_name(tx.identity());
 }
@@ -232,6 +245,10 @@ Putter::~Putter() {
     } catch (const std::exception&) {
         return;  // The next put clears it.
     }
+}
+
+void Putter::check_destination() const {
+    if (state_->barrier) throw Error{*state_->barrier};
 }
 
 void Putter::describe(const Descriptor& descriptor, const MessageId& id) {

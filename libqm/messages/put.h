@@ -13,6 +13,7 @@ struct PutOptions {
     /// Stores all the messages or none.
     bool atomic = false;
     /// Makes a second put of the same content with this key store nothing, for 7 days. Implies `atomic`.
+    /// A put of no messages does not use the key up.
     std::string dedupe_key;
     /// Recorded in messages whose descriptor names no application.
     std::string application;
@@ -20,6 +21,8 @@ struct PutOptions {
     std::string dynamic_queue = "AMQ.*";
     /// Each message expires this long after it is put, unless its descriptor says when.
     std::optional<Duration> lifetime;
+    /// Each message is due this long after it is put, unless its descriptor says when.
+    std::optional<Duration> delay;
     /// Called, with no lock held, when a transmission queue is full: it may run the channels. The put then
     /// goes on if there is room. An atomic put does not call it.
     std::function<void()> make_room;
@@ -42,6 +45,10 @@ public:
     /// Throws Error if the address cannot be resolved.
     Putter(Manager& manager, Address address, PutOptions options);
     ~Putter();
+
+    /// Throws the Error that any message would have met when the putter was made, as at an inhibited queue.
+    /// Call it before reading input that cannot be read again.
+    void check_destination() const;
 
     /// Sets the descriptor of the messages that follow. A non-empty `id` is given to each of them.
     /// What it leaves unset (priority, persistence, time, user, application) is filled in at the put.

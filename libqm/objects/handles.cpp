@@ -1,0 +1,67 @@
+#include "libqm/objects/handles.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "libqm/base/clock.h"
+#include "libqm/base/names.h"
+#include "storage/codec.h"
+#include "storage/store.h"
+
+namespace qm {
+namespace {
+
+/// The length of IBM's APPLTAG.
+constexpr std::size_t longest_application_name = 28;
+
+storage::Register handle_register(Manager& manager) {
+    return {manager.store().folder() / "handles", storage::Register::Orphans::overwritten};
+}
+
+}  // namespace
+
+std::string HandleStatus::connection() const {
+    return fmt::format("{:08X}{:08X}",
+                       static_cast<std::uint32_t>(std::chrono::system_clock::to_time_t(connected)), process);
+}
+
+ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_view queue,
+                           HandleStatus::Access access) {
+    static const Time connected = current_time();
+    const std::string_view application = program_invocation_short_name;
+    entry_ = handle_register(manager).add(storage::encode(
+        HandleStatus{.name = std::string{name.substr(0, longest_name)},
+                     .queue = std::string{queue},
+                     .access = access,
+                     .application = std::string{application.substr(0, longest_application_name)},
+                     .process = ::getpid(),
+                     .user = ::geteuid(),
+                     .connected = connected}));
+}
+
+OpenHandles::OpenHandles(Manager& manager) {
+    for (const storage::Register::Note& note : handle_register(manager).notes())
+        if (note.writer_lives) handles_.push_back(storage::decode<HandleStatus>(note.bytes));
+    std::ranges::sort(handles_, {}, [](const HandleStatus& handle) {
+        return std::tie(handle.connected, handle.process, handle.queue, handle.access);
+    });
+}
+
+std::size_t OpenHandles::inputs(std::string_view queue) const {
+    return count(queue, HandleStatus::Access::input);
+}
+
+std::size_t OpenHandles::outputs(std::string_view queue) const {
+    return count(queue, HandleStatus::Access::output);
+}
+
+std::size_t OpenHandles::count(std::string_view queue, HandleStatus::Access access) const {
+    return static_cast<std::size_t>(std::ranges::count_if(handles_, [&](const HandleStatus& handle) {
+        return handle.queue == queue && handle.access == access;
+    }));
+}
+
+}  // namespace qm

@@ -1,0 +1,107 @@
+#include "storage/files/register.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <array>
+#include <cstring>
+
+#include "storage/failure.h"
+
+namespace qm::storage {
+namespace {
+
+/// A note as it is stored. Readers take no lock, so the checksum tells them of one that is half written.
+struct NoteSlot {
+    std::uint32_t checksum = 0;
+    std::uint8_t length = 0;
+    std::array<char, Register::longest_note> bytes{};
+
+    static NoteSlot of(std::string_view note) {
+        NoteSlot slot{XXH32(note.data(), note.size(), 0), static_cast<std::uint8_t>(note.size())};
+        note.copy(slot.bytes.data(), note.size());
+        return slot;
+    }
+    /// Empty if there is none.
+    [[nodiscard]] std::string_view note() const {
+        return XXH32(bytes.data(), length, 0) == checksum ? std::string_view{bytes.data(), length} : "";
+    }
+};
+
+/// Processes start their search for a slot at different places, so that few of them try many.
+constexpr std::int64_t first_slots = 60;
+
+std::uint64_t slot_offset(std::int64_t slot) {
+    return static_cast<std::uint64_t>(slot) * sizeof(NoteSlot);
+}
+
+std::string read_slot(const File& file, std::int64_t slot) {
+    NoteSlot stored;
+    std::ignore = file.read_at(slot_offset(slot), {reinterpret_cast<char*>(&stored), sizeof stored});
+    return std::string{stored.note()};
+}
+
+bool write_slot(const File& file, std::int64_t slot, std::string_view note) {
+    const NoteSlot stored = NoteSlot::of(note);
+    return ::pwrite(file.descriptor(), &stored, sizeof stored, static_cast<off_t>(slot_offset(slot))) ==
+           sizeof stored;
+}
+
+/// False if another opening of the file holds the slot.
+bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK) {
+    flock request{.l_type = type, .l_whence = SEEK_SET, .l_start = slot, .l_len = 1, .l_pid = 0};
+    if (::fcntl(file.descriptor(), F_OFD_SETLK, &request) == 0) return true;
+    if (errno == EAGAIN || errno == EACCES) return false;
+    throw Failure::from_errno(errno, "lock", file.path());
+}
+
+}  // namespace
+
+Register::Entry& Register::Entry::operator=(Entry&& other) noexcept {
+    std::swap(file_, other.file_);
+    std::swap(slot_, other.slot_);
+    return *this;
+}
+
+Register::Entry::~Entry() {
+    if (file_.descriptor() >= 0) write_slot(file_, slot_, {});
+}
+
+std::optional<Register::Entry> Register::add(std::string_view note) const try {
+    if (note.size() > longest_note) return std::nullopt;
+    File file = File::open_or_create(path_);
+    for (std::int64_t slot = orphans_ == Orphans::kept ? 0 : ::getpid() % first_slots;; ++slot) {
+        if (!lock_slot(file, slot)) continue;
+        if (orphans_ == Orphans::kept && !read_slot(file, slot).empty()) {
+            lock_slot(file, slot, F_UNLCK);
+            continue;
+        }
+        if (!write_slot(file, slot, note)) return std::nullopt;
+        return Entry{std::move(file), slot};
+    }
+} catch (const Failure&) {
+    return std::nullopt;
+}
+
+std::vector<Register::Note> Register::notes() const {
+    const auto file = File::open(path_, File::Access::read);
+    if (!file) return {};
+    std::vector<NoteSlot> slots(file->size() / sizeof(NoteSlot));
+    std::ignore = file->read_at(0, {reinterpret_cast<char*>(slots.data()), slots.size() * sizeof(NoteSlot)});
+    std::vector<Note> found;
+    for (std::int64_t slot = 0; const NoteSlot& stored : slots) {
+        if (const std::string_view note = stored.note(); !note.empty())
+            found.push_back({slot, std::string{note}, find_lock(*file, {slot, 1}).has_value()});
+        ++slot;
+    }
+    return found;
+}
+
+void Register::erase_orphan(const Note& note) const {
+    const auto file = File::open(path_, File::Access::read_write);
+    if (file && lock_slot(*file, note.slot) && read_slot(*file, note.slot) == note.bytes)
+        write_slot(*file, note.slot, {});
+}
+
+}  // namespace qm::storage
