@@ -2,6 +2,7 @@
 
 #include "libqm/messages/get.h"
 #include "tools/common/conversion.h"
+#include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/sample_messages.h"
@@ -25,28 +26,24 @@ bool needs_conversion(const Chunk& chunk) {
 void open_and_get(Sample& sample, Manager& manager, const std::string& open_options, char** argv) {
     const auto options =
         sample.mqi_options("open  options", open_options, open_for_input, understood_options);
-    Getter getter{manager,
-                  sample.object(),
-                  {.wait = sample_wait(15s), .cancelled = interrupted, .reads_ahead = output_is_file()}};
-
+    Handover handover;
+    Getter getter{manager, sample.object(), handover.prepare({.wait = sample_wait(15s)})};
     sample.now_calling(Sample::Call::get);
     if ((options & open_for_input) == 0)
         throw Error(not_open_for_input, "the open options lack MQOO_INPUT", "The usual options are 8193.");
-    catch_interrupts(5s);
-    flush();
     Conversion conversion;
+    bool converting = false;
     bool needs_twin = false;
-    getter.drain([&](const Chunk& chunk) {
-        const bool converting = needs_conversion(chunk);
-        needs_twin = converting && !can_convert();
-        if (needs_twin) return false;
-        write_durably([&] {
-            chunk.for_each([&](const Message& message) {
-                print_sample_message(converting ? conversion.readable(message) : message);
-            });
+    handover.drain(
+        getter,
+        [&](const Message& message, bool /*like_last*/) {
+            print_sample_message(converting ? conversion.readable(message) : message);
+        },
+        [&](const Chunk& chunk) {
+            converting = needs_conversion(chunk);
+            needs_twin = converting && !can_convert();
+            return !needs_twin;
         });
-        return true;
-    });
     if (needs_twin) Sample::continue_in_twin(argv);
     if (!interrupted()) println("no more messages");
 }

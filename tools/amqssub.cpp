@@ -1,6 +1,7 @@
 #include "libqm/messages/get.h"
 #include "libqm/topics/subscriber.h"
 #include "tools/common/conversion.h"
+#include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/sample_messages.h"
@@ -21,24 +22,18 @@ void subscribe(Sample& sample, Manager& manager, const std::string& options) {
         println("Calling MQGET : {} seconds wait time",
                 std::chrono::floor<std::chrono::seconds>(wait).count());
     };
-    catch_interrupts(5s);
+    Handover handover;
+    GetOptions get_options = handover.prepare({.wait = wait});
     const Subscriber subscriber{manager, sample.object()};
-    Getter getter{manager, subscriber.queue(), {.wait = wait, .cancelled = interrupted}};
+    Getter getter{manager, subscriber.queue(), std::move(get_options)};
 
     sample.now_calling(Sample::Call::get);
     announce_get();
-    flush();
     Conversion conversion;
-    while (!interrupted()) {
-        const Chunk& chunk = getter.claim();
-        if (chunk.empty()) break;
-        chunk.for_each([&](const Message& message) {
-            print_sample_message(conversion.readable(message));
-            announce_get();
-        });
-        flush_durably();
-        getter.settle();
-    }
+    handover.drain(getter, [&](const Message& message, bool /*like_last*/) {
+        print_sample_message(conversion.readable(message));
+        announce_get();
+    });
     if (!interrupted()) println("no more messages");
 }
 

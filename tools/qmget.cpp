@@ -1,7 +1,9 @@
+#include "libqm/base/clock.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/message_folder.h"
 #include "libqm/messages/get.h"
 #include "tools/common/conversion.h"
+#include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/message_printer.h"
@@ -21,18 +23,21 @@ public:
     int run(char** argv);
 
 private:
-    [[nodiscard]] GetOptions get_options() const;
+    [[nodiscard]] GetOptions get_options();
     [[nodiscard]] MessagePrinter::Form form() const;
-    void deliver(const Chunk& chunk);
+    /// Each of these returns how many messages it got.
+    std::uint64_t print(Getter& getter, IdChecklist& ids);
+    std::uint64_t save(Getter& getter, IdChecklist& ids) const;
+    std::uint64_t work(Manager& manager, Getter& getter, IdChecklist& ids);
 
     std::string queue_, wait_, folder_name_;
     bool all_ = false, follow_ = false, raw_ = false, nul_ = false, json_ = false, convert_ = false;
+    bool takes_delayed_ = false;
     ManagerOption manager_;
     SelectionOptions selection_;
     Conversion conversion_;
     Consumer consumer_;
-    std::optional<MessagePrinter> printer_;
-    std::optional<MessageFolder> folder_;
+    Handover handover_;
 };
 
 Get::Get(Command& command) {
@@ -44,18 +49,20 @@ Get::Get(Command& command) {
     command.flag("-f,--follow", follow_, "Go on getting messages as they come, until interrupted")
         .excludes(all);
     command.option("-w,--wait", "TIME", wait_, "Wait this long for each message, such as 5s");
+    command.flag("--include-delayed", takes_delayed_, "Also get delayed messages that are not yet due");
 
     command.group("Output (default: each body and a newline)");
     Option& folder =
         command.option("--dir", "FOLDER", folder_name_, "Each body in a new file, named after its id")
             .completes(Completion::folder);
-    exclusive({&folder, &consumer_.add_to(command),
+    exclusive({&folder, &consumer_.add_exec_to(command),
                &command.flag("--raw", raw_, "The exact bytes, with nothing after them"),
                &command.flag("-0,--null", nul_, "Each body and a NUL"),
                &command.flag("--json", json_, "Each whole message as a line of JSON")});
     command.flag("--convert", convert_, "Give text in UTF-8, and an MQRFH2 header as properties")
         .excludes(folder);
 
+    consumer_.add_to(command);
     selection_.add_to(command, SelectionOptions::Use::changing);
 }
 
@@ -64,35 +71,18 @@ int Get::run(char** argv) {
     GetOptions options = get_options();
     IdChecklist ids{options.selection};
     const bool filtered = options.selection.filters();
-    consumer_.prepare(options);
     Manager manager = manager_.open();
     Getter getter{manager, queue_, std::move(options)};
-    printer_.emplace(form());
-    if (!folder_name_.empty()) folder_.emplace(folder_name_);
+    const std::uint64_t got = consumer_.wanted()     ? work(manager, getter, ids)
+                              : folder_name_.empty() ? print(getter, ids)
+                                                     : save(getter, ids);
 
-    // A command is left to finish its message, however long that takes.
-    catch_interrupts(consumer_.wanted() ? 0s : 5s);
-    std::uint64_t got = 0;
-    const auto count = [&](const Chunk& chunk) {
-        ids.tick(chunk);
-        got += chunk.size();
-        return !chunk.empty();
-    };
-    if (!consumer_.wanted()) {
-        getter.drain([&](const Chunk& chunk) {
-            deliver(chunk);
-            return count(chunk);
-        });
-    }
-    while (consumer_.wanted() && !interrupted()) {
-        const Chunk& chunk = getter.claim();
-        if (!count(chunk)) break;
-        const Message message = first_message(chunk);
-        consumer_.consume(manager, getter, convert_ ? conversion_.readable(message) : message);
-    }
-
+    consumer_.forward(manager);
     if (follow_ && interrupted()) return status(Exit::done);
     end_if_interrupted();
+    if (const auto due = getter.next_due(); got == 0 && due > current_time())
+        note(fmt::format("a delayed message is due in {}, at {}", to_string(*due - current_time()),
+                         to_string(*due)));
     ids.require_all(queue_);
     if (consumer_.failed()) return status(Exit::partly_done);
     if (got > 0 || all_) return status(Exit::done);
@@ -101,14 +91,18 @@ int Get::run(char** argv) {
     return status(Exit::no_message);
 }
 
-GetOptions Get::get_options() const {
-    GetOptions options{.selection = selection_.selection(), .cancelled = interrupted};
+GetOptions Get::get_options() {
+    GetOptions options{
+        .selection = selection_.selection(), .cancelled = interrupted, .takes_delayed = takes_delayed_};
     Selection& selection = options.selection;
     if (!selection.limit && !all_ && !follow_) selection.limit = selection.ids ? selection.ids->size() : 1;
     if (follow_) options.wait = GetOptions::forever;
     if (!wait_.empty()) options.wait = parse_duration(wait_);
-    options.reads_ahead = !folder_name_.empty() || output_is_file();
-    if (!folder_name_.empty()) options.at_once = MessageFolder::max_at_once;
+    consumer_.prepare(options);
+    if (consumer_.wanted()) return options;
+    if (folder_name_.empty()) return handover_.prepare(std::move(options));
+    options.at_once = MessageFolder::max_at_once;
+    options.reads_ahead = options.from_head = true;
     return options;
 }
 
@@ -119,17 +113,53 @@ MessagePrinter::Form Get::form() const {
     return nul_ ? nul : lines;
 }
 
-/// Returns only once the messages are as safe as their destination can make them.
-void Get::deliver(const Chunk& chunk) {
-    if (folder_) {
-        for (const auto& path : folder_->save(chunk))
-            warn(fmt::format("a file is already named after this id; wrote {}", path.string()));
-        return;
-    }
-    write_durably([&] {
-        if (!convert_) return printer_->print(chunk);
-        chunk.for_each([&](const Message& message) { printer_->print(conversion_.readable(message)); });
+std::uint64_t Get::print(Getter& getter, IdChecklist& ids) {
+    MessagePrinter printer{form()};
+    bool watches_lines = form() == MessagePrinter::Form::lines;
+    bool any_break = false;
+    std::uint64_t printed = 0;
+    const auto print_one = [&](const Message& stored, bool like_last) {
+        const Message message = convert_ ? conversion_.readable(stored) : stored;
+        printer.print(message, like_last && !convert_);
+        if (!watches_lines) return;
+        any_break = any_break || message.body.find('\n') != std::string_view::npos;
+        if (++printed == 1 || !any_break) return;
+        warn("a body holds a line break, so lines and messages differ. To keep them apart, use --json or -0");
+        watches_lines = false;
+    };
+    handover_.drain(getter, print_one, [&](const Chunk& chunk) {
+        ids.tick(chunk);
+        return true;
     });
+    return handover_.count();
+}
+
+std::uint64_t Get::save(Getter& getter, IdChecklist& ids) const {
+    MessageFolder folder{folder_name_};
+    catch_interrupts(5s);
+    std::uint64_t got = 0;
+    getter.drain([&](const Chunk& chunk) {
+        for (const auto& path : folder.save(chunk))
+            warn(fmt::format("a file is already named after this id; wrote {}", path.string()));
+        ids.tick(chunk);
+        got += chunk.size();
+        return Delivered{chunk.size(), MessageFolder::max_at_once, true};
+    });
+    return got;
+}
+
+std::uint64_t Get::work(Manager& manager, Getter& getter, IdChecklist& ids) {
+    // A command is left to finish its message, however long that takes.
+    catch_interrupts();
+    std::uint64_t got = 0;
+    for (; !interrupted(); ++got) {
+        const Chunk& chunk = getter.claim();
+        if (chunk.empty()) break;
+        ids.tick(chunk);
+        const Message message = first_message(chunk);
+        consumer_.consume(manager, getter, convert_ ? conversion_.readable(message) : message);
+    }
+    return got;
 }
 
 }  // namespace
@@ -138,10 +168,11 @@ int main(int argc, char** argv) {
     Command command{"qmget", "remove messages from a queue and print them"};
     command
         .describe(
-            "Removes one message, and prints its body and a newline. A message is removed only after its "
-            "bytes "
-            "are written, and synced if they go to a file. A pipe cannot confirm that its reader used them, "
-            "which is why one message is the default.")
+            "Removes one message, and prints its body and a newline. A message is removed only once it is "
+            "synced "
+            "to a file, or the reader of a pipe has taken it. If the reader ends first, the rest stay and "
+            "qmget "
+            "fails. Only --exec can tell whether a program has dealt with a message.")
         .example("Wait for a reply", "qmget REPLIES QM1 --correl-id 0a1b --wait 30s")
         .example("Drain a queue into a file", "qmget ORDERS QM1 --all --json >orders.jsonl")
         .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming")

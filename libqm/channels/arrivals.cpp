@@ -5,18 +5,17 @@
 
 namespace qm {
 
-void Arrivals::begin(Duration patience, Duration poll) {
+void Arrivals::begin(Duration patience) {
     start_ = std::chrono::steady_clock::now();
     patience_ = patience;
-    poll_ = poll;
 }
 
-bool Arrivals::wait(const std::function<bool()>& cancelled) {
+bool Arrivals::wait(const std::function<bool()>& cancelled, Duration longest_sleep) {
     const Duration left =
         patience_ - std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now() - start_);
     if (left <= Duration{0} || (cancelled && cancelled())) return false;
     if (watcher_) {
-        watcher_->wait(std::min(left, poll_));
+        watcher_->wait(std::min({left, longest_sleep, slow_poll}));
         if (cancelled && cancelled()) return false;
     } else {
         // The caller looks once more, in case the change came before the watch.
@@ -24,7 +23,7 @@ bool Arrivals::wait(const std::function<bool()>& cancelled) {
         watcher_->watch_folder(manager_.home().inbox(manager_.name()));
     }
     // Each time, since a compaction puts another file in its place.
-    watcher_->watch_file(manager_.store().database_path());
+    watcher_->watch_file(storage::Store::path_to_watch(manager_.store().folder()));
     receive_pending(manager_);
     return true;
 }

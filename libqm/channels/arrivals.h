@@ -17,17 +17,16 @@ public:
     explicit Arrivals(Manager& manager) : manager_(manager) {}
 
     /// Starts a wait that lasts `patience`. `Duration::max()` is for ever.
-    void begin(Duration patience, Duration poll = slow_poll);
-    /// Returns true when the store is worth another look, which is at least once in each `poll`; and false,
-    /// without sleeping, once the wait is over or `cancelled` says so.
-    bool wait(const std::function<bool()>& cancelled = {});
+    void begin(Duration patience);
+    /// Returns true when the store is worth another look, which is after `longest_sleep` at the latest; and
+    /// false, without sleeping, once the wait is over or `cancelled` says so.
+    bool wait(const std::function<bool()>& cancelled = {}, Duration longest_sleep = slow_poll);
 
 private:
     Manager& manager_;
     std::optional<storage::Watcher> watcher_;
     std::chrono::steady_clock::time_point start_;
     Duration patience_{0};
-    Duration poll_ = slow_poll;
 };
 
 }  // namespace qm

@@ -1,29 +1,42 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+
+#include "libqm/base/backoff.h"
 #include "libqm/base/error.h"
-#include "libqm/messages/get.h"
+#include "storage/model/batch.h"
 
 // What becomes of a message that its consumer could not process.
 
 namespace qm {
 
+class Transaction;
+
+/// MQRC_BACKED_OUT: the reason for a failure that a consumer reports itself.
+inline constexpr Reason consumer_failed{2003};
+
 struct BackedOut {
+    MessageId id;
     std::int32_t backout_count = 0;
     /// Its queue's BOTHRESH. 0 is never.
     std::int64_t threshold = 0;
     /// The queue that it went to. Empty if it stays.
     std::string moved_to;
-    /// Why each queue that should have taken it did not.
-    std::vector<Error> refusals;
+    /// How long it is delayed, if it stays.
+    Duration delay{0};
+    /// Why no queue took it, though it had reached the threshold.
+    std::optional<Error> refusal;
 };
 
-/// Raises the backout count of the one message that `getter` has claimed, and notes `detail` on it. At its
-/// queue's BOTHRESH it becomes a dead letter (2362) on BOQNAME, or else on the manager's DEADQ. If neither
-/// takes it, it stays. Call `forward` afterwards.
-BackedOut back_out(Getter& getter, const std::string& detail);
+/// Raises the backout count of one message, and notes `cause` on it. At its queue's BOTHRESH it becomes a
+/// dead letter (2362) on BOQNAME, or else on the manager's DEADQ. If neither takes it, it stays, and is not
+/// due again until `delay` has passed.
+BackedOut back_out(Transaction& tx, const storage::Batch& message, const Error& cause,
+                   const Backoff& delay = {});
 
-/// Makes a getter pass over a message for `rest` after any consumer has backed it out or, without a `rest`,
-/// if one has done so since this call. So no consumer spins on a message that always fails.
-void rest_backed_out(GetOptions& options, std::optional<Duration> rest);
+/// For `GetOptions::ready_at`: passes over a message for `rest` after any consumer has failed on it or,
+/// without a `rest`, if one has done so since this call. So no consumer spins on a message that always fails.
+std::function<Time(const Descriptor&)> rest_after_failure(std::optional<Duration> rest);
 
 }  // namespace qm

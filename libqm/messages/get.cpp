@@ -1,13 +1,33 @@
 #include "libqm/messages/get.h"
 
 #include "libqm/base/background.h"
+#include "libqm/base/clock.h"
+#include "libqm/channels/arrivals.h"
 #include "libqm/channels/forward.h"
+#include "libqm/messages/work_in_hand.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {
+namespace {
+
+/// Leaves the chunk its first `count` messages, and returns the others.
+Chunk split_after(Chunk& chunk, std::size_t count) {
+    Chunk rest;
+    for (Batch& batch : std::exchange(chunk.batches, {})) {
+        if (count > 0 && count < batch.size())
+            chunk.batches.push_back(batch.split_off(std::exchange(count, 0)));
+        const bool kept = count > 0;
+        if (kept) count -= batch.size();
+        (kept ? chunk : rest).batches.push_back(std::move(batch));
+    }
+    return rest;
+}
+
+}  // namespace
 
 Message first_message(const Chunk& claimed) {
     const Batch& batch = claimed.batches.at(0);
@@ -21,44 +41,82 @@ struct Getter::State {
         std::optional<storage::Claim> claim;
     };
 
+    State(Transaction& tx, std::string_view opened, const Object& local, GetOptions chosen)
+        : manager(tx.manager()),
+          name(opened),
+          queue(local.name),
+          queue_created(local.created),
+          options(std::move(chosen)),
+          scan(tx, free_lanes(tx, queue), options.selection, Scan::Purpose::consume),
+          handle(manager, name, queue, HandleStatus::Access::input) {
+        scan.hold_back_until([this](const Descriptor& descriptor) { return ready_at(descriptor); });
+        // A range names places in the queue as it was when the pass began.
+        if (options.selection.range) options.from_head = false;
+    }
+    ~State() { release(); }
+
+    Time ready_at(const Descriptor& descriptor) {
+        const Time due = options.takes_delayed ? Time{} : descriptor.due;
+        if (due > looked_at) next_due = std::min(due, next_due.value_or(due));
+        return options.ready_at ? std::max(due, options.ready_at(descriptor)) : due;
+    }
+
+    /// Starts a pass at the head of the queue.
+    void start_pass(Transaction& tx, const Object& local) {
+        const bool is_another = local.name != queue || local.created != queue_created;
+        queue = local.name;
+        queue_created = local.created;
+        if (is_another) {
+            scan.forget_passed_over();
+            handle = {manager, name, queue, HandleStatus::Access::input};
+        }
+        if (options.selection.range && !is_another) return scan.extend(tx, free_lanes(tx, queue));
+        const bool takes_new = is_another || options.wait > Duration{0} || options.selection.limit;
+        takes_new ? scan.restart(tx, free_lanes(tx, queue)) : scan.rewind(tx);
+    }
+
     /// One step of the pass. Claims what it finds.
     void look() {
         Transaction tx{manager};
-        const std::string previous = std::exchange(queue, resolve_for_get(tx, name).name);
-        looked = true;
-        if (scan.done()) {
-            const std::vector<Lane> lanes = free_lanes(tx, queue);
-            const bool only_new =
-                !std::exchange(passed_over_some, false) && queue == previous && !options.selects_by_age;
-            only_new ? scan.extend(tx, lanes) : scan.restart(tx, lanes);
-        }
-        passed_over_some = passed_over_some || tx.store().has_claims(queue);
+        looked_at = tx.now();
+        const Object local = resolve_for_get(tx, name);
+        if (std::exchange(pass_is_due, false)) start_pass(tx, local);
+        const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{scan.read(tx, true, options.at_once)};
         if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches);
         tx.commit();
         held = std::move(found);
+        if (options.on_dead_worker) std::ranges::for_each(abandoned, options.on_dead_worker);
+    }
+
+    /// Returns false if there is to be no further pass.
+    bool wait_for_change() {
+        const Duration until_due = scan.next_look() - std::min(current_time(), scan.next_look());
+        return pass_is_due = arrivals.wait(options.cancelled, until_due);
     }
 
     void release() {
-        passed_over_some = passed_over_some || !held.chunk.empty();
+        in_hand.reset();
+        // Something that a worker's command has left running may share the claim.
+        if (held.claim && options.is_worker) held.claim->lock.unlock();
         held = {};
     }
 
     /// The reader has the messages, so they go even if the manager has been ended meanwhile.
-    void remove(Held delivered) {
-        if (delivered.chunk.empty()) return;
+    void remove(const Chunk& delivered) {
+        if (delivered.empty()) return;
         Transaction tx{manager, Manager::Need::any_state};
-        for (const Batch& batch : delivered.chunk.batches) tx.store().remove(batch);
+        for (const Batch& batch : delivered.batches) tx.store().remove(batch);
         tx.commit();
     }
 
-    /// Delivers what is held, and what follows it at once in this pass. Returns false if `deliver` did.
-    bool deliver_run(const std::function<bool(const Chunk&)>& deliver) {
+    /// Delivers what is held, and what follows it at once in this pass. Returns false if `deliver` took none.
+    bool deliver_run(const std::function<Delivered(const Chunk&)>& deliver) {
         Held delivered;
         Background background;
         std::exception_ptr failure_ahead;
         const auto settle_and_look_ahead = [&] {
-            remove(std::exchange(delivered, {}));
+            remove(std::exchange(delivered, {}).chunk);
             try {
                 if (!scan.done()) look();
             } catch (...) {
@@ -69,12 +127,17 @@ struct Getter::State {
             Held current = std::exchange(held, {});
             if (options.reads_ahead && (!delivered.chunk.empty() || !scan.done()))
                 background.start(settle_and_look_ahead);
-            bool taken = false;
-            background.beside([&] { taken = deliver(current.chunk); });
-            if (!taken) return false;
+            Delivered outcome;
+            background.beside([&] { outcome = deliver(current.chunk); });
+            if (outcome.count == 0) return false;
+            options.at_once = outcome.at_once;
+            options.reads_ahead = outcome.reads_ahead;
+            const Chunk rest = split_after(current.chunk, outcome.count);
+            if (!rest.empty() || !options.reads_ahead) scan.give_back(std::exchange(held, {}).chunk);
+            scan.give_back(rest);
             delivered = std::move(current);
         } while (!held.chunk.empty() && !cancelled());
-        remove(std::move(delivered));
+        remove(delivered.chunk);
         if (failure_ahead) std::rethrow_exception(failure_ahead);
         return true;
     }
@@ -84,24 +147,25 @@ struct Getter::State {
     Manager& manager;
     std::string name;
     std::string queue;
+    Time queue_created;
     GetOptions options;
     Scan scan;
+    ListedHandle handle;
     Arrivals arrivals{manager};
-    /// Whether the pass has left behind messages that may be free by the next one.
-    bool passed_over_some = false;
-    bool looked = false;
+    /// Not set before the first look.
+    Time looked_at;
+    bool pass_is_due = false;
+    std::optional<Time> next_due;
     Held held;
+    std::optional<storage::Register::Entry> in_hand;
 };
 
 Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
     receive_pending(manager);
-    Transaction tx{manager};
-    std::string local = resolve_for_input(tx, queue).name;
+    Snapshot tx{manager, Sync::later};
+    const Object local = resolve_for_input(tx, queue);
     require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::get)});
-    if (options.selection.older_than) options.selects_by_age = true;
-    Scan scan{tx, free_lanes(tx, local), std::move(options.selection), Scan::Purpose::take};
-    state_ = std::make_unique<State>(
-        State{manager, std::string{queue}, std::move(local), std::move(options), std::move(scan)});
+    state_ = std::make_unique<State>(tx, queue, local, std::move(options));
 }
 
 Getter::~Getter() = default;
@@ -110,29 +174,56 @@ const std::string& Getter::queue() const {
     return state_->queue;
 }
 
+std::uint64_t Getter::depth() const {
+    Snapshot tx{state_->manager, Manager::Need::any_state};
+    return queue_depth(tx, state_->queue);
+}
+
+std::optional<Time> Getter::next_due() const {
+    return state_->next_due;
+}
+
 const Chunk& Getter::claim() {
     State& get = *state_;
     get.release();
-    get.arrivals.begin(get.options.wait, get.options.poll);
-    while (get.held.chunk.empty() && !get.scan.exhausted() &&
-           (!get.scan.done() || !get.looked || get.arrivals.wait(get.options.cancelled)))
+    get.arrivals.begin(get.options.wait);
+    const bool is_first = get.looked_at == Time{};
+    get.pass_is_due = get.options.from_head && !is_first;
+    for (bool must_look = is_first || get.pass_is_due;
+         get.held.chunk.empty() && !get.scan.exhausted() &&
+         (std::exchange(must_look, false) || !get.scan.done() || get.wait_for_change());)
         get.look();
+    if (get.options.is_worker && !get.held.chunk.empty())
+        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches.front());
     return get.held.chunk;
 }
 
-void Getter::settle() {
-    state_->remove(std::exchange(state_->held, {}));
+int Getter::claim_descriptor() const {
+    return state_->held.claim.value().lock.descriptor();
 }
 
-void Getter::drain(const std::function<bool(const Chunk&)>& deliver) {
-    while (!state_->cancelled() && !claim().empty() && state_->deliver_run(deliver)) continue;
+void Getter::settle() {
+    state_->remove(state_->held.chunk);
     state_->release();
+}
+
+BackedOut Getter::back_out(const std::string& detail, const Backoff& delay) {
+    BackedOut outcome;
+    settle_by([&](Transaction& tx, const Batch& claimed) {
+        outcome = qm::back_out(tx, claimed, {consumer_failed, detail}, delay);
+    });
+    return outcome;
 }
 
 void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& dispose) {
     Transaction tx{state_->manager, Manager::Need::any_state};
     for (const Batch& batch : state_->held.chunk.batches) dispose(tx, batch);
     tx.commit();
+    state_->release();
+}
+
+void Getter::drain(const std::function<Delivered(const Chunk&)>& deliver) {
+    while (!state_->cancelled() && !claim().empty() && state_->deliver_run(deliver)) continue;
     state_->release();
 }
 

@@ -2,30 +2,46 @@
 
 #include <memory>
 
-#include "libqm/channels/arrivals.h"
 #include "libqm/manager/manager.h"
+#include "libqm/messages/backout.h"
 #include "libqm/queues/selection.h"
 
 namespace qm {
-
-class Transaction;
 
 struct GetOptions {
     static constexpr Duration forever = Duration::max();
 
     Selection selection;
-    /// How long each `claim` waits for a message. Without a wait, only those present at the start are got.
+    /// How long each `claim` waits for a message. With neither a wait nor a limit, only those present at the
+    /// start are got.
     Duration wait{0};
     /// The most messages to claim at once.
     std::uint64_t at_once = UINT64_MAX;
     /// Asked whenever a wait is interrupted by a signal, and at least once a second. True ends the wait.
     std::function<bool()> cancelled;
-    /// Whether a message that the selection passes over may match later, with no change but the time.
-    bool selects_by_age = false;
-    /// A waiting getter looks at least this often, even if nothing has changed.
-    Duration poll = Arrivals::slow_poll;
-    /// Lets `drain` claim a chunk ahead. Set it only where delivery never waits for a reader, which would
-    /// keep that chunk from other consumers while it grew stale.
+    /// Lets `drain` claim a chunk ahead. Set it only where delivery does not wait for a slow reader, which
+    /// would keep that chunk from other consumers while it grew stale.
+    bool reads_ahead = false;
+    /// Starts each claim at the head of the queue as it is then, and not where the last claim ended. An
+    /// urgent message is then taken next, but so is one that this getter has left unsettled.
+    bool from_head = false;
+    /// Also takes delayed messages that are not yet due.
+    bool takes_delayed = false;
+    /// A time before which the getter leaves a message alone, beside the one at which it is due.
+    std::function<Time(const Descriptor&)> ready_at;
+    /// For a getter of one message at a time: if its process dies with one claimed, that counts as a backout.
+    bool is_worker = false;
+    /// Hears of each message that this getter backs out because its worker died. `drain` may call it from
+    /// its second thread.
+    std::function<void(const BackedOut&)> on_dead_worker;
+};
+
+/// What `Getter::drain` is told about a chunk that it has delivered.
+struct Delivered {
+    /// How many of its first messages are safe, and can be removed. The others are offered again.
+    std::size_t count = 0;
+    /// From now on, in place of the `GetOptions` of these names.
+    std::uint64_t at_once = UINT64_MAX;
     bool reads_ahead = false;
 };
 
@@ -43,18 +59,30 @@ public:
 
     /// The local queue that the name led to.
     [[nodiscard]] const std::string& queue() const;
+    /// How many messages are on it now.
+    [[nodiscard]] std::uint64_t depth() const;
+    /// When the first of the selected messages that the getter has passed over as delayed is due.
+    [[nodiscard]] std::optional<Time> next_due() const;
+
     /// Releases any earlier claim, and claims the next messages. Empty: there are no more, or the wait or
     /// the selection's limit is over. Throws Error (2016) if gets are inhibited.
     const Chunk& claim();
+    /// The file descriptor that holds a worker's claim. A child that inherits it keeps the message from other
+    /// consumers if this process dies.
+    [[nodiscard]] int claim_descriptor() const;
     /// Removes the claimed messages durably, and releases the claim.
     void settle();
-    /// Claims, calls `deliver` and settles, until there are no more, it is cancelled, or `deliver` returns
-    /// false, which leaves that chunk on the queue. `deliver` must not use the manager: a second thread may
-    /// be settling the chunk before, and claiming the next.
-    void drain(const std::function<bool(const Chunk&)>& deliver);
+    /// In place of `settle`, for a claim of one message: see the `back_out` of backout.h. Call `forward`
+    /// afterwards.
+    BackedOut back_out(const std::string& detail, const Backoff& delay = {});
     /// In place of `settle`, for libqm: `dispose` does what it will with each claimed batch, in one
     /// transaction. The claim is then released.
     void settle_by(const std::function<void(Transaction&, const storage::Batch&)>& dispose);
+
+    /// Claims, calls `deliver` and settles, until there are no more, it is cancelled, or `deliver` takes
+    /// nothing. `deliver` must not use the manager: a second thread may be settling the chunk before, and
+    /// claiming the next.
+    void drain(const std::function<Delivered(const Chunk&)>& deliver);
 
 private:
     struct State;

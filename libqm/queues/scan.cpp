@@ -8,6 +8,9 @@ constexpr std::uint64_t step_bytes = 4 << 20;
 constexpr std::size_t step_batches = 16384;
 /// A chunk keeps its batches, and a getter may hold two chunks.
 constexpr std::size_t chunk_batches = 4096;
+/// A backout or a failed retry changes a message where it stands, and it may then match. Nothing tells a
+/// consumer of that, so it reads everything again this often.
+constexpr Duration reread_interval = std::chrono::minutes{1};
 
 }  // namespace
 
@@ -25,6 +28,7 @@ void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
     current_ = 0;
     numbered_ = 0;
     numbered_to_ = {};
+    for (auto& [lane, passed] : passed_over_) passed.begin_pass(tx.now());
     for (const Lane& lane : lanes) {
         storage::Cursor& cursor =
             cursors_.emplace_back(storage::Cursor{.lane = lane,
@@ -34,6 +38,18 @@ void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
         if (selection.ids && selection.ids->size() == 1) cursor.id = selection.ids->front();
         cursor.correl_id = selection.correl_id;
     }
+}
+
+void Scan::rewind(Transaction& tx) {
+    for (storage::Cursor& cursor : cursors_) cursor.position = 0;
+    current_ = 0;
+    for (auto& [lane, passed] : passed_over_) passed.begin_pass(tx.now());
+}
+
+Time Scan::next_look() const {
+    Time first = Time::max();
+    for (const auto& [lane, passed] : passed_over_) first = std::min(first, passed.next_look());
+    return first;
 }
 
 void Scan::end_at(std::int64_t horizon) {
@@ -52,14 +68,11 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
     const std::uint64_t byte_limit = tx.store().bytes_read() + step_bytes;
     for (std::size_t seen = 0;
          most > 0 && !done() && seen < step_batches && tx.store().bytes_read() < byte_limit; ++seen) {
-        auto batch = tx.store().next(cursors_[current_]);
+        auto batch = purpose_ == Purpose::consume ? next_to_consume(tx) : next_selected(tx);
         if (!batch) {
             ++current_;
             continue;
         }
-        if (discard_if_expired(tx, *batch)) continue;
-        if (filter_.selection().range) keep_in_range(*batch);
-        filter_.apply(tx, *batch);
         const std::uint64_t matching = batch->size();
         const std::uint64_t count = std::min({matching, most, left_});
         if (count == 0) continue;
@@ -71,6 +84,48 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
         left_ -= count;
         if (!visit(*batch)) return;
     }
+}
+
+std::optional<Batch> Scan::next_selected(Transaction& tx) {
+    auto batch = tx.store().next(cursors_[current_]);
+    if (batch) keep_selected(tx, *batch);
+    return batch;
+}
+
+std::optional<Batch> Scan::next_to_consume(Transaction& tx) {
+    storage::Cursor& cursor = cursors_[current_];
+    PassedOver& passed = passed_over_[cursor.lane];
+    cursor.position = passed.skip(cursor.position);
+    auto batch = tx.store().next(cursor);
+    if (!batch) return batch;
+    const storage::Position start = batch->position(batch->slots().find(0));
+    if (const storage::Position resume = passed.skip(start); resume != start) {
+        cursor.position = resume;
+        batch->keep({});
+        return batch;
+    }
+
+    const std::size_t present = batch->size();
+    tx.store().drop_claimed(*batch);
+    // A claim may end at any time, and a range counts every message.
+    const bool must_see_again = batch->size() < present || filter_.selection().range;
+    Time until = tx.now() + reread_interval;
+    if (const auto age = filter_.selection().older_than; age && batch->descriptor.put_time + *age > tx.now())
+        until = std::min(until, batch->descriptor.put_time + *age);
+    keep_selected(tx, *batch);
+    if (const Time ready = batch->empty() || !ready_at_ ? Time{} : ready_at_(batch->descriptor);
+        ready > tx.now()) {
+        until = std::min(until, ready);
+        batch->keep({});
+    }
+    batch->empty() && !must_see_again ? passed.add(start, cursor.position, until) : passed.leave_gap();
+    return batch;
+}
+
+void Scan::keep_selected(Transaction& tx, Batch& batch) {
+    if (batch.empty() || discard_if_expired(tx, batch)) return batch.keep({});
+    if (filter_.selection().range) keep_in_range(batch);
+    filter_.apply(tx, batch);
 }
 
 Chunk Scan::read(Transaction& tx, bool load, std::uint64_t most) {
@@ -94,6 +149,16 @@ void Scan::put_back(const Batch& batch) {
     left_ += batch.size();
 }
 
+void Scan::give_back(const Chunk& chunk) {
+    for (std::size_t index = chunk.batches.size(); index-- > 0;) {
+        const Batch& batch = chunk.batches[index];
+        const auto cursor = std::ranges::find(cursors_, batch.lane(), &storage::Cursor::lane);
+        current_ = static_cast<std::size_t>(cursor - cursors_.begin());
+        put_back(batch);
+        passed_over_[batch.lane()].leave_gap();
+    }
+}
+
 std::vector<storage::Cursor> Scan::place() const {
     return {cursors_.begin() + static_cast<std::ptrdiff_t>(current_), cursors_.end()};
 }
@@ -106,7 +171,8 @@ void Scan::go_to(std::vector<storage::Cursor> place) {
 /// Messages in flight are numbered, so they stay until they are acknowledged, and expire at the other end.
 bool Scan::discard_if_expired(Transaction& tx, const Batch& batch) const {
     if (batch.lane().kind != Lane::Kind::ready || !batch.descriptor.expired(tx.now())) return false;
-    if (purpose_ == Purpose::take || !tx.store().has_claims(batch.lane().queue)) tx.store().remove(batch);
+    if (purpose_ != Purpose::browse || !tx.store().has_claims(batch.lane().queue))
+        tx.store().remove_expired(batch);
     return true;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+
 #include "libqm/queues/filter.h"
+#include "libqm/queues/passed_over.h"
 
 namespace qm {
 
@@ -8,13 +11,21 @@ namespace qm {
 /// It covers the messages present when it starts, so it always ends. Expired ones are discarded on the way.
 class Scan {
 public:
-    /// A browse sees every message; a taker passes over those that a consumer has claimed.
-    enum class Purpose { browse, take };
+    /// A browse sees every message; a taker passes over those that a consumer has claimed. A consumer is
+    /// a taker that makes many passes, and remembers what it need not read again.
+    enum class Purpose { browse, take, consume };
 
     Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection, Purpose purpose);
 
     /// Leaves out what arrived at or after `horizon`.
     void end_at(std::int64_t horizon);
+
+    /// For a consumer: leaves out each selected message until the time that `ready_at` gives for it.
+    void hold_back_until(std::function<Time(const Descriptor&)> ready_at) { ready_at_ = std::move(ready_at); }
+    /// For a consumer: when another pass may find something though nothing has changed.
+    [[nodiscard]] Time next_look() const;
+    /// For a consumer whose lanes are no longer the ones that it has read.
+    void forget_passed_over() { passed_over_.clear(); }
 
     /// Whether the pass is over.
     [[nodiscard]] bool done() const { return current_ >= cursors_.size() || exhausted(); }
@@ -28,9 +39,13 @@ public:
     Chunk read(Transaction& tx, bool load, std::uint64_t most = UINT64_MAX);
     /// Makes the next step start with these messages, the last that were given.
     void put_back(const Batch& batch);
+    /// The same, for the end of what `read` gave.
+    void give_back(const Chunk& chunk);
 
     /// Starts another pass, with what is left of the limit.
     void restart(Transaction& tx, const std::vector<Lane>& lanes);
+    /// As `restart`, but covers only the messages that the last pass did.
+    void rewind(Transaction& tx);
     /// As `restart`, but passes over the messages that the last pass has seen.
     void extend(Transaction& tx, const std::vector<Lane>& lanes);
 
@@ -40,7 +55,11 @@ public:
 
 private:
     bool discard_if_expired(Transaction& tx, const Batch& batch) const;
+    void keep_selected(Transaction& tx, Batch& batch);
     void keep_in_range(Batch& batch);
+    /// The next batch of the current lane, cut down to the selected messages, which may be none.
+    std::optional<Batch> next_selected(Transaction& tx);
+    std::optional<Batch> next_to_consume(Transaction& tx);
 
     Filter filter_;
     Purpose purpose_;
@@ -50,6 +69,8 @@ private:
     /// For a range: how many messages have been numbered, and the lane and position after the last of them.
     std::uint64_t numbered_ = 0;
     std::pair<std::size_t, storage::Position> numbered_to_;
+    std::function<Time(const Descriptor&)> ready_at_;
+    std::map<Lane, PassedOver> passed_over_;
 };
 
 }  // namespace qm

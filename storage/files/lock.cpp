@@ -96,6 +96,10 @@ std::optional<RangeLock> RangeLock::try_byte(const Path& path, std::int64_t offs
     return lock;
 }
 
+void RangeLock::unlock() const {
+    storage::unlock(file_, {});
+}
+
 std::optional<ByteRange> find_lock(const File& file, ByteRange range) {
     flock request = describe_lock(F_WRLCK, range);
     if (::fcntl(file.descriptor(), F_OFD_GETLK, &request) != 0)

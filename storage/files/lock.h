@@ -17,6 +17,11 @@ public:
     /// Opens `path` and locks one byte of it, or returns nothing if that is taken.
     static std::optional<RangeLock> try_byte(const Path& path, std::int64_t offset);
 
+    /// A child process that inherits this descriptor holds the lock too.
+    [[nodiscard]] int descriptor() const { return file_.descriptor(); }
+    /// Drops the lock now, even if a child holds it.
+    void unlock() const;
+
 private:
     File file_;
 };

@@ -20,7 +20,7 @@ qmput Q --file big --property "a=$(printf '%0100000d' 0)" --property "b=$(printf
 exits 0 qmget Q --exec true
 exits 1 qmget Q --exec true
 exits 64 qmget Q --exec true --json
-exits 64 qmget Q --exec true --retry-delay 1s
+exits 64 qmget Q --retry-delay 1s
 
 put Q QM good bad fine
 says 3 "backout count 1; it stays" qmget Q --all --exec 'grep -v bad'
@@ -40,11 +40,11 @@ detail=$(field DLQ QM .dead_letter.detail)
 empty DLQ
 
 put OWN QM one two
-says 3 "BACKOUT on QM is full" qmget OWN --all --exec false
+says 3 "moved to DLQ" qmget OWN --all --exec false
 same "BOQNAME, and then DEADQ" "one two" "$(bodies BACKOUT QM) $(bodies DLQ QM)"
 mqsc QM <<<"ALTER QMGR DEADQ(' ')"
 put OWN QM three
-exits 3 qmget OWN --all --exec false
+says 3 "BACKOUT on QM is full" qmget OWN --all --exec false
 same "with nowhere to go" "three 1" "$(field OWN QM '.body, .backout_count')"
 mqsc QM <<<$'ALTER QMGR DEADQ(DLQ)\nALTER QLOCAL(DLQ) BOTHRESH(1)'
 exits 3 qmget DLQ --all --exec false
@@ -57,14 +57,6 @@ eventually has_depth DLQ 1
 kill $! && wait $!
 
 mkfifo gate
-put Q QM held
-qmget Q --exec 'touch started; read -r _ <gate' &
-eventually test -e started
-exits 1 qmget Q
-kill -KILL $! && { wait $! 2>/dev/null || true; }
-same "a killed worker's message comes back, though its command lives" "held 0" "$(qmget Q --json | jq -r '"\(.body) \(.backout_count)"')"
-echo >gate
-
 put Q QM straggler
 exits 0 qmget Q --exec '(read -r _ <gate) >/dev/null &'
 echo >gate

@@ -32,12 +32,19 @@ void note_interrupt(int number) {
     if (grace_period.it_value.tv_sec > 0) ::timer_settime(grace_timer, 0, &grace_period, nullptr);
 }
 
+/// As under nohup.
+bool ignores_hang_up() {
+    struct sigaction present {};
+    return ::sigaction(SIGHUP, nullptr, &present) == 0 && present.sa_handler == SIG_IGN;
+}
+
 }  // namespace
 
 void catch_interrupts(std::chrono::seconds grace) {
     sigevent expiry{};
     expiry.sigev_notify = SIGEV_SIGNAL;
     expiry.sigev_signo = SIGTERM;
+    grace_period = {};
     if (grace.count() > 0 && ::timer_create(CLOCK_MONOTONIC, &expiry, &grace_timer) == 0)
         grace_period.it_value.tv_sec = grace.count();
 
@@ -45,16 +52,22 @@ void catch_interrupts(std::chrono::seconds grace) {
     action.sa_handler = note_interrupt;
     ::sigaction(SIGINT, &action, nullptr);
     ::sigaction(SIGTERM, &action, nullptr);
+    if (!ignores_hang_up()) ::sigaction(SIGHUP, &action, nullptr);
 }
 
 void release_interrupts() {
     std::signal(SIGINT, SIG_DFL);
     std::signal(SIGTERM, SIG_DFL);
+    if (!ignores_hang_up()) std::signal(SIGHUP, SIG_DFL);
     end_if_interrupted();
 }
 
 bool interrupted() {
     return caught_signal != 0;
+}
+
+int interrupting_signal() {
+    return caught_signal;
 }
 
 void throw_if_interrupted() {

@@ -11,7 +11,7 @@ void MessagePrinter::print(const Chunk& chunk) {
     chunk.for_each([&](const Message& message) { print(message); });
 }
 
-void MessagePrinter::print(const Message& message) {
+void MessagePrinter::print(const Message& message, bool /*like_last*/) {
     if (form_ == Form::json) return json_.print(message);
     if (form_ == Form::raw) return write(message.body);
     write_content(message.body);

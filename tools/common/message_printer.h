@@ -18,7 +18,8 @@ public:
     explicit MessagePrinter(Form form) : form_(form) {}
 
     void print(const Chunk& chunk);
-    void print(const Message& message);
+    /// `like_last` says that it has the descriptor of the message before.
+    void print(const Message& message, bool like_last = false);
 
 private:
     Form form_;

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "libqm/base/text.h"
 
@@ -18,6 +19,8 @@ namespace {
 std::string_view speaker = "qmkit";
 std::array<char, std::size_t{256} * 1024> output_buffer;
 std::size_t output_buffered = 0;
+std::uint64_t output_total = 0;
+std::function<void(std::string_view)> output_sink;
 bool output_is_synced = false;
 
 /// Where the output is going to be synced, sets the disk to work on it while more is being made.
@@ -43,12 +46,6 @@ bool write_fully(int descriptor, std::string_view& bytes) {
         }
     }
     return true;
-}
-
-[[noreturn]] void throw_output_error(int number) {
-    throw Error(Exit::io_error, fmt::format("cannot write to standard output: {}", std::strerror(number)),
-                number == EPIPE ? "The command that was reading it ended first."
-                                : "Send the output somewhere that is writable and has room.");
 }
 
 /// What cannot be written stays buffered.
@@ -81,26 +78,47 @@ void prepare_streams(std::string_view command_name) {
 }
 
 void write(std::string_view bytes) {
+    output_total += bytes.size();
     if (bytes.size() > output_buffer.size() - output_buffered) {
         flush();
         for (; bytes.size() >= output_buffer.size(); bytes.remove_prefix(output_buffer.size())) {
-            std::string_view piece = bytes.substr(0, output_buffer.size());
-            if (!write_fully(STDOUT_FILENO, piece)) throw_output_error(errno);
+            const std::string_view piece = bytes.substr(0, output_buffer.size());
+            output_sink ? output_sink(piece) : write_unbuffered(piece);
             start_writeback(output_buffer.size());
         }
     }
     output_buffered += bytes.copy(output_buffer.data() + output_buffered, bytes.size());
 }
 
+std::uint64_t output_written() {
+    return output_total;
+}
+
+void divert_output(std::function<void(std::string_view)> sink) {
+    if (!sink) output_buffered = 0;
+    output_sink = std::move(sink);
+}
+
+void write_unbuffered(std::string_view bytes) {
+    if (!write_fully(STDOUT_FILENO, bytes)) throw output_error(errno);
+}
+
+Error output_error(int number) {
+    return {Exit::io_error, fmt::format("cannot write to standard output: {}", std::strerror(number)),
+            number == EPIPE ? "The command that was reading it ended first."
+                            : "Send the output somewhere that is writable and has room."};
+}
+
 void flush() {
+    if (output_sink) return output_sink({output_buffer.data(), std::exchange(output_buffered, 0)});
     if (try_flush()) return;
     output_buffered = 0;
-    throw_output_error(errno);
+    throw output_error(errno);
 }
 
 bool output_is_file() {
     struct stat status {};
-    if (::fstat(STDOUT_FILENO, &status) != 0) throw_output_error(errno);
+    if (::fstat(STDOUT_FILENO, &status) != 0) throw output_error(errno);
     return S_ISREG(status.st_mode);
 }
 
@@ -112,12 +130,12 @@ void write_durably(const std::function<void()>& print) {
     output_is_synced = output_is_file();
     print();
     flush();
-    if (output_is_synced && ::fdatasync(STDOUT_FILENO) != 0) throw_output_error(errno);
+    if (output_is_synced && ::fdatasync(STDOUT_FILENO) != 0) throw output_error(errno);
 }
 
 void say(std::string_view line) {
     // Keeps the two streams in order where they share a destination. The next `flush` reports a failure.
-    try_flush();
+    if (!output_sink) try_flush();
     std::string text;
     for (std::size_t start = 0; start <= line.size();) {
         const auto part = line.substr(start, line.find('\n', start) - start);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <functional>
 #include <string_view>
 
@@ -19,6 +20,14 @@ void prepare_streams(std::string_view command_name);
 /// disk.
 void write(std::string_view bytes);
 void flush();
+/// How many bytes `write` has been given.
+std::uint64_t output_written();
+/// Makes `flush` hand its bytes to `sink`, until it is called with none. What is buffered then is dropped.
+void divert_output(std::function<void(std::string_view)> sink);
+/// Writes to standard output at once, whatever is buffered or diverted.
+void write_unbuffered(std::string_view bytes);
+/// The Error for a system error on standard output.
+Error output_error(int number);
 /// Whether standard output is a regular file.
 bool output_is_file();
 /// Flushes, and syncs standard output if it is a file.

@@ -13,7 +13,10 @@
 #include <system_error>
 #include <utility>
 
+#include "libqm/base/text.h"
+#include "tools/common/interrupt.h"
 #include "tools/common/output.h"
+#include "tools/common/watchdog.h"
 
 namespace qm::cli {
 namespace {
@@ -21,6 +24,8 @@ namespace {
 constexpr std::size_t max_error_bytes = 512;
 /// How soon the command's end is noticed when something that it started keeps its streams open.
 constexpr int straggler_poll_ms = 50;
+/// A script can name only the descriptors up to 9, and bash hands out those from 10 up and from 63 down.
+constexpr int inherited_descriptor = 40;
 
 [[noreturn]] void cannot_run_command(int error) {
     throw std::system_error(error, std::generic_category(), "cannot run the command");
@@ -76,7 +81,10 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 
 class ChildShell {
 public:
-    explicit ChildShell(const ShellCommand& command) {
+    explicit ChildShell(const ShellCommand& command) : timeout_(command.timeout) {
+        // With SIGCHLD ignored, as a parent may leave it, the exit status would be lost.
+        std::signal(SIGCHLD, SIG_DFL);
+        if (timeout_) watchdog_.emplace(*timeout_);
         if (command.input) {
             input_.reset(::memfd_create("message", MFD_CLOEXEC));
             if (input_.get() < 0) cannot_run_command(errno);
@@ -96,6 +104,7 @@ public:
         for (int reads = 0; reads < 32 && is_heard() && listen(0);) ++reads;
         while (!has_ended(0)) {
         }
+        if (watchdog_ && watchdog_->dismiss()) result_.timed_out = timeout_;
         return std::move(result_);
     }
 
@@ -114,6 +123,8 @@ private:
             if (replacement >= 0) ::posix_spawn_file_actions_adddup2(&streams, replacement, stream);
             ++stream;
         }
+        if (command.inherited)
+            ::posix_spawn_file_actions_adddup2(&streams, *command.inherited, inherited_descriptor);
         // The command must not inherit the signals that this process ignores.
         posix_spawnattr_t attributes;
         sigset_t ignored;
@@ -122,9 +133,9 @@ private:
         ::sigaddset(&ignored, SIGXFSZ);
         ::posix_spawnattr_init(&attributes);
         ::posix_spawnattr_setsigdefault(&attributes, &ignored);
-        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-        // With SIGCHLD ignored, as a parent may leave it, the exit status would be lost.
-        std::signal(SIGCHLD, SIG_DFL);
+        if (watchdog_) ::posix_spawnattr_setpgroup(&attributes, watchdog_->group());
+        ::posix_spawnattr_setflags(&attributes,
+                                   POSIX_SPAWN_SETSIGDEF | (watchdog_ ? POSIX_SPAWN_SETPGROUP : 0));
         const int error = ::posix_spawn(&process_, "/bin/sh", &streams, &attributes,
                                         null_terminated(words).data(), null_terminated(variables).data());
         ::posix_spawnattr_destroy(&attributes);
@@ -136,6 +147,8 @@ private:
 
     bool has_ended(int options) {
         if (process_ == 0) return true;
+        if (watchdog_ && interrupting_signal() == SIGINT && !std::exchange(passed_on_interrupt_, true))
+            ::kill(-watchdog_->group(), SIGINT);
         int status = 0;
         const pid_t ended = ::waitpid(process_, &status, options);
         if (ended < 0 && errno != EINTR) cannot_run_command(errno);
@@ -170,6 +183,9 @@ private:
         return {buffer_.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
     }
 
+    std::optional<Duration> timeout_;
+    std::optional<Watchdog> watchdog_;
+    bool passed_on_interrupt_ = false;
     OwnedDescriptor input_;
     ChildPipe output_;
     ChildPipe errors_;
@@ -181,6 +197,7 @@ private:
 }  // namespace
 
 std::string ShellResult::ending() const {
+    if (timed_out) return "timed out after " + to_string(*timed_out);
     return signal != 0 ? fmt::format("killed by signal {}", signal)
                        : fmt::format("exit status {}", exit_status);
 }

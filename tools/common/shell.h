@@ -25,17 +25,24 @@ struct ShellCommand {
     std::optional<std::string_view> input;
     /// Keeps its standard output. The pipe is closed once it has written more than `longest_body`.
     bool keeps_output = false;
+    /// A file descriptor that it inherits, under a number that no script uses.
+    std::optional<int> inherited;
+    /// After this long it is ended, with all that it has started: see `Watchdog`. It then runs in a process
+    /// group of its own, so it cannot read the terminal. Ctrl-C is passed on to it.
+    std::optional<Duration> timeout;
 };
 
 struct ShellResult {
     /// One of these is set if it failed.
     int exit_status = 0;
     int signal = 0;
+    /// The time that it ran out of.
+    std::optional<Duration> timed_out;
     std::string output;
     std::string last_errors;
 
-    [[nodiscard]] bool succeeded() const { return exit_status == 0 && signal == 0; }
-    /// "exit status 3", or "killed by signal 11".
+    [[nodiscard]] bool succeeded() const { return exit_status == 0 && signal == 0 && !timed_out; }
+    /// "exit status 3", "killed by signal 11" or "timed out after 30s".
     [[nodiscard]] std::string ending() const;
 };
 

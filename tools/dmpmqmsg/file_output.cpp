@@ -42,7 +42,7 @@ void FileOutput::commit() {
 }
 
 void FileOutput::open(const std::string& name) {
-    if (name != "stdout" && name != "-") {
+    if (!is_standard_output(name)) {
         std::error_code no_such_file;
         if (options_.input_file && std::filesystem::equivalent(options_.input_file->name, name, no_such_file))
             throw Error(Exit::usage, fmt::format("{} is both the input and the output", name),

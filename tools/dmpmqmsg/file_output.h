@@ -15,8 +15,12 @@ public:
     FileOutput(const FileOutput&) = delete;
     FileOutput& operator=(const FileOutput&) = delete;
 
+    static bool is_standard_output(std::string_view name) { return name == "stdout" || name == "-"; }
+
     /// `index` is its place in the input.
     void add(const Message& message, std::uint64_t index);
+    /// Hands what has been added to the file, or to the buffer of standard output.
+    void flush() { writer_.flush(); }
     /// Returns once everything added is synced.
     void commit();
     /// The same, for the last time.

@@ -6,6 +6,7 @@
 #include "libqm/formats/dump_reader.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
+#include "tools/common/handover.h"
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
@@ -17,7 +18,6 @@ using namespace std::chrono_literals;
 void DumpJob::run() {
     if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
     if (options_.charset) conversion_.emplace(*options_.charset);
-    catch_interrupts(5s);
     try {
         transfer();
     } catch (const std::exception&) {
@@ -32,6 +32,7 @@ void DumpJob::run() {
 }
 
 void DumpJob::transfer() {
+    catch_interrupts(5s);
     // A copy that rewrites bodies or keeps a pace is a browse and a put. Any other moves only references.
     const bool between_queues = !options_.input_queue.empty() && !options_.output_queue.empty();
     if (between_queues && (options_.removes || (!options_.charset && !options_.delay)))
@@ -107,21 +108,35 @@ void DumpJob::browse_queue() {
 
 void DumpJob::drain_queue() {
     const std::uint64_t at_once = options_.transaction_size.value_or(0);
-    Getter getter{*manager_,
-                  options_.input_queue,
-                  {.selection = options_.filter.selection(),
-                   .wait = options_.wait,
-                   .at_once = at_once > 0 ? at_once : UINT64_MAX,
-                   .cancelled = interrupted}};
+    GetOptions options{.selection = options_.filter.selection(),
+                       .wait = options_.wait,
+                       .at_once = at_once > 0 ? at_once : UINT64_MAX,
+                       .cancelled = interrupted,
+                       .takes_delayed = true};
+    const auto unload = [&](const Message& message) {
+        read_.add(ibm::data_size(message));
+        pass_on(message, options_.filter.range().first + read_.messages - 1);
+    };
+    if (options_.output_file && FileOutput::is_standard_output(options_.output_file->name)) {
+        Handover handover;
+        Getter getter{*manager_, options_.input_queue, handover.prepare(std::move(options))};
+        open_output();
+        removed_.reset();
+        handover.drain(getter, [&](const Message& message, bool /*like_last*/) {
+            unload(message);
+            file_output_->flush();
+        });
+        if (interrupted()) removed_ = handover.count();
+        return throw_if_interrupted();
+    }
+
+    Getter getter{*manager_, options_.input_queue, std::move(options)};
     open_output();
     for (;;) {
         const Chunk& chunk = getter.claim();
         throw_if_interrupted();
         if (chunk.empty()) return;
-        chunk.for_each([&](const Message& message) {
-            read_.add(ibm::data_size(message));
-            pass_on(message, options_.filter.range().first + read_.messages - 1);
-        });
+        chunk.for_each(unload);
         if (file_output_) file_output_->commit();
         getter.settle();
         removed_ = read_.messages;
@@ -175,7 +190,11 @@ bool DumpJob::more_arrives(const Selection& selection) {
     if (options_.wait == Duration{0} || (selection.range && moved_ > 0)) return false;
     Getter watcher{*manager_,
                    options_.input_queue,
-                   {.selection = selection, .wait = options_.wait, .at_once = 1, .cancelled = interrupted}};
+                   {.selection = selection,
+                    .wait = options_.wait,
+                    .at_once = 1,
+                    .cancelled = interrupted,
+                    .takes_delayed = true}};
     const bool arrived = !watcher.claim().empty();
     throw_if_interrupted();
     return arrived;
@@ -220,7 +239,8 @@ void DumpJob::say_how_far() const {
         note(fmt::format("{} {}; the rest are on {}", options_.removes ? "moved" : "copied",
                          counted(moved_, "message"), options_.input_queue));
     } else if (options_.removes) {
-        note(fmt::format("removed {} from {}", counted(removed_, "message"), options_.input_queue));
+        if (removed_)
+            note(fmt::format("removed {} from {}", counted(*removed_, "message"), options_.input_queue));
     } else if (!options_.output_queue.empty()) {
         note("nothing was loaded");
     }

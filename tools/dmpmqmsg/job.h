@@ -49,7 +49,9 @@ private:
     std::optional<Conversion> conversion_;
     QueueSummary summary_;
     Totals read_, written_;
-    std::uint64_t removed_ = 0, moved_ = 0;
+    /// Nothing where a `Handover` says it.
+    std::optional<std::uint64_t> removed_ = 0;
+    std::uint64_t moved_ = 0;
     std::string last_file_;
 };
 

@@ -106,7 +106,9 @@ std::string Edit::new_body(const Message& message, const FailedMessages& message
 int Edit::run() {
     const FailedMessages& messages = source_.to_edit();
     if (filter_.empty()) chosen_editor();
-    Getter getter{messages.manager(), messages.queue(), {.selection = source_.selection(), .at_once = 1}};
+    Getter getter{messages.manager(),
+                  messages.queue(),
+                  {.selection = source_.selection(), .at_once = 1, .takes_delayed = true}};
     std::uint64_t edited = 0, unchanged = 0, failed = 0;
     bool given_up = false;
     const auto edit = [&](const Message& message) {

@@ -8,20 +8,25 @@ namespace qm::cli {
 /// qmget --exec: gives each message to a command, whose exit status decides what becomes of it.
 class Consumer {
 public:
-    /// Returns --exec.
-    Option& add_to(Command& command);
+    Option& add_exec_to(Command& command);
+    /// Adds the options that go with --exec, under a heading of their own.
+    void add_to(Command& command);
     [[nodiscard]] bool wanted() const { return !command_.empty(); }
 
-    /// Makes the get take one message at a time, and never spin on one that fails.
+    /// Makes the get take one message at a time, and never spin on one that fails. Any get that
+    /// backs out a dead worker's message says so.
     void prepare(GetOptions& options) const;
     /// Settles or backs out the claimed message. Throws Error (try later) if the command is in trouble.
     void consume(Manager& manager, Getter& getter, const Message& message);
+    /// Runs the channels, if a message has been sent to another manager.
+    void forward(Manager& manager) const { forwarding_.run_meanwhile(manager); }
     /// Whether the command failed for any message.
     [[nodiscard]] bool failed() const { return failed_; }
 
 private:
     std::string command_;
-    std::optional<Duration> retry_delay_;
+    std::optional<Backoff> retry_delay_;
+    std::optional<Duration> timeout_;
     Forwarding forwarding_;
     bool failed_ = false;
 };

@@ -1,0 +1,71 @@
+#include "libqm/messages/work_in_hand.h"
+
+#include "libqm/manager/transaction.h"
+#include "storage/store.h"
+
+namespace qm {
+namespace {
+
+/// MQRC_CONNECTION_BROKEN
+constexpr Reason worker_died{2009};
+
+/// It applies only while the message has this backout count, so no death is counted twice.
+struct InHand {
+    std::string queue;
+    std::string lane_tag;
+    storage::Position position = 0;
+    MessageId id;
+    std::int32_t backout_count = 0;
+
+    static void fields(auto& field) {
+        field(1, &InHand::queue);
+        field(2, &InHand::lane_tag);
+        field(3, &InHand::position);
+        field(4, &InHand::id);
+        field(5, &InHand::backout_count);
+    }
+};
+
+storage::Register work_register(Manager& manager) {
+    return {manager.store().folder() / "workers", storage::Register::Orphans::kept};
+}
+
+std::optional<Batch> noted_message(Transaction& tx, const InHand& note) {
+    storage::Cursor cursor{.lane = {note.queue, Lane::Kind::ready, note.lane_tag}, .position = note.position};
+    const auto batch = tx.store().next(cursor);
+    if (!batch || batch->descriptor.backout_count != note.backout_count) return std::nullopt;
+    const storage::Slot slot = batch->slots().find(0);
+    if (batch->position(slot) != note.position || batch->id(slot) != note.id) return std::nullopt;
+    return batch->first(1);
+}
+
+}  // namespace
+
+std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed) {
+    const storage::Slot slot = claimed.slots().find(0);
+    return work_register(manager).add(
+        storage::encode(InHand{claimed.lane().queue, claimed.lane().tag, claimed.position(slot),
+                               claimed.id(slot), claimed.descriptor.backout_count}));
+}
+
+std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue) {
+    // The claims are read first. A worker that gives a message back erases its note before its claim, so a
+    // note that is seen after its claim has gone is that of a dead worker.
+    const bool any_claims = tx.store().has_claims(queue);
+    const storage::Register notes = work_register(tx.manager());
+    std::vector<BackedOut> outcomes;
+    for (const storage::Register::Note& note : notes.notes()) {
+        const auto in_hand = storage::decode<InHand>(note.bytes);
+        if (in_hand.queue != queue) continue;
+        auto message = noted_message(tx, in_hand);
+        if (!message) {
+            if (!note.writer_lives) notes.erase_orphan(note);
+            continue;
+        }
+        if (any_claims) tx.store().drop_claimed(*message);
+        if (!message->empty()) outcomes.push_back(back_out(tx, *message, {worker_died, "its worker died"}));
+    }
+    return outcomes;
+}
+
+}  // namespace qm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "libqm/messages/backout.h"
+#include "storage/files/register.h"
+
+// Which messages workers have in hand, so that a worker's death counts as a backout. A note is kept outside
+// the store and is not synced, so it costs a worker no commit.
+
+namespace qm {
+
+class Manager;
+
+/// Notes that this process works on the batch's first message. Make it after the message is claimed, and
+/// destroy it before the claim.
+std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const storage::Batch& claimed);
+
+/// Backs out the queue's messages that are noted as in hand and that nobody claims any more.
+std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue);
+
+}  // namespace qm

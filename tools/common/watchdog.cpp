@@ -1,0 +1,102 @@
+#include "tools/common/watchdog.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "libqm/base/text.h"
+
+namespace qm::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto time_to_clean_up = 2s;
+
+struct LiveProcess {
+    pid_t parent = 0;
+    pid_t group = 0;
+};
+
+std::map<pid_t, LiveProcess> live_processes() {
+    std::map<pid_t, LiveProcess> found;
+    std::error_code no_proc;
+    for (const auto& entry : std::filesystem::directory_iterator{"/proc", no_proc}) {
+        const auto id = parse_integer(entry.path().filename().native());
+        std::string line;
+        if (!id || !std::getline(std::ifstream{entry.path() / "stat"}, line, '\0')) continue;
+        // The name, in brackets, may hold anything.
+        std::istringstream fields{line.substr(line.rfind(')') + 1)};
+        char state = 'Z';
+        if (LiveProcess process; fields >> state >> process.parent >> process.group && state != 'Z')
+            found.emplace(*id, process);
+    }
+    return found;
+}
+
+/// Those of `known` that still live, the others in this process's group, and all their descendants.
+std::set<pid_t> watched_processes(const std::set<pid_t>& known) {
+    const auto processes = live_processes();
+    const pid_t self = ::getpid();
+    std::set<pid_t> watched;
+    for (std::size_t before = SIZE_MAX; std::exchange(before, watched.size()) != watched.size();)
+        for (const auto& [id, process] : processes)
+            if (id != self &&
+                (process.group == self || known.contains(id) || watched.contains(process.parent)))
+                watched.insert(id);
+    return watched;
+}
+
+void end_watched_processes() {
+    std::set<pid_t> watched = watched_processes({});
+    for (const pid_t id : watched) ::kill(id, SIGTERM);
+    const auto last_chance = std::chrono::steady_clock::now() + time_to_clean_up;
+    while (!watched.empty() && std::chrono::steady_clock::now() < last_chance) {
+        std::this_thread::sleep_for(20ms);
+        watched = watched_processes(watched);
+    }
+    for (const pid_t id : watched) ::kill(id, SIGKILL);
+}
+
+[[noreturn]] void keep_watch(std::chrono::steady_clock::time_point deadline) noexcept {
+    ::setpgid(0, 0);
+    // It must hold neither the worker's locks nor its pipes.
+    ::closefrom(0);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGTTIN, SIGTTOU})
+        std::signal(number, SIG_IGN);
+    std::this_thread::sleep_until(deadline);
+    end_watched_processes();
+    ::kill(-::getpid(), SIGKILL);
+    ::_exit(0);
+}
+
+}  // namespace
+
+Watchdog::Watchdog(Duration limit) : deadline_(std::chrono::steady_clock::now() + limit), process_(::fork()) {
+    if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot time the command");
+    if (process_ == 0) keep_watch(deadline_);
+    ::setpgid(process_, process_);
+}
+
+Watchdog::~Watchdog() {
+    if (process_ > 0) dismiss();
+}
+
+bool Watchdog::dismiss() {
+    const bool is_late = std::chrono::steady_clock::now() >= deadline_;
+    if (!is_late) ::kill(process_, SIGKILL);
+    while (::waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
+    process_ = 0;
+    return is_late;
+}
+
+}  // namespace qm::cli
