@@ -28,15 +28,15 @@ void print_json(const TaskStatus& task) {
 
 void print_table(const std::vector<TaskStatus>& tasks) {
     Table table{{{"NAME"},
-                 {"SOURCE TOPIC"},
-                 {"TARGET UNIT"},
-                 {"TARGET TOPIC"},
+                 {.heading = "SOURCE TOPIC", .brief_heading = "SOURCE"},
+                 {.heading = "TARGET UNIT", .brief_heading = "UNIT"},
+                 {.heading = "TARGET TOPIC", .brief_heading = "TARGET"},
                  {"STATE"},
                  {"OFFSET", Table::Align::right},
                  {"LAG", Table::Align::right},
                  {.heading = "MISSED", .align = Table::Align::right, .optional = true},
-                 {.heading = "DESCRIPTION", .optional = true},
-                 {.heading = "PROBLEM", .optional = true}}};
+                 {.heading = "DESCRIPTION", .optional = true, .fit = Table::Fit::spare},
+                 {.heading = "PROBLEM", .optional = true, .fit = Table::Fit::prose}}};
     for (const TaskStatus& task : tasks)
         table.add({task.name,
                    task.source_topic,

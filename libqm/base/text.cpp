@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/base/names.h"
 
 namespace qm {
 namespace {
@@ -98,14 +99,22 @@ std::optional<std::string> from_hex(std::string_view text) {
 }
 
 MessageId parse_id(std::string_view text) {
-    std::array<char, MessageId::size * 2> digits{};
-    digits.fill('0');
-    text.copy(digits.data(), digits.size());
-    MessageId id;
-    if (text.empty() || text.size() > digits.size() ||
-        !decode_hex({digits.data(), digits.size()}, reinterpret_cast<char*>(id.bytes.data())))
-        throw Error(Exit::usage, fmt::format("'{}' is not an id", text), "Give 1 to 48 hex digits.");
-    return id;
+    constexpr std::string_view text_prefix = "text:";
+    const auto bytes =
+        text.starts_with(text_prefix) ? std::string{text.substr(text_prefix.size())} : from_hex(text);
+    if (bytes && !bytes->empty() && bytes->size() <= MessageId::size) {
+        MessageId id;
+        std::ranges::copy(*bytes, id.bytes.begin());
+        return id;
+    }
+    // Padded on the right, 1, 10 and 100 would be one id.
+    const bool odd = !bytes && from_hex(std::string{text} + '0');
+    const bool could_be_text = !bytes && text.size() <= MessageId::size;
+    throw Error(
+        Exit::usage,
+        fmt::format("'{}' is not an id{}", text, odd ? ": it has an odd number of hex digits" : ""),
+        fmt::format("Give 1 to 24 bytes, as pairs of hex digits or as text: {}",
+                    printable(shell_quoted(fmt::format("text:{}", could_be_text ? text : "order-1")))));
 }
 
 std::string to_base64(std::string_view bytes) {

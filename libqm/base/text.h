@@ -19,7 +19,7 @@ std::string to_hex(const MessageId& id);
 std::optional<std::string> from_hex(std::string_view text);
 /// The same, into room for half as many bytes as there are digits. Returns whether it was hex.
 bool decode_hex(std::string_view text, char* bytes);
-/// Up to 48 hex digits, padded with zeros on the right. Throws Error (usage).
+/// Up to 24 bytes, in hex or after "text:", padded with zeros on the right. Throws Error (usage).
 MessageId parse_id(std::string_view text);
 
 std::string to_base64(std::string_view bytes);
@@ -34,6 +34,9 @@ Duration parse_duration(std::string_view text);
 std::string to_string(Duration duration);
 /// RFC 3339, with any offset. Throws Error (refused).
 Time parse_time(std::string_view text);
+/// RFC 3339, or in the local zone "2030-01-31 09:30[:00]", "2030-01-31", or "09:30[:00]" for the last time
+/// that a clock showed it before `now`. Nothing for other text.
+std::optional<Time> parse_clock_time(std::string_view text, Time now);
 /// RFC 3339 in UTC, to the microsecond.
 std::string to_string(Time time);
 

@@ -104,6 +104,27 @@ Time parse_time(std::string_view text) {
                 "Write it like 2030-01-31T09:30:00Z or 2030-01-31T10:30:00+01:00.");
 }
 
+std::optional<Time> parse_clock_time(std::string_view text, Time now) {
+    if (const auto time = time_in(text)) return time;
+    const std::string whole{text};
+    const std::time_t seconds_now = std::chrono::system_clock::to_time_t(now);
+    for (const std::string_view form : {"%F %T", "%FT%T", "%F %R", "%FT%R", "%F", "%T", "%R"}) {
+        std::tm fields{};
+        localtime_r(&seconds_now, &fields);
+        fields.tm_hour = fields.tm_min = fields.tm_sec = 0;
+        if (strptime(whole.c_str(), form.data(), &fields) != whole.c_str() + whole.size()) continue;
+        if (!(std::chrono::year(fields.tm_year + 1900) / (fields.tm_mon + 1) / fields.tm_mday).ok()) break;
+        const auto instant = [&](int days_back) {
+            std::tm local = fields;
+            local.tm_mday -= days_back;
+            local.tm_isdst = -1;
+            return Time{std::chrono::seconds{std::mktime(&local)}};
+        };
+        return instant(!form.starts_with("%F") && instant(0) > now ? 1 : 0);
+    }
+    return std::nullopt;
+}
+
 std::string to_string(Time time) {
     const auto midnight = std::chrono::floor<std::chrono::days>(time);
     const std::chrono::year_month_day date(midnight);

@@ -81,4 +81,10 @@ std::string Home::choose_manager(std::string_view name) const {
                 "Name one, set QM_NAME, or create a default manager with crtmqm -q NAME."};
 }
 
+std::string Home::choose_manager_or_only(std::string_view name) const {
+    if (name.empty() && environment("QM_NAME").empty() && !default_manager())
+        if (std::vector<std::string> names = managers(); names.size() == 1) return std::move(names.front());
+    return choose_manager(name);
+}
+
 }  // namespace qm

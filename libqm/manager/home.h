@@ -31,6 +31,8 @@ public:
     void set_default_manager(std::string_view name) const;
     /// `name` if it is given, else QM_NAME, else the default manager. Throws Error (2058) if there is none.
     [[nodiscard]] std::string choose_manager(std::string_view name) const;
+    /// The same, but in the end the only manager, if there is just one. IBM's commands do not go so far.
+    [[nodiscard]] std::string choose_manager_or_only(std::string_view name) const;
 
 private:
     std::filesystem::path path_;

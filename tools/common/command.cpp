@@ -103,6 +103,11 @@ Option& Option::takes_several() {
     return *this;
 }
 
+Option& Option::may_be_last_argument() {
+    definition_->may_be_last_argument = true;
+    return *this;
+}
+
 void exclusive(std::initializer_list<Option*> options) {
     for (const auto* later = options.begin(); later != options.end(); ++later)
         for (const auto* earlier = options.begin(); earlier != later; ++earlier)

@@ -47,6 +47,8 @@ public:
     /// For a repeatable option: where it follows an argument, it takes every word up to the next option, so
     /// that `QUEUE --file *.xml` works.
     Option& takes_several();
+    /// Its value may also follow the last positional argument, without the option's name.
+    Option& may_be_last_argument();
     /// Whether the user gave it. Valid once the command line is parsed.
     [[nodiscard]] bool given() const;
 

@@ -26,6 +26,7 @@ struct OptionDefinition {
     bool may_be_empty = false;
     bool takes_signed_words = false;
     bool takes_several = false;
+    bool may_be_last_argument = false;
     Completion completion = Completion::nothing;
     std::vector<std::string> choices;
     std::vector<const OptionDefinition*> excluded;

@@ -115,9 +115,11 @@ std::vector<std::string> read_options(CommandDefinition& command, std::vector<st
 }
 
 void give_operands(CommandDefinition& command, std::span<const std::string> operands) {
-    const auto positionals = command.positionals();
+    auto positionals = command.positionals();
     if (!command.action || (!operands.empty() && positionals.empty() && !command.subcommands.empty()))
         ask_for_subcommand(command, operands);
+    for (auto* option : command.named_options())
+        if (option->may_be_last_argument && !option->given) positionals.push_back(option);
     auto next = positionals.begin();
     for (const auto& operand : operands) {
         if (next == positionals.end())

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "libqm/base/clock.h"
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
 
@@ -26,6 +27,19 @@ double parse_rate(std::string_view option, std::string_view text) {
     if (seconds > 0 && count > 0 && count < 1e12) return count / seconds;
     throw Error(Exit::usage,
                 fmt::format("{} needs a rate above 0, such as 100/s or 30/m, not '{}'", option, text));
+}
+
+std::variant<Duration, Time> parse_age_or_time(std::string_view option, std::string_view text) {
+    if (const auto time = parse_clock_time(text, current_time())) return *time;
+    if (text.find_first_of(":-", 1) == std::string_view::npos) return parse_duration(text);
+    throw Error(Exit::usage, fmt::format("{} takes an age or a time, not '{}'", option, text),
+                "Write it like 10m, 09:30, 2030-01-31, '2030-01-31 09:30' or 2030-01-31T09:30:00Z.");
+}
+
+Time parse_past_time(std::string_view option, std::string_view text) {
+    const auto given = parse_age_or_time(option, text);
+    const auto* age = std::get_if<Duration>(&given);
+    return age != nullptr ? current_time() - *age : std::get<Time>(given);
 }
 
 Property parse_property(std::string_view option, std::string_view text) {

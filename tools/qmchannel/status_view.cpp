@@ -17,10 +17,6 @@ namespace {
 
 constexpr std::size_t set_aside_shown = 3;
 
-std::string age_text(Time time) {
-    return time == Time{} ? "" : to_string(age_of(time));
-}
-
 void print_relay(const RelayStatus& relay) {
     const RelayReport& report = relay.report;
     const bool connected = relay.state != RelayState::stopped && !report.server.empty();
