@@ -40,7 +40,8 @@ std::string filter_fault(const Attribute& attribute, std::string_view test, std:
     return {};
 }
 
-std::string current_value(Transaction& tx, const Object& object, const Attribute& attribute) {
+std::string current_value(Transaction& tx, const Object& object, const Attribute& attribute,
+                          const OpenHandles* handles) {
     const std::string_view name = attribute.name;
     if (attribute.is_read_only) {
         if (name == "ALTDATE") return mqsc_date(object.altered);
@@ -48,7 +49,8 @@ std::string current_value(Transaction& tx, const Object& object, const Attribute
         if (name == "CRDATE") return mqsc_date(object.created);
         if (name == "CRTIME") return mqsc_time(object.created);
         if (name == "CURDEPTH") return std::to_string(queue_depth(tx, object.name));
-        if (name == "IPPROCS") return queue_in_use(tx, object.name) ? "1" : "0";
+        if (name == "IPPROCS") return std::to_string(handles->inputs(object.name));
+        if (name == "OPPROCS") return std::to_string(handles->outputs(object.name));
         if (name == "NAMCOUNT") return std::to_string(object.items("NAMES").size());
     }
     return std::string{object.text(name)};
@@ -160,10 +162,11 @@ void Display::show(Context& context, std::vector<Row> rows) const {
     }
 }
 
-void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display) {
+void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display,
+                    const OpenHandles* handles) {
     for (const Attribute& attribute : attributes_of(class_of(object.type)))
         if (attribute.belongs_to(object.type) && display.wants(attribute.name))
-            row.fields.push_back(Field::of(attribute, current_value(tx, object, attribute)));
+            row.fields.push_back(Field::of(attribute, current_value(tx, object, attribute, handles)));
 }
 
 }  // namespace qm::mqsc

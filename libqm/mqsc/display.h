@@ -2,6 +2,7 @@
 
 #include "libqm/mqsc/arguments.h"
 #include "libqm/mqsc/context.h"
+#include "libqm/objects/handles.h"
 
 // What every DISPLAY shares: generic names, the choice of attributes, ALL and WHERE. A handler makes a
 // `Display` from its arguments, and its action gives that each full `Row`.
@@ -89,6 +90,8 @@ private:
 };
 
 /// Adds a definition's attributes to the row, as far as `display` wants them.
-void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display);
+/// A local queue needs `handles`.
+void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display,
+                    const OpenHandles* handles = nullptr);
 
 }  // namespace qm::mqsc

@@ -1,5 +1,7 @@
 #include "libqm/queues/age.h"
 
+#include <algorithm>
+
 #include "libqm/manager/transaction.h"
 #include "libqm/queues/queue.h"
 
@@ -19,6 +21,16 @@ Time oldest_put_time(Transaction& tx, std::string_view queue, std::uint64_t max_
         }
     }
     return oldest;
+}
+
+QueueActivity queue_activity(Transaction& tx, std::string_view queue) {
+    QueueActivity activity;
+    for (const storage::LaneState& state : tx.store().lanes(queue)) {
+        if (state.lane.kind != Lane::Kind::ready) continue;
+        activity.last_put = std::max(activity.last_put, state.history.last_put);
+        activity.last_get = std::max(activity.last_get, state.history.last_get);
+    }
+    return activity;
 }
 
 }  // namespace qm

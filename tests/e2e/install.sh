@@ -18,6 +18,9 @@ managers QM1
 mqsc QM1 <<<"DEFINE QLOCAL(Q)"
 for mqm in "$own" "$system"/lib*/qmkit/mqm; do
   same "setmqenv" "$mqm/bin/runmqsc" "$(PATH=/usr/bin:/bin bash -c '. "$1/bin/setmqenv" -s; command -v runmqsc' bash "$mqm")"
+  same "setmqenv -k" "$mqm/lib64:/x $QM_HOME" "$(LD_LIBRARY_PATH=/x bash -c '. "$1/bin/setmqenv" -s -k; echo "$LD_LIBRARY_PATH $MQ_DATA_PATH"' bash "$mqm")"
+  same "setmqenv -l, twice" "/x:$mqm/lib64" "$(LD_LIBRARY_PATH=/x bash -c '. "$1/bin/setmqenv" -l -l; echo "$LD_LIBRARY_PATH"' bash "$mqm")"
+  same "InstPath" "$mqm" "$("$mqm/bin/dspmqver" -b -f 128)"
   "$mqm/samp/bin/amqsputc" Q QM1 <<<hello >/dev/null
   says 0 "CURDEPTH(1)" "$mqm/bin/runmqsc" QM1 <<<"DISPLAY QLOCAL(Q) CURDEPTH"
   says 0 "message <hello>" "$mqm/samp/bin/amqsget" Q QM1

@@ -61,7 +61,15 @@ bool sends(ObjectType type) {
     return type == ObjectType::sender || type == ObjectType::server || type == ObjectType::cluster_sender;
 }
 
-Row channel_status_row(const ChannelStatus& status) {
+/// A cluster sender that the cluster has defined goes by the manager's setting.
+std::string monitoring_level(Transaction& tx, const std::string& name) {
+    const Object manager = manager_object(tx);
+    const auto channel = find_object(tx, ObjectClass::channel, name);
+    if (manager.is("MONCHL", "NONE")) return "OFF";
+    return std::string{(channel && !channel->is("MONCHL", "QMGR") ? *channel : manager).text("MONCHL")};
+}
+
+Row channel_status_row(Transaction& tx, const ChannelStatus& status, const Display& display) {
     const bool sender = sends(status.type);
     const bool running = status.state == ChannelState::running;
     Row row;
@@ -75,9 +83,9 @@ Row channel_status_row(const ChannelStatus& status) {
     row.number("CURSEQNO", status.messages + status.unacknowledged)
         .text("INDOUBT", status.unacknowledged > 0 ? "YES" : "NO");
     row.stamp("LSTMSGDA", "LSTMSGTI", status.last_message).number("LSTSEQNO", status.messages);
-    row.text("MCASTAT", running ? "RUNNING" : "NOT RUNNING")
-        .number("MSGS", status.messages)
-        .text("RQMNAME", status.peer);
+    row.text("MCASTAT", running ? "RUNNING" : "NOT RUNNING");
+    if (display.wants("MONCHL")) row.text("MONCHL", monitoring_level(tx, status.channel));
+    row.number("MSGS", status.messages).text("RQMNAME", status.peer);
     row.text("STATUS", to_string(status.state)).text("STOPREQ", "NO");
     row.text("SUBSTATE", !running ? "" : sender ? "MQGET" : "RECEIVE");
     if (sender) row.text("XMITQ", status.transmission_queue).number("XQMSGSA", status.backlog);
@@ -93,7 +101,7 @@ void show_channel_status(Context& context, const Display& display) {
                                            ? channel_statuses(context.tx())
                                            : statuses_of_channel(context.tx(), pattern.text())) {
         if (status.state == ChannelState::inactive || !pattern.matches(status.channel)) continue;
-        rows.push_back(channel_status_row(status));
+        rows.push_back(channel_status_row(context.tx(), status, display));
         if (status.trouble && !pattern.is_generic())
             troubles.push_back(fmt::format("{} is {}: {}\n  {}", status.channel, to_string(status.state),
                                            status.trouble->summary(), status.trouble->cure()));
@@ -164,7 +172,7 @@ Action display_channel_status(Arguments& arguments) {
     Pattern pattern{arguments.name()};
     // A channel's state is always on disk, so what is saved is what is current.
     arguments.flag("SAVED");
-    Display display{
+    const Display display{
         arguments,
         std::move(pattern),
         {.heading = channel_status_heading,
@@ -173,11 +181,11 @@ Action display_channel_status(Arguments& arguments) {
          .others = "BATCHES BATCHSZ BUFSRCVD BUFSSENT BYTSRCVD BYTSSENT CHSTADA CHSTATI COMPHDR COMPMSG "
                    "COMPRATE COMPTIME CURLUWID CURMSGS CURSEQNO CURSHCNV EXITTIME HBINT INDOUBT JOBNAME "
                    "KAINT LOCLADDR LONGRTS LSTLUWID LSTMSGDA LSTMSGTI LSTSEQNO MAXSHCNV MCASTAT MCAUSER "
-                   "MONCHL MONITOR MSGS NETTIME NPMSPEED RAPPLTAG RPRODUCT RVERSION SECPROT SHORTRTS "
+                   "MONCHL MSGS NETTIME NPMSPEED RAPPLTAG RPRODUCT RVERSION SECPROT SHORTRTS "
                    "SSLCERTI SSLCIPH SSLKEYDA SSLKEYTI SSLPEER SSLRKEYS STOPREQ XBATCHSZ XQMSGSA XQTIME",
-         .selectors = "CONNAME XMITQ",
+         .selectors = "CHLTYPE CONNAME XMITQ",
+         .groups = {{"MONITOR", "COMPRATE COMPTIME EXITTIME MONCHL NETTIME XBATCHSZ XQMSGSA XQTIME"}},
          .all_for_one = false}};
-    if (display.wants("MONITOR")) display.want("XQMSGSA");
     return [display](Context& context) { show_channel_status(context, display); };
 }
 

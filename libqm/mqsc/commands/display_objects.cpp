@@ -104,6 +104,8 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
     const auto objects = objects_to_show(tx, object_class, pattern);
     if (objects.empty() && advertised.empty() && !pattern.is_generic())
         throw context.not_found(object_class, pattern.text());
+    std::optional<OpenHandles> handles;
+    if (object_class == ObjectClass::queue) handles.emplace(tx.manager());
     std::vector<Row> rows;
     for (const Object& object : objects) {
         const TypeInfo& info = type_info(object.type);
@@ -111,7 +113,7 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
         if (subscriptions && !subscriptions->includes(object)) continue;
         Row& row = rows.emplace_back().text(wording_of(object_class).name_field, object.name);
         if (!type_field(info).empty()) row.text(type_field(info), info.word);
-        add_attributes(row, tx, object, display);
+        add_attributes(row, tx, object, display, handles ? &*handles : nullptr);
         if (object.type == ObjectType::subscription) std::swap(row.fields[0], row.fields[1]);
     }
     std::ranges::move(advertised, std::back_inserter(rows));

@@ -1,6 +1,9 @@
 // Commands about the manager as a whole.
 
+#include <unistd.h>
+
 #include <filesystem>
+#include <set>
 
 #include "libqm/base/installation.h"
 #include "libqm/base/version.h"
@@ -12,6 +15,14 @@
 namespace qm::mqsc {
 namespace {
 
+/// The processes that have a queue open, and this one.
+std::size_t count_connections(Manager& manager) {
+    const OpenHandles handles{manager};
+    std::set<std::int32_t> processes{::getpid()};
+    for (const HandleStatus& handle : handles.all()) processes.insert(handle.process);
+    return processes.size();
+}
+
 Row manager_status_row(Transaction& tx) {
     constexpr std::uintmax_t megabyte = 1 << 20;
     const std::filesystem::path folder = tx.manager().home().manager_folder(tx.manager_name());
@@ -22,7 +33,7 @@ Row manager_status_row(Transaction& tx) {
     row.text("QMNAME", tx.manager_name()).text("STATUS", "RUNNING");
     // Every command that moves messages does an initiator's work.
     row.text("CHINIT", "RUNNING").text("CMDSERV", command_server_runs(tx) ? "RUNNING" : "STOPPED");
-    row.number("CONNS", 1);
+    row.number("CONNS", count_connections(tx.manager()));
     // As with IBM MQ's circular log, there are no log files for an operator to keep.
     row.text("CURRLOG", "")
         .text("DATFSSZ", "SHARED")

@@ -77,30 +77,34 @@ std::int64_t oldest_age(Transaction& tx, const std::string& queue) {
 }
 
 Row queue_status_row(Transaction& tx, const Object& queue, std::string_view manager_level,
-                     const Display& display) {
+                     const OpenHandles& handles, const Display& display) {
     std::string_view level = queue.is("MONQ", "QMGR") ? manager_level : queue.text("MONQ");
     if (manager_level == "NONE") level = "OFF";
     Row row;
     row.text("QUEUE", queue.name).text("TYPE", "QUEUE").number("CURDEPTH", queue_depth(tx, queue.name));
-    if (display.wants("IPPROCS")) row.number("IPPROCS", queue_in_use(tx, queue.name) ? 1 : 0);
-    row.stamp("LGETDATE", "LGETTIME", {})
-        .stamp("LPUTDATE", "LPUTTIME", {})
+    row.number("IPPROCS", handles.inputs(queue.name));
+    const QueueActivity activity = level == "OFF" ? QueueActivity{} : queue_activity(tx, queue.name);
+    row.stamp("LGETDATE", "LGETTIME", activity.last_get)
+        .stamp("LPUTDATE", "LPUTTIME", activity.last_put)
         .text("MEDIALOG", "")
         .text("MONQ", level);
     const bool measured = level != "OFF" && display.wants("MSGAGE");
     row.fields.push_back(
         {"MSGAGE", measured ? std::to_string(oldest_age(tx, queue.name)) : "", Field::Form::number});
-    return row.number("OPPROCS", 0).text("QTIME", " , ").text("UNCOM", "NO");
+    return row.number("OPPROCS", handles.outputs(queue.name))
+        .text("QTIME", " , ")
+        .text("UNCOM", display.wants("UNCOM") && queue_in_use(tx, queue.name) ? "YES" : "NO");
 }
 
 void show_queue_status(Context& context, const Display& display) {
     context.catch_up();
     Transaction& tx = context.tx();
     const Object manager = manager_object(tx);
+    const OpenHandles handles{tx.manager()};
     std::vector<Row> rows;
     for (const Object& queue : objects_matching(tx, ObjectClass::queue, display.pattern()))
         if (queue.type == ObjectType::local_queue)
-            rows.push_back(queue_status_row(tx, queue, manager.text("MONQ"), display));
+            rows.push_back(queue_status_row(tx, queue, manager.text("MONQ"), handles, display));
     if (rows.empty()) throw context.not_found(ObjectClass::queue, display.pattern().text());
     display.show(context, std::move(rows));
 }
@@ -145,10 +149,8 @@ Action display_queue_status(Arguments& arguments) {
                      .always = "QUEUE TYPE",
                      .usual = "CURDEPTH",
                      .others = "CURFSIZE CURMAXFS IPPROCS LGETDATE LGETTIME LPUTDATE LPUTTIME MEDIALOG MONQ "
-                               "MSGAGE OPPROCS QTIME UNCOM"}};
-    if (arguments.flag("MONITOR"))
-        for (const auto field : words_of("LGETDATE LGETTIME LPUTDATE LPUTTIME MONQ MSGAGE QTIME"))
-            display.want(field);
+                               "MSGAGE OPPROCS QTIME UNCOM",
+                     .groups = {{"MONITOR", "LGETDATE LGETTIME LPUTDATE LPUTTIME MONQ MSGAGE QTIME"}}}};
     display.want("CURDEPTH");
     return [display](Context& context) { show_queue_status(context, display); };
 }
