@@ -8,6 +8,6 @@ int main(int argc, char** argv) {
         .describe(
             "Succeeds if the manager is healthy, and its store can be locked for a put within QM_LOCK_WAIT. "
             "It changes nothing.")
-        .example("Run a smoke test once the manager is ready", "chkmqready -m QM1 && ./smoke-test");
+        .example("Put only if the manager is ready", "chkmqready -m QM1 && qmput ORDERS QM1 --body ping");
     return command.run(argc, argv);
 }

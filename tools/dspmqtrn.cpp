@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
             "Lists the transactions that are in doubt. In qmkit these are the channels that have sent "
             "messages "
             "and had no answer yet. They settle by themselves when it comes, or by RESOLVE CHANNEL.")
-        .example("Count all unsettled work", "dspmqtrn -m QM1 -a | grep -c TranNum");
+        .example("List all unsettled work, of which there may be none", "dspmqtrn -m QM1 -a || [ $? = 102 ]");
     command.option("-m", "QMGR", name, "The manager, if not the default one.").completes(Completion::manager);
     command.flag("-a,-q", all, "Also each queue of which a consumer holds messages.");
     command.flag("-e", external, "Those whose outcome another party knows. This is the default.");
