@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Deletes a manager with its definitions, its keys and all its messages, without asking. "
-            "A manager that strmqm started must be ended first.")
+            "One that strmqm started, that holds messages or that is in use must be ended first.")
         .example("End a manager and delete it", "endmqm -i QM1 && dltmqm QM1");
     command.option("QMGR", "", name, "The manager.").required().completes(Completion::manager);
     command.add_quiet_flag();

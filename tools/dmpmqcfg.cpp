@@ -43,6 +43,8 @@ int main(int argc, char** argv) {
         .describe(
             "Prints a script that runmqsc can run on a new manager to make the same definitions, "
             "subscriptions, channel authentication records and authority records. "
+            "Redirects, routing tasks, reroute templates and CONNAME maps are on lines that start with "
+            "*qmkit, which IBM's runmqsc takes for comments. "
             "It holds no times, depths or ids, so two dumps differ only where the configurations do. "
             "Messages, channel states, keys and passwords are not in it. The manager need not be running.")
         .example("Copy a configuration", "dmpmqcfg -m QM1 | runmqsc QM2")
@@ -60,7 +62,7 @@ int main(int argc, char** argv) {
                  "topic",    "top",  "policy",   "sub", "authinfo", "comminfo"});
     command.option("-n", "NAME", options.name, "only this name, or those that start with it if it ends in *");
     command.option("-x", "PART", parts, "only this part; may be repeated. There is never a policy.")
-        .one_of({"all", "object", "sub", "chlauth", "authrec", "policy"});
+        .one_of({"all", "object", "sub", "chlauth", "authrec", "policy", "qmkit"});
     command
         .option(
             "-o", "LAYOUT", [&](const std::string& word) { layout = word; },
@@ -84,6 +86,7 @@ int main(int argc, char** argv) {
         options.subscriptions = wants("sub");
         options.channel_rules = wants("chlauth");
         options.authorities = wants("authrec");
+        options.own_objects = wants("qmkit");
         try {
             qm::Manager manager{qm::Home::from_environment(), remote.empty() ? name : remote,
                                 qm::Manager::Need::any_state};

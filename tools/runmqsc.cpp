@@ -1,4 +1,5 @@
 #include "tools/common/command.h"
+#include "tools/runmqsc/diff.h"
 #include "tools/runmqsc/reference.h"
 #include "tools/runmqsc/run.h"
 
@@ -16,10 +17,12 @@ int main(int argc, char** argv) {
             "history, and completion with Tab.")
         .example("Define a queue", "echo 'DEFINE QLOCAL(ORDERS) MAXDEPTH(100000)' | runmqsc QM1")
         .example("See what a script would change", "runmqsc --idempotent --dry-run -f setup.mqsc QM1")
+        .example("Find drift", "runmqsc --diff -f setup.mqsc QM1")
         .example(
             "List the queues that hold messages",
             "echo 'DISPLAY QLOCAL(*) WHERE(CURDEPTH GT 0)' | runmqsc --json QM1 | jq -r .attributes.QUEUE")
         .exits(0, "every command succeeded")
+        .exits(mqsc_differs, "--diff found a difference")
         .exits(mqsc_command_failed, "a command failed or had a syntax error")
         .exits(mqsc_not_run, "the script could not be run, or not to its end")
         .usage_status(mqsc_not_run);
@@ -33,8 +36,13 @@ int main(int argc, char** argv) {
     command.flag("--json", options.json, "print one JSON object for each result, and nothing else");
     command.flag("--idempotent", options.settings.idempotent,
                  "let a command succeed if its work is done already, and say changed or unchanged for each");
-    command.flag("--dry-run", options.settings.dry_run, "show what would change, and change nothing")
-        .excludes(verify);
+    bool diff = false;
+    exclusive(
+        {&verify,
+         &command.flag("--dry-run", options.settings.dry_run, "show what would change, and change nothing"),
+         &command.flag(
+             "--diff", diff,
+             "list how the manager differs from a new one that has run the script, and change nothing")});
     command.option(
         "--insert", "NAME=VALUE",
         [&](const std::string& setting) { qm::add_insert(options.inserts, setting); },
@@ -48,6 +56,7 @@ int main(int argc, char** argv) {
     command.option("-u", "USER", options.user, "skip the first line of piped input, which is the password");
     command.option("-w", "SECONDS", options.wait, "the same; there is never a wait");
     command.action([&] {
+        if (diff) return diff_mqsc(options);
         if (!attributes) return run_mqsc(options);
         print_attribute_reference();
         return 0;

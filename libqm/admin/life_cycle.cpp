@@ -10,13 +10,19 @@
 #include "libqm/channels/forward.h"
 #include "libqm/define/defaults.h"
 #include "libqm/define/definitions.h"
+#include "libqm/delivery/log.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/handles.h"
 #include "libqm/objects/running.h"
+#include "libqm/queues/count.h"
+#include "libqm/queues/queue.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
+#include "libqm/state/roster.h"
+#include "libqm/transport/cluster_update.h"
 #include "libqm/transport/seal.h"
 #include "storage/store.h"
 #include "storage/system.h"
@@ -83,13 +89,44 @@ void require_not_started(const Identity& identity) {
                     fmt::format("End it first: endmqm {}", shell_quoted(identity.name))};
 }
 
+/// The messages on its queues, in their archives and in its topics' logs. A cluster's updates are nobody's.
+std::uint64_t messages_held(Transaction& tx) {
+    std::uint64_t count = 0;
+    for (const Object& queue : list_objects(tx, ObjectClass::queue)) {
+        if (queue.type != ObjectType::local_queue) continue;
+        count += tx.store().state(archive_of(queue.name)).depth;
+        count += queue.name != cluster_transmit_queue
+                     ? queue_depth(tx, queue.name)
+                     : count_selected(tx, visible_lanes(tx, queue.name),
+                                      {.descriptor_test = std::not_fn(is_cluster_update)});
+    }
+    for (const Object& topic : list_objects(tx, ObjectClass::topic))
+        count += tx.store().state(Log::lane_of(topic.name)).depth;
+    return count;
+}
+
+/// A manager works without strmqm, so one that was never started may well be somebody's.
+void require_unused(Transaction& tx) {
+    if (tx.identity().status != ManagerStatus::running) return;
+    std::string use;
+    if (const std::uint64_t held = messages_held(tx)) use = "holds " + counted(held, "message");
+    if (const OpenHandles handles{tx.manager()}; !handles.all().empty())
+        use = fmt::format("{} (process {}) has {} open", handles.all().front().application,
+                          handles.all().front().process, handles.all().front().name);
+    if (!use.empty())
+        throw Error{Reason::object_in_use,
+                    fmt::format("queue manager {} is running, and {}", tx.manager_name(), use),
+                    fmt::format("End it first: endmqm {}", shell_quoted(tx.manager_name()))};
+}
+
 /// Ends the manager, so that connections that are still open store nothing more in it.
 void retire(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
     require_owner(manager, "delete it");
     try {
-        change_identity(manager, "end", [&](Identity& identity, Transaction& /*tx*/) {
+        change_identity(manager, "end", [&](Identity& identity, Transaction& tx) {
             require_not_started(identity);
+            require_unused(tx);
             identity.status = ManagerStatus::ended_normally;
             return true;
         });

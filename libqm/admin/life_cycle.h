@@ -29,7 +29,8 @@ std::size_t reset_manager_defaults(const Home& home, std::string_view name);
 
 /// Returns false if it was not running.
 bool end_manager(const Home& home, std::string_view name, ManagerStatus how);
-/// Deletes a manager and its messages. Throws Error (2042) if `strmqm` started it and it is still running.
+/// Deletes a manager and its messages. Throws Error (2042) if it is running, and `strmqm` started it, it
+/// holds messages or a process has a queue open.
 void delete_manager(const Home& home, std::string_view name);
 
 struct ManagerSummary {

@@ -6,14 +6,22 @@
 namespace qm {
 
 std::vector<std::string> object_names(Manager& manager, ObjectClass object_class) {
-    Transaction tx(manager);
+    Snapshot tx(manager);
     std::vector<std::string> names;
     for (auto& object : list_objects(tx, object_class)) names.push_back(std::move(object.name));
     return names;
 }
 
+std::vector<std::string> object_names(Manager& manager, ObjectType type) {
+    Snapshot tx(manager);
+    std::vector<std::string> names;
+    for (auto& object : list_objects(tx, class_of(type)))
+        if (object.type == type) names.push_back(std::move(object.name));
+    return names;
+}
+
 std::vector<std::string> defined_topic_strings(Manager& manager) {
-    Transaction tx(manager);
+    Snapshot tx(manager);
     std::vector<std::string> topics;
     for (const auto object_class : {ObjectClass::topic, ObjectClass::subscription})
         for (const auto& object : list_objects(tx, object_class))

@@ -10,6 +10,9 @@ namespace qm {
 
 /// The names of a manager's objects of one class, sorted.
 std::vector<std::string> object_names(Manager& manager, ObjectClass object_class);
+/// The same for one type.
+std::vector<std::string> object_names(Manager& manager, ObjectType type);
+
 /// The topic strings that its topic objects and subscriptions name.
 std::vector<std::string> defined_topic_strings(Manager& manager);
 

@@ -12,22 +12,6 @@
 namespace qm {
 namespace {
 
-constexpr const char* dependent_redirect =
-    "Failed to create a redirect, can not create a redirect to a queue that already has a redirect or is a "
-    "target of a redirect.";
-
-std::string in_the_way(const Redirect& redirect) {
-    return fmt::format("In the way: {} -> {}, last modified {}", to_string(redirect.source),
-                       to_string(redirect.target), to_string(redirect.last_modified));
-}
-
-Address redirect_end(const Manager& manager, const Address& address) {
-    if (!is_valid_name(address.queue) || !(address.manager.empty() || is_valid_name(address.manager)))
-        throw Error{Reason::object_name_error,
-                    fmt::format("{} is not a valid queue name", printable(to_string(address)))};
-    return relative_to(manager.name(), address);
-}
-
 Redirect require_redirect(Transaction& tx, const Address& source) {
     const std::string name = to_string(source);
     if (auto redirect = tx.find<Redirect>(name)) return std::move(*redirect);
@@ -49,12 +33,7 @@ void check_redirect_rules(Transaction& tx, const RedirectChange& change) {
                                 to_string(change.source)),
                     in_the_way(*existing)};
     }
-    if (change.source == change.target)
-        throw Error{Exit::refused, dependent_redirect,
-                    fmt::format("In the way: {0} -> {0}, from a queue to itself", to_string(change.source))};
-    for (const Redirect& other : tx.list<Redirect>())
-        if (other.source == change.target || other.target == change.source)
-            throw Error{Exit::refused, dependent_redirect, in_the_way(other)};
+    check_redirect_is_independent(tx, change.source, change.target);
 }
 
 }  // namespace

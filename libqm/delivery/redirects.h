@@ -28,6 +28,15 @@ struct Redirect {
 /// The address with a blank in place of `manager`'s own name.
 Address relative_to(std::string_view manager, Address address);
 
+/// The same, for a redirect's source or target. Throws Error (2152) unless it is a valid name.
+Address redirect_end(const Manager& manager, const Address& address);
+/// "In the way: A -> B, last modified ...", as the cure of a refusal.
+std::string in_the_way(const Redirect& redirect);
+/// Throws Error (refused) if the redirect would form a chain, or lead from a queue to itself.
+void check_redirect_is_independent(Transaction& tx, const Address& source, const Address& target);
+/// For replaying a dump: creates or modifies the redirect. Returns whether anything has changed.
+bool set_redirect(Transaction& tx, const Address& source, const Address& target);
+
 /// Takes off the dead-letter header, resets the backout count, counts the retry and makes the message
 /// pending.
 void mark_retried(const Transaction& tx, Descriptor& descriptor);

@@ -58,6 +58,10 @@ constexpr auto command_table = std::to_array<Command>({
     {"DISPLAY", "AUTHREC", display_authorities},
     {"SET", "CHLAUTH", set_channel_rule},
     {"DISPLAY", "CHLAUTH", display_channel_rules},
+
+    {"SET", "REDIRECT", set_redirect_command},
+    {"SET", "TASK", set_task_command},
+    {"SET", "CONNMAP", set_map_command},
 });
 
 }  // namespace

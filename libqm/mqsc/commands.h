@@ -45,6 +45,8 @@ Handler ping_manager, display_manager_status, refresh_security, refresh_manager,
     display_pubsub, start_channel_initiator, display_connections;
 // commands/authorities.cpp
 Handler set_authority, delete_authority, display_authorities;
+// commands/own_objects.cpp
+Handler set_redirect_command, set_task_command, set_map_command;
 // commands/channel_rules.cpp
 Handler set_channel_rule, display_channel_rules;
 

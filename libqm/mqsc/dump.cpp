@@ -8,15 +8,19 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/define/defaults.h"
+#include "libqm/delivery/redirects.h"
 #include "libqm/delivery/subscriptions.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/display.h"
+#include "libqm/mqsc/script.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
 #include "libqm/rights/authority.h"
 #include "libqm/rights/channel_rules.h"
 #include "libqm/rights/check.h"
 #include "libqm/rights/grants.h"
+#include "libqm/state/task.h"
+#include "libqm/transport/peers.h"
 
 namespace qm::mqsc {
 namespace {
@@ -79,20 +83,25 @@ public:
     Dumper(Transaction& tx, const DumpOptions& options)
         : tx_(tx), options_(options), pattern_(options.name) {}
 
-    std::string run() && {
-        if (options_.layout < DumpOptions::Layout::setmqaut) {
-            script_ =
-                fmt::format("{0:*<79}\n* Queue manager name: {1}\n* Queue manager platform: UNIX\n{0:*<79}\n",
-                            "", tx_.manager_name());
-            if (options_.objects && includes("QMGR", tx_.manager_name())) dump_manager();
-            for (const ObjectClass object_class : dumped_classes)
-                if (object_class == ObjectClass::subscription ? options_.subscriptions : options_.objects)
-                    dump_class(object_class);
-            if (options_.channel_rules) dump_channel_rules();
-        }
-        if (options_.authorities) dump_authorities();
+    std::vector<Definition> run() && {
+        if (options_.objects && includes("QMGR", tx_.manager_name())) dump_manager();
+        for (const ObjectClass object_class : dumped_classes)
+            if (object_class == ObjectClass::subscription ? options_.subscriptions : options_.objects)
+                dump_class(object_class);
+        if (options_.channel_rules) dump_channel_rules();
+        for (const AuthorityRecord& record : authority_records()) dump_authority(record);
+        if (options_.own_objects && options_.object_type.empty()) dump_own_objects();
         require_rights(tx_, needs_);
-        return std::move(script_);
+        return std::move(definitions_);
+    }
+
+    std::vector<AuthorityRecord> authority_records() {
+        require_rights(tx_, {RequiredAuthority::on_manager(Authority::dsp)});
+        std::vector<AuthorityRecord> records = list_authorities(tx_);
+        std::erase_if(records, [&](const AuthorityRecord& record) {
+            return !options_.authorities || !includes(record.object_type, record.profile);
+        });
+        return records;
     }
 
 private:
@@ -109,17 +118,7 @@ private:
             object.name);
     }
 
-    void add(std::string_view start, const Words& parameters) {
-        constexpr std::string_view new_line = " +\n   ";
-        script_ += start;
-        for (const auto& parameter : parameters) {
-            const bool breaks =
-                options_.layout == DumpOptions::Layout::line_per_attribute ||
-                (options_.layout == DumpOptions::Layout::two_lines && &parameter == parameters.data());
-            script_.append(breaks ? new_line : " ").append(parameter);
-        }
-        script_ += '\n';
-    }
+    void add(Definition definition) { definitions_.push_back(std::move(definition)); }
 
     /// An attribute is left out only if it is the same in the table and in the type's pattern. So it comes
     /// out right whether the script has replaced the pattern by then or not.
@@ -140,18 +139,17 @@ private:
         const Object manager = manager_object(tx_);
         Words parameters;
         add_settings(parameters, manager, manager);
-        parameters.emplace_back("FORCE");
-        add("ALTER QMGR", parameters);
+        add({"ALTER", "QMGR", {}, parameters, "FORCE"});
     }
 
     void dump_object(const Object& object) {
         const TypeInfo& info = type_info(object.type);
         needs_.push_back(RequiredAuthority::on(info.object_class, object.name, authorities(Authority::dsp)));
+        Words keys;
         Words parameters;
-        if (!info.selector.empty()) parameters.push_back(fmt::format("{}({})", info.selector, info.word));
+        if (!info.selector.empty()) keys.push_back(fmt::format("{}({})", info.selector, info.word));
         add_settings(parameters, object, pattern_of(tx_, object.type));
-        parameters.emplace_back("REPLACE");
-        add("DEFINE " + named(info.keyword, object.name), parameters);
+        add({"DEFINE", named(info.keyword, object.name), keys, parameters, "REPLACE"});
     }
 
     void dump_class(ObjectClass object_class) {
@@ -161,7 +159,7 @@ private:
             if (object && can_replace(original, *object)) continue;
             Words parameters{"IGNSTATE(YES)"};
             if (object_class == ObjectClass::client_channel) parameters.emplace_back("CHLTABLE(CLNTTBL)");
-            add("DELETE " + named(type_info(original.type).keyword, original.name), parameters);
+            add({"DELETE", named(type_info(original.type).keyword, original.name), parameters});
         }
         for (const Object& object : objects_matching(tx_, object_class, pattern_))
             if (includes(object) && !is_transient(object)) dump_object(object);
@@ -170,34 +168,51 @@ private:
     void dump_channel_rules() {
         for (const ChannelRule& original : default_channel_rules())
             if (includes("CHANNEL", original.profile) && !find_channel_rule(tx_, original))
-                add("SET " + named("CHLAUTH", original.profile),
-                    {fmt::format("TYPE({})", original.type), "ACTION(REMOVEALL)"});
+                add({"SET",
+                     named("CHLAUTH", original.profile),
+                     {fmt::format("TYPE({})", original.type)},
+                     {},
+                     "ACTION(REMOVEALL)"});
         for (const ChannelRule& rule : list_channel_rules(tx_)) {
             if (!includes("CHANNEL", rule.profile)) continue;
-            Words parameters{fmt::format("TYPE({})", rule.type)};
+            // A profile may have many rules of one type, so all that a rule says tells it from the others.
+            Definition definition{"SET",
+                                  named("CHLAUTH", rule.profile),
+                                  {fmt::format("TYPE({})", rule.type)},
+                                  {},
+                                  "ACTION(REPLACE)"};
             for (const Attribute* attribute : channel_rule_attributes(rule.type)) {
                 const std::string_view value = rule.text(attribute->name);
                 if (rule.uses(attribute->name) && (options_.all_attributes || value != attribute->initial))
-                    parameters.push_back(as_parameter(*attribute, value));
+                    (value == attribute->initial ? definition.settings : definition.keys)
+                        .push_back(as_parameter(*attribute, value));
             }
-            parameters.emplace_back("ACTION(REPLACE)");
-            add("SET " + named("CHLAUTH", rule.profile), parameters);
+            add(std::move(definition));
         }
     }
 
-    void dump_authorities() {
-        for (const AuthorityRecord& record : list_authorities(tx_)) {
-            if (!includes(record.object_type, record.profile)) continue;
-            if (options_.layout == DumpOptions::Layout::setmqaut) {
-                script_ += setmqaut_line(tx_.manager_name(), record) + "\n";
-            } else if (options_.layout == DumpOptions::Layout::grtmqmaut) {
-                script_ += grtmqmaut_line(tx_.manager_name(), record) + "\n";
-            } else {
-                add("SET AUTHREC",
-                    {named("PROFILE", record.profile), named(record.entity.keyword(), record.entity.name),
-                     fmt::format("OBJTYPE({})", record.object_type),
-                     fmt::format("AUTHADD({})", fmt::join(authority_names(record.granted), ","))});
-            }
+    void dump_authority(const AuthorityRecord& record) {
+        add({"SET",
+             "AUTHREC",
+             {named("PROFILE", record.profile), named(record.entity.keyword(), record.entity.name),
+              fmt::format("OBJTYPE({})", record.object_type)},
+             {fmt::format("AUTHADD({})", fmt::join(authority_names(record.granted), ","))}});
+    }
+
+    void dump_own_objects() {
+        const auto set = [&](std::string_view keyword, const std::string& name, Words settings) {
+            if (pattern_.matches(name)) add({"SET", named(keyword, name), {}, std::move(settings), "", true});
+        };
+        for (const auto& [connection, target] : connection_maps(tx_))
+            set("CONNMAP", connection, {named("QMNAME", target)});
+        for (const Redirect& redirect : tx_.list<Redirect>())
+            set("REDIRECT", to_string(redirect.source), {named("TARGET", to_string(redirect.target))});
+        for (const Task& task : all_tasks(tx_)) {
+            const auto& [name, source, unit, target, description] = task.definition;
+            set("TASK", name,
+                {named("SOURCE", source), named("UNIT", unit), named("TARGET", target),
+                 named("DESCR", description.empty() ? " " : description),
+                 task.stopped ? "STATUS(STOPPED)" : "STATUS(RUNNING)"});
         }
     }
 
@@ -205,15 +220,49 @@ private:
     const DumpOptions& options_;
     const Pattern pattern_;
     const std::vector<Object> originals_ = default_objects();
-    std::string script_;
-    std::vector<RequiredAuthority> needs_{RequiredAuthority::on_manager(Authority::dsp)};
+    std::vector<Definition> definitions_;
+    std::vector<RequiredAuthority> needs_;
 };
+
+/// A command of qmkit's own stays on one line, as only that line is a comment to IBM MQ.
+std::string command_text(const Definition& definition, DumpOptions::Layout layout) {
+    using enum DumpOptions::Layout;
+    Words parameters = definition.keys;
+    parameters.insert(parameters.end(), definition.settings.begin(), definition.settings.end());
+    if (!definition.manner.empty()) parameters.push_back(definition.manner);
+    std::string text = fmt::format("{}{} {}", definition.is_own ? own_command_prefix : "", definition.verb,
+                                   definition.object);
+    for (const std::string& parameter : parameters) {
+        const bool breaks =
+            layout == line_per_attribute || (layout == two_lines && &parameter == parameters.data());
+        text.append(breaks && !definition.is_own ? " +\n   " : " ").append(parameter);
+    }
+    return text + '\n';
+}
 
 }  // namespace
 
-std::string dump_configuration(Manager& manager, const DumpOptions& options) {
-    Transaction tx{manager};
+std::vector<Definition> list_configuration(Manager& manager, const DumpOptions& options) {
+    Snapshot tx{manager};
     return Dumper{tx, options}.run();
+}
+
+std::string dump_configuration(Manager& manager, const DumpOptions& options) {
+    std::string script;
+    if (options.layout >= DumpOptions::Layout::setmqaut) {
+        Snapshot tx{manager};
+        for (const AuthorityRecord& record : Dumper{tx, options}.authority_records())
+            script +=
+                (options.layout == DumpOptions::Layout::setmqaut ? setmqaut_line(manager.name(), record)
+                                                                 : grtmqmaut_line(manager.name(), record)) +
+                "\n";
+        return script;
+    }
+    script = fmt::format("{0:*<79}\n* Queue manager name: {1}\n* Queue manager platform: UNIX\n{0:*<79}\n",
+                         "", manager.name());
+    for (const Definition& definition : list_configuration(manager, options))
+        script += command_text(definition, options.layout);
+    return script;
 }
 
 }  // namespace qm::mqsc

@@ -25,9 +25,26 @@ struct DumpOptions {
     bool subscriptions = true;
     bool channel_rules = true;
     bool authorities = true;
+    /// Redirects, routing tasks, reroute templates and CONNAME maps. They have no `object_type`.
+    bool own_objects = true;
     Layout layout = Layout::line_per_attribute;
 };
 
+/// One command of a dump.
+struct Definition {
+    std::string verb;
+    /// "QLOCAL('ORDERS')", and the parameters that also tell it from others, such as CHLTYPE.
+    std::string object;
+    std::vector<std::string> keys;
+    std::vector<std::string> settings;
+    /// "REPLACE" or the like, if it needs one.
+    std::string manner;
+    /// IBM MQ has no such command.
+    bool is_own = false;
+};
+
+/// What a dump in one of the MQSC layouts holds.
+std::vector<Definition> list_configuration(Manager& manager, const DumpOptions& options);
 /// The script, from one consistent view of the manager.
 std::string dump_configuration(Manager& manager, const DumpOptions& options);
 

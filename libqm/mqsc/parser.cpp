@@ -8,6 +8,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/commands/kinds.h"
 
 namespace qm::mqsc {
 namespace {
@@ -175,6 +176,23 @@ std::vector<std::string> next_words(std::string_view text) {
         }
     }
     return {words.begin(), words.end()};
+}
+
+std::vector<ObjectType> next_object_types(std::string_view text) {
+    const Tokens tokens = tokens_without_synonyms(text);
+    if (!tokens.mistake || tokens.parameters.size() < 2) return {};
+    std::string_view keyword = tokens.parameters.back().keyword;
+    if (keyword == "LIKE") keyword = tokens.parameters[1].keyword;
+    if (has_word("QSTATUS XMITQ DEFXMITQ INITQ TOQLOCAL", keyword)) keyword = "QLOCAL";
+    if (has_word("DEADQ BOQNAME TARGET DEST", keyword)) keyword = "QUEUE";
+    if (keyword == "CHSTATUS") keyword = "CHANNEL";
+    if (keyword == "LSSTATUS") keyword = "LISTENER";
+    if (keyword == "SVSTATUS") keyword = "SERVICE";
+    if (keyword == "SBSTATUS") keyword = "SUB";
+    if (keyword == "TOPICOBJ") keyword = "TOPIC";
+    std::vector<ObjectType> types;
+    for (const TypeInfo* info : types_called(keyword)) types.push_back(info->type);
+    return types;
 }
 
 }  // namespace qm::mqsc

@@ -19,4 +19,8 @@ Parsed parse(const Statement& statement);
 /// The words that may come next in a command that starts with `text`.
 std::vector<std::string> next_words(std::string_view text);
 
+/// If `text` ends with a parenthesis that an object's name would follow, as in "ALTER QL(" or "XMITQ(": the
+/// types that the object may have.
+std::vector<ObjectType> next_object_types(std::string_view text);
+
 }  // namespace qm::mqsc

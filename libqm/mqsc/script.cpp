@@ -153,6 +153,9 @@ void ScriptReader::take_line(std::string_view line) {
     ++lines_read_;
     // Scripts that were joined with cat keep a byte-order mark each.
     if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+    if (continuation_ == 0 && line.starts_with(own_command_prefix) &&
+        line.substr(own_command_prefix.size()).starts_with("SET "))
+        return add_command_line(line, own_command_prefix.size());
     const std::size_t first = line.find_first_not_of(blanks);
     // Inside a command an indented asterisk may be a generic name. Between commands it can only be a comment.
     const bool comment = first != nowhere && line[first] == '*' && (first == 0 || continuation_ == 0);
@@ -174,9 +177,9 @@ void ScriptReader::add_remark(std::string_view line) {
     }
 }
 
-void ScriptReader::add_command_line(std::string_view line) {
+void ScriptReader::add_command_line(std::string_view line, std::size_t from) {
     if (continuation_ == 0) open_.first_line = lines_read_;
-    const std::size_t start = continuation_ == '-' ? 0 : line.find_first_not_of(blanks);
+    const std::size_t start = continuation_ == '-' ? 0 : line.find_first_not_of(blanks, from);
     std::size_t end = start;
     for (; end < line.size() && (in_quotes_ || line[end] != ';'); ++end)
         if (line[end] == '\'') in_quotes_ = !in_quotes_;

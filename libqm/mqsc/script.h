@@ -12,6 +12,9 @@ namespace qm::mqsc {
 /// The most bytes in one command, over all its lines.
 inline constexpr std::size_t longest_command = 256 << 10;
 
+/// IBM's runmqsc takes a line that starts with this for a comment. Here, a SET after it is a command.
+inline constexpr std::string_view own_command_prefix = "*qmkit ";
+
 /// Counted from 1.
 struct Place {
     std::size_t line = 0;
@@ -63,7 +66,7 @@ public:
 private:
     void take_line(std::string_view line);
     void add_remark(std::string_view line);
-    void add_command_line(std::string_view line);
+    void add_command_line(std::string_view line, std::size_t from = 0);
     bool keep(std::string_view line);
     void close_command();
 

@@ -10,6 +10,8 @@ struct Settings {
     bool dry_run = false;
     /// Checks the syntax, and runs nothing.
     bool verify_only = false;
+    /// Whether START and STOP SERVICE run their programs. They never do in a dry run.
+    bool starts_programs = true;
 };
 
 }  // namespace qm::mqsc

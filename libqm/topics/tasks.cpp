@@ -86,6 +86,14 @@ std::string target_meant_by(Manager& manager, const TaskDefinition& task, const 
     }
 }
 
+/// For a task whose target is on its own manager.
+void check_task_leads_out(const TaskDefinition& task) {
+    if (is_within(task.target_topic, task.source_topic))
+        throw Error{Exit::refused,
+                    fmt::format("the task would copy topic '{}' into itself", printable(task.source_topic)),
+                    "Choose another target unit, or a target topic outside the source."};
+}
+
 void check_task_is_new(Transaction& tx, const TaskDefinition& task) {
     const std::vector<Task> tasks = all_tasks(tx);
     for (const Task& existing : tasks) {
@@ -194,11 +202,7 @@ TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogS
 
     const auto verified = verified_target(manager.home(), unit, definition.target_topic);
     if (verified) definition.target_topic = *verified;
-    if (unit == manager.name() && is_within(definition.target_topic, definition.source_topic))
-        throw Error{
-            Exit::refused,
-            fmt::format("the task would copy topic '{}' into itself", printable(definition.source_topic)),
-            "Choose another target unit, or a target topic outside the source."};
+    if (unit == manager.name()) check_task_leads_out(definition);
     trim_log(manager, source.name);
 
     Transaction tx{manager};
@@ -211,6 +215,30 @@ TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogS
     tx.note_outgoing(Log::lane_of(task.log));
     tx.commit();
     return {task.offset, verified.has_value()};
+}
+
+bool set_task(Transaction& tx, const TaskDefinition& definition, bool stopped) {
+    check_task_texts(definition);
+    const Object source = require_logged_topic(tx, definition.source_topic);
+    Task task{.definition = definition, .log = source.name, .offset = Log{tx, source}.end()};
+    task.definition.source_topic = source.text("TOPICSTR");
+    require_task_rights(tx, task);
+    const auto ends = [](const Task& one) {
+        return std::tie(one.log, one.definition.target_unit, one.definition.target_topic);
+    };
+    if (const auto known = tx.find<Task>(definition.name); known && ends(*known) == ends(task)) {
+        if (known->stopped == stopped && known->definition.description == definition.description)
+            return false;
+        task = *known;
+        task.definition.description = definition.description;
+    } else {
+        check_task_is_new(tx, task.definition);
+        if (definition.target_unit == tx.manager_name()) check_task_leads_out(task.definition);
+    }
+    task.stopped = stopped;
+    save_task(tx, task);
+    tx.note_outgoing(Log::lane_of(task.log));
+    return true;
 }
 
 TaskChange start_task(Manager& manager, std::string_view name) {

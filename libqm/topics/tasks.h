@@ -26,6 +26,11 @@ struct TaskCreation {
 /// Throws Error, and creates nothing, for an unknown topic or unit, a start out of range, or a duplicate.
 TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogStart& start);
 
+/// For replaying a dump: makes the task if there is none, to start with the next publication. It does not
+/// check the target, which may not exist yet. Returns whether anything has changed. Throws Error if a task of
+/// that name has another source or target.
+bool set_task(Transaction& tx, const TaskDefinition& definition, bool stopped);
+
 struct TaskChange {
     /// False if it was in that state already.
     bool changed = false;

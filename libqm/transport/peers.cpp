@@ -7,9 +7,11 @@
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
+#include "libqm/objects/catalog.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "libqm/state/repository.h"
+#include "libqm/transport/ends.h"
 #include "libqm/transport/seal.h"
 
 namespace qm {
@@ -123,16 +125,40 @@ std::vector<Endpoint> parse_connection(std::string_view connection) {
     return endpoints;
 }
 
+bool map_connection(Transaction& tx, std::string_view connection, std::string_view target) {
+    bool changed = false;
+    for (const Endpoint& endpoint : endpoints_to_map(connection, target)) {
+        changed = changed || tx.store().record(connection_kind, entry_name(endpoint)).value_or("") != target;
+        tx.store().erase_record(connection_kind, entry_name(endpoint));
+        if (!target.empty()) tx.store().put_record(connection_kind, entry_name(endpoint), target);
+    }
+    return changed;
+}
+
 void map_connection(Manager& manager, std::string_view connection, std::string_view target) {
     Transaction tx{manager};
     require_rights(tx, {RequiredAuthority::on_manager(Authority::chg)});
     audit(tx, {target.empty() ? "unmap" : "map", std::string{connection},
                target.empty() ? "" : fmt::format("to {}", target)});
-    for (const Endpoint& endpoint : endpoints_to_map(connection, target)) {
-        tx.store().erase_record(connection_kind, entry_name(endpoint));
-        if (!target.empty()) tx.store().put_record(connection_kind, entry_name(endpoint), target);
-    }
+    map_connection(tx, connection, target);
     tx.commit();
+}
+
+std::map<std::string, std::string> connection_maps(Transaction& tx) {
+    std::map<std::string, std::string> maps;
+    const auto add = [&](const Endpoint& endpoint) {
+        if (auto target = mapped_manager(tx, endpoint))
+            maps[fmt::format("{}({})", to_lower(endpoint.host), endpoint.port)] = std::move(*target);
+    };
+    for (const storage::Record& entry : tx.store().records(connection_kind)) {
+        const std::size_t dash = entry.name.find('-');
+        add({from_hex(entry.name.substr(0, dash)).value_or(""),
+             parse_integer(entry.name.substr(dash + 1)).value_or(0)});
+    }
+    for (const Object& channel : list_objects(tx, ObjectClass::channel))
+        if (is_sender(channel.type) || channel.type == ObjectType::cluster_sender)
+            std::ranges::for_each(parse_connection(channel.text("CONNAME")), add);
+    return maps;
 }
 
 std::filesystem::path connections_folder(const Home& home) {

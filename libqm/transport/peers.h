@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,6 +56,10 @@ std::vector<Endpoint> parse_connection(std::string_view connection);
 /// future. Hosts are compared without regard to case. An empty `target` removes the entries.
 void map_connection(Manager& manager, std::string_view connection, std::string_view target);
 void map_connection(const Home& home, std::string_view connection, std::string_view target);
+/// The first of those as a step, with no check of rights. Returns whether anything has changed.
+bool map_connection(Transaction& tx, std::string_view connection, std::string_view target);
+/// By "host(port)": the manager's own entries, and those of its home that its channels use.
+std::map<std::string, std::string> connection_maps(Transaction& tx);
 /// Holds the entries for the whole home.
 std::filesystem::path connections_folder(const Home& home);
 /// The manager's own entry, else its home's.

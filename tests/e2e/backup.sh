@@ -63,6 +63,7 @@ same "over a damaged store" "$before" "$(state)"
 rm "$folder/store.db"
 exits 0 qmadmin restore one
 same "over a missing store" "$before" "$(state)"
+endmqm -z -i QM1
 dltmqm -z QM1
 exits 0 qmadmin restore one
 same "after dltmqm" "$before" "$(state)"

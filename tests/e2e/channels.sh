@@ -101,6 +101,7 @@ mqsc A <<<'ALTER LISTENER(L) TRPTYPE(TCP) PORT(1500)'
 same "a listener's port" port "$(qmget IN A)"
 
 # A manager that is created anew has a new key, and the channel starts afresh.
+endmqm -i C 2>/dev/null
 dltmqm C >/dev/null 2>&1
 managers C
 mqsc C <<<$'DEFINE QLOCAL(IN)\nDEFINE CHANNEL(B.C) CHLTYPE(RCVR)'

@@ -64,3 +64,16 @@ exits 0 dltmqm BROKEN
 exits 0 endmqm -w QM1
 says 0 "queue manager 'QM1' deleted." dltmqm QM1
 lacks "dspmq after dltmqm" QM1 "$(dspmq)"
+
+# A manager works without strmqm, so its messages and its users protect it too.
+managers EMPTY HOLDING USED
+for name in EMPTY HOLDING USED; do mqsc $name <<<'DEFINE QLOCAL(Q)'; done
+put Q HOLDING order
+qmget Q USED --wait 30s &
+eventually asleep $!
+exits 0 dltmqm EMPTY
+says 5 "holds 1 message" dltmqm HOLDING
+says 5 "qmget (process $!) has Q open" dltmqm USED
+same "after the refusal" order "$(bodies Q HOLDING)"
+endmqm -z -i HOLDING
+exits 0 dltmqm HOLDING

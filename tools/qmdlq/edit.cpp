@@ -10,40 +10,23 @@
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
+#include "tools/common/scratch_folder.h"
 #include "tools/common/shell.h"
 #include "tools/qmdlq/subcommands.h"
 
 namespace qm::cli {
 namespace {
 
-/// A private folder for the body and the editor's own files, which goes with this object.
-class EditingFolder {
-public:
-    EditingFolder() : path_(std::filesystem::temp_directory_path() / "qmdlq-XXXXXX") {
-        if (::mkdtemp(path_.data()) == nullptr)
-            throw std::system_error(errno, std::generic_category(), "cannot create " + path_);
-    }
-    EditingFolder(const EditingFolder&) = delete;
-    EditingFolder& operator=(const EditingFolder&) = delete;
-    ~EditingFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    /// Returns the file's path.
-    [[nodiscard]] std::string save(const Message& message) const {
-        std::string path = fmt::format("{}/{}", path_, to_hex(message.id));
-        std::FILE* file = std::fopen(path.c_str(), "we");
-        const bool written = file != nullptr && std::fwrite(message.body.data(), 1, message.body.size(),
-                                                            file) == message.body.size();
-        if (file == nullptr || std::fclose(file) != 0 || !written)
-            throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-        return path;
-    }
-
-private:
-    std::string path_;
-};
+/// Returns the file's path.
+std::string save_body(const ScratchFolder& folder, const Message& message) {
+    std::string path = fmt::format("{}/{}", folder.path(), to_hex(message.id));
+    std::FILE* file = std::fopen(path.c_str(), "we");
+    const bool written = file != nullptr && std::fwrite(message.body.data(), 1, message.body.size(), file) ==
+                                                message.body.size();
+    if (file == nullptr || std::fclose(file) != 0 || !written)
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+    return path;
+}
 
 std::string chosen_editor() {
     for (const char* name : {"VISUAL", "EDITOR"})
@@ -59,8 +42,8 @@ void require_success(std::string_view what, const ShellResult& result) {
 }
 
 std::string edited_by_hand(const Message& message) {
-    const EditingFolder folder;
-    const std::string path = folder.save(message);
+    const ScratchFolder folder;  // The editor keeps its own files there too.
+    const std::string path = save_body(folder, message);
     require_success("editor", run_shell({.text = chosen_editor() + R"( "$1")", .arguments = {path}}));
     std::string body = Input{path}.read_all(longest_body);
     // Editors end the last line, whether or not it was ended before.

@@ -4,6 +4,8 @@
 #include <clocale>
 #include <cstdio>
 
+#include "libqm/admin/listing.h"
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/mqsc/parser.h"
 #include "tools/common/output.h"
@@ -20,8 +22,8 @@ const char* no_prompt(EditLine* /*editor*/) {
 
 }  // namespace
 
-Prompt::Prompt(mqsc::ScriptReader& script)
-    : script_(script), history_(history_init(), history_end), editor_(nullptr, el_end) {
+Prompt::Prompt(mqsc::ScriptReader& script, Manager* manager)
+    : script_(script), manager_(manager), history_(history_init(), history_end), editor_(nullptr, el_end) {
     std::setlocale(LC_CTYPE, "");
     editor_.reset(el_init("runmqsc", stdin, stdout, stderr));
     if (!history_ || !editor_) throw std::bad_alloc();
@@ -33,7 +35,7 @@ Prompt::Prompt(mqsc::ScriptReader& script)
     el_set(editor, EL_EDITOR, "emacs");
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_HIST, history, history_.get());
-    el_set(editor, EL_ADDFN, "mqsc-complete", "Complete an MQSC keyword", complete);
+    el_set(editor, EL_ADDFN, "mqsc-complete", "Complete an MQSC keyword or a name", complete);
     el_set(editor, EL_BIND, "^I", "mqsc-complete", nullptr);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", nullptr);
     el_source(editor, nullptr);
@@ -55,16 +57,34 @@ bool Prompt::read_line() {
     return true;
 }
 
+std::vector<std::string> Prompt::offers(std::string_view before, bool quoted) const {
+    std::vector<std::string> words = mqsc::next_words(before);
+    try {
+        for (const ObjectType type : mqsc::next_object_types(before))
+            for (const std::string& name :
+                 manager_ != nullptr ? object_names(*manager_, type) : std::vector<std::string>{})
+                words.push_back(printable(quoted ? mqsc::in_quotes(name) : mqsc_quoted(name)) + ")");
+    } catch (const std::exception&) {
+        // The command itself will say what is wrong with the manager.
+    }
+    std::ranges::sort(words);
+    return words;
+}
+
 unsigned char Prompt::complete(EditLine* editor, int /*key*/) {
     Prompt* self = nullptr;
     el_get(editor, EL_CLIENTDATA, &self);
     const LineInfo* line = el_line(editor);
     const std::string text = std::string{self->script_.unfinished()}.append(line->buffer, line->cursor);
     const std::size_t start = text.find_last_of(" \t,()") + 1;
-    const std::string typed = to_upper(text.substr(start));
+    const bool quoted = text.substr(start).starts_with('\'');
+    const std::string typed = quoted ? text.substr(start) : to_upper(text.substr(start));
 
-    auto words = mqsc::next_words(text.substr(0, start));
-    std::erase_if(words, [&](const std::string& word) { return !word.starts_with(typed); });
+    auto words = self->offers(text.substr(0, start), quoted);
+    // The SYSTEM objects would bury the user's own, so they wait for a first letter.
+    std::erase_if(words, [&](const std::string& word) {
+        return !word.starts_with(typed) || (typed.size() == (quoted ? 1U : 0U) && word.find("SYSTEM.") <= 1);
+    });
     if (words.empty()) return CC_ERROR;
     // They are sorted, so the first and the last differ soonest.
     std::string shared{words.front().begin(), std::ranges::mismatch(words.front(), words.back()).in1};

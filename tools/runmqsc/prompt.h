@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "libqm/manager/manager.h"
 #include "libqm/mqsc/script.h"
 
 namespace qm::cli {
@@ -11,7 +12,8 @@ namespace qm::cli {
 /// Reads a script from the terminal, with line editing, completion and a history that is kept in memory only.
 class Prompt {
 public:
-    explicit Prompt(mqsc::ScriptReader& script);
+    /// `manager`, unless it is null, gives the names to complete.
+    Prompt(mqsc::ScriptReader& script, Manager* manager);
     Prompt(const Prompt&) = delete;
     Prompt& operator=(const Prompt&) = delete;
 
@@ -21,7 +23,12 @@ public:
 private:
     static unsigned char complete(EditLine* editor, int key);
 
+    /// What may follow `before`, in order. A name comes with the quotes that it needs, and its closing
+    /// parenthesis.
+    [[nodiscard]] std::vector<std::string> offers(std::string_view before, bool quoted) const;
+
     mqsc::ScriptReader& script_;
+    Manager* manager_;
     std::unique_ptr<History, decltype(&history_end)> history_;
     std::unique_ptr<EditLine, decltype(&el_end)> editor_;
 };

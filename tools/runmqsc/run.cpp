@@ -23,7 +23,9 @@ constexpr std::size_t max_waiting_bytes = 4 << 20;
 
 class ScriptRun {
 public:
-    explicit ScriptRun(const MqscOptions& options) : options_(options) {}
+    /// With a scratch home, it tells only of the commands that fail.
+    explicit ScriptRun(const MqscOptions& options, const Home* scratch = nullptr)
+        : options_(options), scratch_(scratch) {}
 
     int run() {
         int status = mqsc_not_run;
@@ -33,14 +35,14 @@ public:
             report(current_error());
         }
         const mqsc::Totals totals = session_ ? session_->totals() : mqsc::Totals{};
-        if (session_) report_afterwards();
+        if (session_ && scratch_ == nullptr) report_afterwards();
         print(mqsc::totals_text(totals, options_.settings));
         return status == 0 && totals.failed + totals.syntax_errors > 0 ? mqsc_command_failed : status;
     }
 
 private:
     void print(std::string_view text) const {
-        if (!options_.json) write(text);
+        if (!options_.json && scratch_ == nullptr) write(text);
     }
 
     /// Remote administration needs the command server.
@@ -56,7 +58,7 @@ private:
         print(banner() + "\n");
         std::string name = options_.manager;
         try {
-            const Home home = Home::from_environment();
+            const Home home = scratch_ != nullptr ? *scratch_ : Home::from_environment();
             const bool verifying = options_.settings.verify_only;
             if (!verifying) name = home.choose_manager(name);
             print(fmt::format("Starting MQSC for queue manager {}.\n\n\n", printable(name)));
@@ -88,7 +90,7 @@ private:
     }
 
     void converse() {
-        Prompt prompt{script_};
+        Prompt prompt{script_, manager_ ? &*manager_ : nullptr};
         for (flush(); !script_.ended() && prompt.read_line();) pause();
     }
 
@@ -133,7 +135,9 @@ private:
     }
 
     void show(const mqsc::Result& result) const {
-        if (options_.json) {
+        if (scratch_ != nullptr) {
+            if (result.status == mqsc::Result::Status::done) return;
+        } else if (options_.json) {
             print_json(result);
         } else {
             if (!options_.no_echo) write(mqsc::echo_text(result.statement));
@@ -149,7 +153,8 @@ private:
         }
         if (const auto& cause = result.cause)
             report({cause->exit(), fmt::format("{}:{}: {}", file, line, cause->summary()), cause->cure()});
-        if (result.status == mqsc::Result::Status::failed && !result.cause && options_.file != "-")
+        if (result.status == mqsc::Result::Status::failed && !result.cause &&
+            (options_.file != "-" || scratch_ != nullptr))
             note(fmt::format("{}:{}: {}", file, line, result.replies.front().text));
         for (const auto& text : result.notes) note(fmt::format("{}:{}: {}", file, line, text));
     }
@@ -162,6 +167,7 @@ private:
     }
 
     const MqscOptions& options_;
+    const Home* scratch_;
     std::optional<Manager> manager_;
     std::optional<mqsc::Session> session_;
     mqsc::ScriptReader script_;
@@ -174,6 +180,10 @@ private:
 
 int run_mqsc(const MqscOptions& options) {
     return ScriptRun{options}.run();
+}
+
+int rehearse_mqsc(const Home& scratch, const MqscOptions& options) {
+    return ScriptRun{options, &scratch}.run();
 }
 
 }  // namespace qm::cli

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "libqm/base/inserts.h"
+#include "libqm/manager/home.h"
 #include "libqm/mqsc/settings.h"
 
 namespace qm::cli {
@@ -24,5 +25,7 @@ struct MqscOptions {
 
 /// Reads the script, runs it and prints the results. Returns the exit status.
 int run_mqsc(const MqscOptions& options);
+/// The same on a manager of a scratch home, telling only of the commands that fail.
+int rehearse_mqsc(const Home& scratch, const MqscOptions& options);
 
 }  // namespace qm::cli

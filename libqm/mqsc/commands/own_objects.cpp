@@ -1,0 +1,49 @@
+// SET for what qmkit has and IBM MQ lacks. A dump holds these commands behind `own_command_prefix`.
+
+#include "libqm/base/text.h"
+#include "libqm/delivery/redirects.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/objects/table/rows.h"
+#include "libqm/topics/tasks.h"
+#include "libqm/transport/peers.h"
+
+namespace qm::mqsc {
+namespace {
+
+std::string required_text(Arguments& arguments, std::string_view keyword) {
+    arguments.require(keyword);
+    return arguments.value(table::text(keyword, longest_command)).value_or("");
+}
+
+/// `set` returns whether it changed anything.
+Action setting(Amq message, std::function<bool(Transaction&)> set) {
+    return
+        [=](Context& context) { set(context.tx()) ? context.changed(message) : context.unchanged(message); };
+}
+
+}  // namespace
+
+Action set_redirect_command(Arguments& arguments) {
+    return setting({"QMK0001I", "Redirect set."},
+                   [source = arguments.name(), target = required_text(arguments, "TARGET")](Transaction& tx) {
+                       return set_redirect(tx, parse_address(source), parse_address(target));
+                   });
+}
+
+Action set_task_command(Arguments& arguments) {
+    const TaskDefinition task{arguments.name(), required_text(arguments, "SOURCE"),
+                              required_text(arguments, "UNIT"), required_text(arguments, "TARGET"),
+                              arguments.value(table::text("DESCR", longest_command)).value_or("")};
+    const bool stopped = arguments.choice("STATUS", "RUNNING STOPPED") == "STOPPED";
+    return setting({"QMK0002I", "Routing task set."},
+                   [=](Transaction& tx) { return set_task(tx, task, stopped); });
+}
+
+Action set_map_command(Arguments& arguments) {
+    return setting({"QMK0003I", "CONNAME map set."},
+                   [connection = arguments.name(), target = required_text(arguments, "QMNAME")](
+                       Transaction& tx) { return map_connection(tx, connection, target); });
+}
+
+}  // namespace qm::mqsc
