@@ -1,4 +1,5 @@
 #include "libqm/objects/topic_string.h"
+#include "tools/common/line_feed.h"
 #include "tools/common/sample_messages.h"
 
 using namespace qm;
@@ -15,7 +16,9 @@ void publish(Sample& sample, Manager& manager, const std::string& put_options) {
     sample.echo("target topic is " + sample.object());
     Putter putter{manager,
                   topic_address(sample.object()),
-                  {.application = "amqspub", .retain = (options & retain) != 0}};
+                  {.application = "amqspub",
+                   .retain = (options & retain) != 0,
+                   .commit_weight = LineFeed::commit_weight()}};
     sample.now_calling(Sample::Call::put);
     put_sample_input(sample, manager, putter, Forwarding{});
 }
@@ -38,6 +41,7 @@ int main(int argc, char** argv) {
                    .missing = "topic string"}};
     std::string put_options;
     command.option("PUT_OPTIONS", "N", put_options, "MQPUT options. 2097152 retains the publication");
+    sample.note_arguments(argv);
     command.action(
         [&] { return sample.run([&](Manager& manager) { publish(sample, manager, put_options); }); });
     return command.run(argc, argv);

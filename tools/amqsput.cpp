@@ -1,4 +1,5 @@
 #include "tools/common/forwarding.h"
+#include "tools/common/line_feed.h"
 #include "tools/common/sample_messages.h"
 
 using namespace qm;
@@ -19,7 +20,7 @@ void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) 
     if (!arguments.dynamic_queue.empty()) sample.echo("dynamic queue name is " + arguments.dynamic_queue);
     const auto options = sample.mqi_options("open  options", arguments.open_options, open_for_output,
                                             open_for_output | fail_if_quiescing);
-    PutOptions put_options{.application = "amqsput"};
+    PutOptions put_options{.application = "amqsput", .commit_weight = LineFeed::commit_weight()};
     if (!arguments.dynamic_queue.empty()) put_options.dynamic_queue = arguments.dynamic_queue;
     const Forwarding forwarding;
     put_options.make_room = [&] { forwarding.make_room(manager); };
@@ -51,6 +52,7 @@ int main(int argc, char** argv) {
         .completes(Completion::manager)
         .may_be_empty();
     command.option("DYNAMIC_QUEUE", "NAME", arguments.dynamic_queue, "The name of a queue made from a model");
+    sample.note_arguments(argv);
     command.action(
         [&] { return sample.run([&](Manager& manager) { open_and_put(sample, manager, arguments); }); });
     return command.run(argc, argv);

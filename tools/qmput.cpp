@@ -7,7 +7,9 @@
 #include "tools/common/output.h"
 #include "tools/common/publishing.h"
 #include "tools/common/terminal.h"
+#include "tools/qmput/delay_options.h"
 #include "tools/qmput/descriptor_options.h"
+#include "tools/qmput/file_feed.h"
 #include "tools/qmput/topic_options.h"
 
 using namespace qm;
@@ -19,12 +21,11 @@ namespace {
 class Put {
 public:
     explicit Put(Command& command);
-    int run();
+    int run(char** argv);
 
 private:
     [[nodiscard]] PutOptions put_options() const;
     void put_input(Manager& manager, Putter& putter);
-    void put_files(Putter& putter) const;
     [[nodiscard]] std::string progress_made(const Putter& putter) const;
 
     std::string queue_, dedupe_key_;
@@ -32,10 +33,12 @@ private:
     bool nul_ = false, json_ = false, atomic_ = false, print_ids_ = false;
     ManagerOption manager_;
     DescriptorOptions descriptor_;
+    DelayOptions delay_;
     Forwarding forwarding_;
     TopicOptions topic_;
     PublishWarnings warnings_;
     std::optional<LineFeed> feed_;
+    std::optional<FileFeed> file_feed_;
 };
 
 Put::Put(Command& command) {
@@ -51,7 +54,7 @@ Put::Put(Command& command) {
               .takes_several()
               .completes(Completion::file),
          &command.flag("-0,--null", nul_, "A NUL ends each message"),
-         &command.flag("--json", json_, "Each line is a message in JSON, as qmbrowse --json prints it")});
+         &command.flag("--json", json_, "Each JSON object is a message, as qmbrowse --json prints it")});
 
     descriptor_.add_to(command);
 
@@ -59,13 +62,14 @@ Put::Put(Command& command) {
     command.flag("--atomic", atomic_, "Store all the messages or none");
     command.option("--dedupe-key", "KEY", dedupe_key_,
                    "For 7 days, a rerun with this key puts nothing. Implies --atomic");
+    delay_.add_to(command);
     command.flag("--print-ids", print_ids_, "Print each message's id once it is stored");
     forwarding_.add_to(command);
 
     topic_.add_to(command);
 }
 
-int Put::run() {
+int Put::run(char** argv) {
     const Address address = topic_.address(queue_);
     PutOptions options = put_options();
     Manager manager = manager_.open();
@@ -78,6 +82,8 @@ int Put::run() {
         const Error error = current_error();
         report(error);
         note(progress_made(putter));
+        if (feed_) feed_->rescue(command_line_of(arguments_of(argv)));
+        if (file_feed_) file_feed_->rescue(arguments_of(argv));
         warnings_.finally(putter.publications());
         forwarding_.run_meanwhile(manager);
         end_if_interrupted();
@@ -104,6 +110,8 @@ PutOptions Put::put_options() const {
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
     if (print_ids_) options.on_stored = print_id;
+    if (bodies_.empty() && files_.empty()) options.commit_weight = LineFeed::commit_weight();
+    delay_.apply_to(options);
     topic_.apply_to(options);
     return options;
 }
@@ -113,10 +121,10 @@ void Put::put_input(Manager& manager, Putter& putter) {
     for (const auto& body : bodies_) putter.add(body);
     if (!bodies_.empty()) return;
     catch_interrupts(5s);
-    if (!files_.empty()) return put_files(putter);
+    if (!files_.empty()) return file_feed_.emplace(manager.home(), putter, files_).put();
 
-    feed_.emplace(putter, LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline},
-                  [&] {
+    feed_.emplace(manager.home(), putter,
+                  LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline}, [&] {
                       flush();
                       warnings_.meanwhile(putter.publications());
                       forwarding_.run_meanwhile(manager);
@@ -124,24 +132,6 @@ void Put::put_input(Manager& manager, Putter& putter) {
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
     MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};
     feed_->put_json(reader);
-}
-
-void Put::put_files(Putter& putter) const {
-    const std::size_t limit = putter.size_limit();
-    for (const auto& path : files_) {
-        std::string body;
-        std::uint64_t length = 0;
-        try {
-            Input input{path};
-            if (input.size() <= limit) body = input.read_all(limit);
-            length = input.size() > limit ? *input.size() : body.size();
-        } catch (const Error&) {
-            putter.flush();
-            throw;
-        }
-        if (length > limit) putter.refuse_oversized(length);
-        putter.adopt(std::move(body));
-    }
 }
 
 std::string Put::progress_made(const Putter& putter) const {
@@ -165,10 +155,12 @@ int main(int argc, char** argv) {
             "skipped. Exit status 0 means that every message is synced to disk.\n\n"
             "Messages are committed in batches, and whenever the input pauses. After a failure, qmput says "
             "how "
-            "many were stored and from which line to go on.")
+            "many were stored and from which line to go on. What it has read from a pipe and not stored, it "
+            "saves "
+            "in a private file, and it prints the command that puts that file.")
         .example("Put one message", "qmput ORDERS QM1 --body hello")
         .example("Send files to another manager, all or none", "qmput ORDERS@QM2 QM1 --atomic --file *.xml")
         .example("Copy messages whole", "qmbrowse ORDERS QM1 --json | qmput ORDERS QM2 --json");
     Put put{command};
-    return command.action([&] { return put.run(); }).run(argc, argv);
+    return command.action([&] { return put.run(argv); }).run(argc, argv);
 }

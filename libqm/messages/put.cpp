@@ -71,7 +71,7 @@ struct Putter::State {
         made.publication.retain = options.retain;
         made.publication.needs_receiver = options.needs_receiver;
         if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
-        if (options.delay && made.due == Time{}) made.due = tx.now() + *options.delay;
+        if (made.due == Time{}) made.due = options.delay ? tx.now() + *options.delay : options.due;
         if (made.put_time != Time{})
             return;  // A copy of an earlier message keeps its context, blanks and all.
         made.put_time = tx.now();

@@ -21,8 +21,9 @@ struct PutOptions {
     std::string dynamic_queue = "AMQ.*";
     /// Each message expires this long after it is put, unless its descriptor says when.
     std::optional<Duration> lifetime;
-    /// Each message is due this long after it is put, unless its descriptor says when.
+    /// Each message is due this long after it is put, or at this time, unless its descriptor says when.
     std::optional<Duration> delay;
+    Time due;
     /// Called, with no lock held, when a transmission queue is full: it may run the channels. The put then
     /// goes on if there is room. An atomic put does not call it.
     std::function<void()> make_room;

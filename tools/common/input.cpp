@@ -37,12 +37,14 @@ Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : p
     struct stat status {};
     if (descriptor_ < 0 || ::fstat(descriptor_, &status) != 0) fail_to_read(name_);
     if (S_ISREG(status.st_mode)) size_ = status.st_size;
+    is_pipe_ = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
 }
 
 Input::Input(Input&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, STDIN_FILENO)),
       name_(std::move(other.name_)),
-      size_(other.size_) {}
+      size_(other.size_),
+      is_pipe_(other.is_pipe_) {}
 
 Input::~Input() {
     if (descriptor_ != STDIN_FILENO) ::close(descriptor_);
@@ -96,38 +98,54 @@ void LineReader::limit(std::size_t longest, std::function<void(std::size_t)> ref
 }
 
 std::optional<std::string_view> LineReader::next() {
-    const char terminator = ending_ == Ending::newline ? '\n' : '\0';
     ++number_;
     for (;; fill()) {
-        if (const void* found = std::memchr(buffer_.get() + searched_, terminator, end_ - searched_)) {
+        if (const void* found = std::memchr(buffer_.get() + searched_, terminator(), end_ - searched_)) {
             const auto end = static_cast<std::size_t>(static_cast<const char*>(found) - buffer_.get());
             return take(end, end + 1);
         }
         searched_ = end_;
-        if (exhausted_) break;
+        if (exhausted_ || stopped_) break;
         // A byte-order mark and a carriage return are not part of the line.
         if (end_ - start_ > longest_ + utf8_mark.size() + 1) refuse_long_line(end_ - start_);
     }
-    if (start_ < end_) return take(end_, end_);
+    if (start_ < end_ && exhausted_) return take(end_, end_);
     --number_;
     return std::nullopt;
 }
 
 std::string_view LineReader::take(std::size_t end, std::size_t next_start) {
     line_ = {buffer_.get() + start_, end - start_};
-    start_ = searched_ = next_start;
+    raw_line_ = {line_.data(), next_start - start_};
     if (ending_ == Ending::newline) {
         if (number_ == 1) skip_byte_order_mark();
         if (!line_.empty() && line_.back() == '\r') line_ = line_.first(line_.size() - 1);
     }
-    if (line_.size() > longest_) refuse_long_line(line_.size());
+    check_length(line_.size());
+    start_ = searched_ = next_start;
     return {line_.data(), line_.size()};
+}
+
+void LineReader::check_length(std::size_t length) const {
+    if (length > longest_ && !stopped_) refuse_long_line(length);
+}
+
+void LineReader::stop() {
+    stopped_ = true;
+    // The rest of a buffer may still be in use, so this only fills what room there is. A byte at a time, it
+    // takes nothing of the next line.
+    const std::size_t most = std::min(capacity_ - 1, end_ + usual_pipe_bytes);
+    while (!exhausted_ && !interrupted() && end_ < most && end_ > start_ &&
+           buffer_.get()[end_ - 1] != terminator() && input_.ready(longest_trickle)) {
+        exhausted_ = input_.read({buffer_.get() + end_, 1}) == 0;
+        if (!exhausted_) ++end_;
+    }
 }
 
 void LineReader::skip_byte_order_mark() {
     const std::string_view line{line_.data(), line_.size()};
     if (line.starts_with(utf8_mark)) line_ = line_.subspan(utf8_mark.size());
-    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))
+    if (!stopped_ && (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")))
         throw Error(Exit::refused, fmt::format("{} is UTF-16, which cannot be read as lines", input_.name()),
                     "Convert it first: iconv -f UTF-16 -t UTF-8");
 }

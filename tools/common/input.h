@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// Known only for a regular file, which never keeps its reader waiting.
     [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
+    /// Whether it is a pipe or a socket, so that what is read is gone from its writer.
+    [[nodiscard]] bool is_pipe() const { return is_pipe_; }
     /// Whether `read` would return within `patience`.
     [[nodiscard]] bool ready(std::chrono::milliseconds patience) const;
     /// Returns 0 only at the end.
@@ -37,6 +39,7 @@ private:
     int descriptor_ = 0;
     std::string name_;
     std::optional<std::uint64_t> size_;
+    bool is_pipe_ = false;
     bool widened_ = false;
 };
 
@@ -58,6 +61,20 @@ public:
 
     /// The next line without its ending, valid until the next call. The last line needs no ending.
     std::optional<std::string_view> next();
+    /// Refuses a record of this length as it would a line.
+    void check_length(std::size_t length) const;
+    /// After a failure: reads on to the end of the line if that comes at once, and no further. `next` then
+    /// gives the whole lines that have been read, and refuses none.
+    void stop();
+    /// After the last of those: the start of a line whose end was not read.
+    [[nodiscard]] std::string_view unfinished() const { return {buffer_.get() + start_, end_ - start_}; }
+    /// Whether the input has been read to its end.
+    [[nodiscard]] bool exhausted() const { return exhausted_; }
+    [[nodiscard]] const Input& input() const { return input_; }
+    [[nodiscard]] char terminator() const { return ending_ == Ending::newline ? '\n' : '\0'; }
+
+    /// The line just returned, exactly as it was read and with its ending.
+    [[nodiscard]] std::string_view raw_line() const { return raw_line_; }
     /// The line just returned, with any carriage return that ended it.
     [[nodiscard]] std::string_view line_with_carriage_return() const;
     /// The line just returned, followed by a NUL, for a parser that works in place.
@@ -90,6 +107,8 @@ private:
     std::size_t searched_ = 0;  // no ending lies between start_ and here
     std::size_t end_ = 0;
     bool exhausted_ = false;
+    bool stopped_ = false;
+    std::string_view raw_line_;
     std::span<char> line_;
     std::uint64_t number_ = 0;
 };

@@ -3,11 +3,18 @@
 #include <fmt/format.h>
 
 #include "libqm/base/error.h"
+#include "libqm/base/names.h"
+#include "tools/common/output.h"
 
 namespace qm::cli {
 
-LineFeed::LineFeed(Putter& putter, LineReader lines, std::function<void()> after_pause)
-    : putter_(putter), lines_(std::move(lines)) {
+std::size_t LineFeed::commit_weight() {
+    return PutOptions{}.commit_weight / (Input{}.is_pipe() ? 2 : 1);
+}
+
+LineFeed::LineFeed(const Home& home, Putter& putter, LineReader lines, std::function<void()> after_pause)
+    : home_(home), putter_(putter), lines_(std::move(lines)) {
+    if (lines_.input().is_pipe()) unstored_.emplace(home, lines_.terminator());
     lines_.on_pause([this, after_pause = std::move(after_pause)] {
         putter_.flush();
         after_pause();
@@ -15,13 +22,15 @@ LineFeed::LineFeed(Putter& putter, LineReader lines, std::function<void()> after
 }
 
 void LineFeed::put_bodies(EmptyLine empty_line) {
+    putter_.check_destination();
     lines_.limit(putter_.size_limit(), [this](std::size_t length) { putter_.refuse_oversized(length); });
     putter_.overlap([&] {
         while (const auto line = lines_.next()) {
             if (line->empty() && empty_line == EmptyLine::end) return;
             if (line->empty() && empty_line == EmptyLine::skipped) {
-                skip_line();
+                next_starts_on(lines_.number() + 1);
             } else {
+                keep(lines_.raw_line());
                 putter_.add(*line);
                 ++added_;
             }
@@ -30,48 +39,99 @@ void LineFeed::put_bodies(EmptyLine empty_line) {
 }
 
 void LineFeed::put_json(MessageJsonReader& reader) {
+    putter_.check_destination();
     lines_.limit(MessageJsonReader::longest_line(putter_.size_limit()),
                  [this](std::size_t length) { putter_.refuse_oversized(length); });
-    const auto parse = [&] {
+    JsonRecords& objects = objects_.emplace(lines_);
+    const auto parse = [&](std::span<char> object) {
         try {
-            return reader.read(lines_.writable_line());
+            return reader.read(object);
         } catch (const Error& error) {
             putter_.flush();
-            throw Error(Exit::refused, fmt::format("{}: {}", lines_.place(), error.what()), error.cure());
+            throw Error(
+                Exit::refused,
+                fmt::format("line {} of {}: {}", objects.first_line(), lines_.input().name(), error.what()),
+                error.cure());
         }
     };
     putter_.overlap([&] {
-        while (const auto line = lines_.next()) {
-            if (line->find_first_not_of(" \t") == std::string_view::npos) {
-                skip_line();
-                continue;
-            }
-            const Message message = parse();
+        while (const auto object = objects.next()) {
+            keep({object->data(), object->size()}, "\n");
+            next_starts_on(objects.first_line());
+            const Message message = parse(*object);
             putter_.describe(message.descriptor, message.id);
             putter_.add(message.body);
             ++added_;
+            next_starts_on(objects.following_line());
         }
     });
+    if (!objects.in_array()) return;
+    putter_.flush();
+    throw Error{Exit::refused, fmt::format("{} ends inside an array", lines_.input().name()),
+                "Check that its writer finished."};
 }
 
-void LineFeed::skip_line() {
+void LineFeed::keep(std::string_view record, std::string_view ending) {
+    if (!unstored_) return;
+    // It is kept even if the commit that makes room for it fails.
+    std::exception_ptr failure;
+    if (const std::size_t length = record.size() + ending.size(); !unstored_->has_room_for(length)) {
+        unstored_->forget(putter_.stored());
+        try {
+            if (!unstored_->has_room_for(length)) putter_.flush();
+        } catch (const std::exception&) {
+            failure = std::current_exception();
+            unstored_->keep_in_memory();
+        }
+        unstored_->forget(putter_.stored());
+    }
+    unstored_->add(record, ending);
+    if (failure) std::rethrow_exception(failure);
+}
+
+void LineFeed::next_starts_on(std::uint64_t line) {
     // An atomic put stores nothing until its end, and needs only the first entry.
     constexpr std::size_t max_entries = 1 << 18;
-    if (skipped_.size() == max_entries) putter_.flush();
-    while (skipped_.size() > 1 && skipped_[1].messages <= putter_.stored()) skipped_.pop_front();
-    if (skipped_.back().messages != added_) {
-        if (skipped_.size() > max_entries) return;
-        skipped_.push_back({added_, skipped_.back().lines});
-    }
-    ++skipped_.back().lines;
+    if (Start& last = starts_.back(); last.message == added_) last.line = line;
+    if (starts_.back().line + (added_ - starts_.back().message) == line) return;
+    if (starts_.size() == max_entries) putter_.flush();
+    while (starts_.size() > 1 && starts_[1].message <= putter_.stored()) starts_.pop_front();
+    if (starts_.size() <= max_entries) starts_.push_back({added_, line});
 }
 
 std::uint64_t LineFeed::first_unstored_line() const {
     const std::uint64_t stored = putter_.stored();
-    std::uint64_t lines = 0;
-    for (const Skipped& entry : skipped_)
-        if (entry.messages <= stored) lines = entry.lines;
-    return stored + lines + 1;
+    std::uint64_t line = 1;
+    for (const Start& start : starts_)
+        if (start.message <= stored) line = start.line + (stored - start.message);
+    return line;
+}
+
+void LineFeed::rescue(std::string_view command_line) {
+    if (!unstored_) return;
+    attempt_rescue([&] {
+        lines_.stop();
+        unstored_->forget(putter_.stored());
+        unstored_->keep_in_memory();
+        std::string unfinished;
+        if (objects_) {
+            while (const auto object = objects_->next())
+                unstored_->add({object->data(), object->size()}, "\n");
+            unfinished = objects_->unfinished();
+        } else {
+            while (lines_.next()) unstored_->add(lines_.raw_line());
+        }
+        if (const auto path = unstored_->save(putter_.stored(), objects_ ? ".json" : ".txt"))
+            note(fmt::format("saved what was read and not stored{}. To put it:\n  {} < {}",
+                             lines_.exhausted() ? "" : ", and read no further", command_line,
+                             shell_quoted(path->native())));
+
+        if (unfinished.empty() && lines_.unfinished().empty()) return;
+        UnstoredInput start{home_, lines_.terminator()};
+        start.add(unfinished, lines_.unfinished());
+        note(fmt::format("the start of a message whose end was not read is in {}",
+                         start.save(0, ".part").value().native()));
+    });
 }
 
 }  // namespace qm::cli

@@ -1,44 +1,56 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 
 #include "libqm/messages/put.h"
 #include "tools/common/input.h"
+#include "tools/common/json_records.h"
 #include "tools/common/message_json_reader.h"
+#include "tools/common/rescue.h"
 
 namespace qm::cli {
 
-/// Puts one message for each line of an input. It commits whenever the input pauses, and before it throws
-/// for a bad line, so that the messages before the fault are stored unless the put is atomic.
+/// Puts one message for each line or JSON object of an input. It commits whenever the input pauses, and
+/// before it throws for a bad line, so that the messages before the fault are stored unless the put is
+/// atomic.
 class LineFeed {
 public:
     enum class EmptyLine { skipped, message, end };
 
+    /// For `PutOptions::commit_weight`: a copy is kept of what comes through a pipe, so less may gather.
+    static std::size_t commit_weight();
+
     /// `after_pause` is called after the commit that a pause brings about.
-    LineFeed(Putter& putter, LineReader lines, std::function<void()> after_pause);
+    LineFeed(const Home& home, Putter& putter, LineReader lines, std::function<void()> after_pause);
 
     /// Each line is a body.
     void put_bodies(EmptyLine empty_line);
-    /// Each line that is not blank is a message in JSON.
+    /// Each object is a message.
     void put_json(MessageJsonReader& reader);
 
-    /// The line from which to go on after a failure: no message from it or after it is stored.
+    /// The line from which to go on after a failure: no message that begins after it is stored.
     [[nodiscard]] std::uint64_t first_unstored_line() const;
+    /// After a failure: saves what has been read from a pipe and is not stored, and says how to put it with
+    /// `command_line`.
+    void rescue(std::string_view command_line);
 
 private:
-    /// By the time that `messages` had been added, `lines` had been skipped in all.
-    struct Skipped {
-        std::uint64_t messages = 0;
-        std::uint64_t lines = 0;
+    /// The message with this number, from 0, begins on this line, and those after it on a line each.
+    struct Start {
+        std::uint64_t message = 0;
+        std::uint64_t line = 1;
     };
 
-    void skip_line();
+    void next_starts_on(std::uint64_t line);
+    void keep(std::string_view record, std::string_view ending = {});
 
+    Home home_;
     Putter& putter_;
     LineReader lines_;
+    std::optional<JsonRecords> objects_;
+    std::optional<UnstoredInput> unstored_;
     std::uint64_t added_ = 0;
-    std::deque<Skipped> skipped_{{}};
+    std::deque<Start> starts_{{}};
 };
 
 }  // namespace qm::cli

@@ -12,6 +12,7 @@
 #include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
+#include "tools/common/rescue.h"
 #include "tools/common/terminal.h"
 #include "tools/common/values.h"
 
@@ -34,6 +35,10 @@ Sample::Sample(Command& command, Wording wording)
         .exits(10, "The manager is unknown (2058). Any other failure likewise gives its reason modulo 256")
         .exits(99, "An argument is missing or wrong")
         .usage_status(99);
+}
+
+std::string Sample::command_line() const {
+    return (input_ ? "MQSAMP_USER_ID= " : "") + command_line_of(arguments_of(argv_));
 }
 
 LineReader Sample::take_input() {

@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] const std::string& object() const { return object_; }
     [[nodiscard]] const std::string& manager_name() const { return manager_; }
+    /// The shell line that runs it again, and asks for no password.
+    [[nodiscard]] std::string command_line() const;
     /// Standard input, after any password.
     [[nodiscard]] LineReader take_input();
     /// Prints a line that IBM's sample prints once it has connected. A manager that was ended shows only at
@@ -55,6 +57,9 @@ public:
     /// Hands the rest of the run to the program's twin, which can convert character sets and repeats no line.
     [[noreturn]] static void continue_in_twin(char** argv);
 
+    /// Keeps the program's arguments for `command_line`.
+    void note_arguments(char** argv) { argv_ = argv; }
+
     /// Connects, runs `work` between the opening and closing lines, and returns the exit status.
     int run(const std::function<void(Manager&)>& work);
 
@@ -62,6 +67,7 @@ private:
     void skip_password();
 
     Wording wording_;
+    char** argv_ = nullptr;
     std::string object_, manager_, held_back_;
     Call call_ = Call::open;
     bool continued_;

@@ -12,7 +12,7 @@ void put_sample_input(Sample& sample, Manager& manager, Putter& putter, const Fo
     PublishWarnings warnings;
     const bool typed = is_terminal(Stream::input);
     if (typed) flush();
-    LineFeed feed{putter, sample.take_input(), [&] {
+    LineFeed feed{manager.home(), putter, sample.take_input(), [&] {
                       warnings.meanwhile(putter.publications());
                       forwarding.run_meanwhile(manager);
                   }};
@@ -22,6 +22,7 @@ void put_sample_input(Sample& sample, Manager& manager, Putter& putter, const Fo
     } catch (const std::exception&) {
         note(fmt::format("stored {}; go on from line {}", counted(putter.stored(), "message"),
                          feed.first_unstored_line()));
+        feed.rescue(sample.command_line());
         warnings.finally(putter.publications());
         forwarding.run_meanwhile(manager);
         throw;
