@@ -4,6 +4,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/define/subscribing.h"
+#include "libqm/delivery/copy.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
@@ -48,9 +49,7 @@ void check_topic(Transaction& tx, const Object& topic, const Object* before) {
 }
 
 void check_subscription(Transaction& tx, const Object& subscription, const Object* before) {
-    insist(!is_given(subscription, "SELECTOR"),
-           "a SELECTOR is not supported, and ignoring it would deliver the wrong messages",
-           "Leave it out, and select when reading: qmget --property NAME=VALUE");
+    selector_of(subscription);
     if (subscription.name == "SYSTEM.DEFAULT.SUB") return;
     insist(is_given(subscription, "TOPICSTR") || is_given(subscription, "TOPICOBJ"),
            "a subscription needs a TOPICSTR or a TOPICOBJ");

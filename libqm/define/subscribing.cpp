@@ -91,6 +91,7 @@ void check_subscribing(Transaction& tx, const Object& subscription, const Object
 }
 
 void enrol_subscription(Transaction& tx, Object& subscription) {
+    subscription.set("SELTYPE", selector_of(subscription) ? "STANDARD" : "NONE");
     if (is_pattern(subscription)) return;
     const auto before = tx.find<SubscriptionState>(subscription.name);
 

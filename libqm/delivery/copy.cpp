@@ -10,9 +10,10 @@ namespace qm {
 namespace {
 
 /// Sets one of the properties that IBM MQ adds to a copy. An empty value leaves it out.
-void set_copy_property(Descriptor& descriptor, std::string_view name, std::string_view value) {
+void set_copy_property(Descriptor& descriptor, std::string_view name, std::string_view value,
+                       PropertyType type = PropertyType::text) {
     std::erase_if(descriptor.properties, [&](const Property& property) { return property.name == name; });
-    if (!value.empty()) descriptor.properties.push_back({std::string{name}, std::string{value}});
+    if (!value.empty()) descriptor.properties.push_back({std::string{name}, std::string{value}, type});
 }
 
 void describe_copy(Descriptor& descriptor, const Copy& copy) {
@@ -30,7 +31,7 @@ void describe_copy(Descriptor& descriptor, const Copy& copy) {
         descriptor.priority = static_cast<std::int32_t>(subscription.number("PUBPRTY"));
     if (subscription.is("PSPROP", "NONE")) return;
     set_copy_property(descriptor, "MQTopicString", publication.topic);
-    set_copy_property(descriptor, "MQIsRetained", copy.retained ? "true" : "");
+    set_copy_property(descriptor, "MQIsRetained", copy.retained ? "true" : "", PropertyType::boolean);
     set_copy_property(descriptor, "MQSubUserData", subscription.text("USERDATA"));
 }
 
@@ -44,7 +45,14 @@ bool is_durable(const Object& subscription) {
     return subscription.is("DURABLE", "YES");
 }
 
+std::optional<Selector> selector_of(const Object& subscription) {
+    const std::string_view text = subscription.text("SELECTOR");
+    if (text.find_first_not_of(' ') == std::string_view::npos) return std::nullopt;
+    return Selector{text, Selector::Typing::strict};
+}
+
 Copy::Result Copy::send(Transaction& tx, Delivery& delivery, Batch batch) const {
+    if (batch.empty()) return {};
     const Address destination = destination_of(subscription);
     describe_copy(batch.descriptor, *this);
     batch.number_from(tx.new_ids(batch.slots().span()));

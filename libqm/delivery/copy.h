@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libqm/delivery/delivery.h"
+#include "libqm/selector/selector.h"
 
 // One subscriber's copy of some publications.
 
@@ -8,6 +9,8 @@ namespace qm {
 
 Address destination_of(const Object& subscription);
 bool is_durable(const Object& subscription);
+/// Nothing if its SELECTOR is blank. Throws Error (2459).
+std::optional<Selector> selector_of(const Object& subscription);
 
 /// Publications on their way to one subscriber.
 struct Copy {

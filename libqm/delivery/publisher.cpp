@@ -9,6 +9,7 @@
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/queues/filter.h"
 #include "libqm/state/task.h"
 
 namespace qm {
@@ -46,9 +47,11 @@ std::shared_ptr<Publisher> Publisher::start(Transaction& tx) {
 const Publisher::Audience& Publisher::audience(std::string_view topic) {
     if (const auto known = audiences_.find(topic); known != audiences_.end()) return known->second;
     Audience found{Lineage{tx_, topic}};
-    for (const Object& subscription : subscriptions_to(tx_, topic, found.lineage.highest_root()))
-        found.subscriptions.push_back(
-            &subscriptions_.try_emplace(subscription.name, subscription).first->second);
+    for (const Object& subscription : subscriptions_to(tx_, topic, found.lineage.highest_root())) {
+        const auto [known, added] = subscribers_.try_emplace(subscription.name);
+        if (added) known->second = {subscription, selector_of(subscription)};
+        found.subscribers.push_back(&known->second);
+    }
     for (const Object& defined : found.lineage.topics()) {
         if (!Log::is_kept_for(defined)) continue;
         found.logs.push_back(&logs_.try_emplace(defined.name, tx_, defined).first->second);
@@ -57,29 +60,32 @@ const Publisher::Audience& Publisher::audience(std::string_view topic) {
     return audiences_.emplace(topic, std::move(found)).first->second;
 }
 
-std::optional<Error> Publisher::barrier(const Audience& audience, const Publication& publication) const {
-    if (const Object& topic = audience.lineage.giver("PUB"); topic.is("PUB", "DISABLED"))
-        return Error{Reason::put_inhibited,
-                     fmt::format("publishing to topic {} on {} is inhibited", topic.name, tx_.manager_name()),
-                     alter_line(tx_.manager_name(), topic, "PUB(ENABLED)")};
-    if (publication.needs_receiver && !publication.retain && !audience.keeps &&
-        audience.subscriptions.empty())
-        return Error{Reason::no_subs_matched,
-                     fmt::format("nobody on {} receives or keeps publications on '{}'", tx_.manager_name(),
-                                 printable(publication.topic))};
-    return std::nullopt;
+Publisher::Shares Publisher::share_out(const Audience& audience, Batch& batch) {
+    Shares shares;
+    if (!audience.keeps && !batch.descriptor.publication.retain) shares.unheard = batch.slots();
+    for (const Subscriber* subscriber : audience.subscribers) {
+        storage::Bitmap slots =
+            subscriber->selector ? selected_by(tx_, *subscriber->selector, batch) : batch.slots();
+        shares.unheard -= slots;
+        if (!slots.empty()) shares.selected.emplace_back(&subscriber->subscription, std::move(slots));
+    }
+    return shares;
 }
 
 /// Why the batch as a whole cannot be published, if it cannot.
-std::optional<Error> Publisher::rehearse(Delivery& delivery, const Audience& audience, const Batch& batch) {
+std::optional<Error> Publisher::rehearse(Delivery& delivery, const Audience& audience, const Shares& shares,
+                                         const Batch& batch) {
     std::optional<Error> failure;
     std::optional<Error> last_refusal;
-    bool all_arrive_somewhere = audience.keeps || audience.subscriptions.empty();
+    storage::Bitmap nowhere = batch.slots();
     delivery.rehearse([&] {
-        for (const Object* subscription : audience.subscriptions) {
-            PublishTally amiss = copy_for(*subscription, audience.lineage).send(tx_, delivery, batch).amiss;
-            all_arrive_somewhere = all_arrive_somewhere || amiss.skipped == 0;
-            if (amiss.skipped == 0) continue;
+        for (const auto& [subscription, slots] : shares.selected) {
+            PublishTally amiss =
+                copy_for(*subscription, audience.lineage).send(tx_, delivery, batch.only(slots)).amiss;
+            if (amiss.skipped == 0) {
+                nowhere -= slots;
+                continue;
+            }
             last_refusal = std::move(amiss.refusal);
             if (!must_receive(*subscription, audience.lineage, batch.descriptor)) continue;
             failure = last_refusal;
@@ -87,21 +93,47 @@ std::optional<Error> Publisher::rehearse(Delivery& delivery, const Audience& aud
         }
     });
     const Publication& publication = batch.descriptor.publication;
-    return !failure && publication.needs_receiver && !publication.retain && !all_arrive_somewhere
-               ? last_refusal
-               : failure;
+    const bool needs_copy = publication.needs_receiver && !publication.retain && !audience.keeps;
+    return !failure && needs_copy && !nowhere.empty() ? last_refusal : failure;
+}
+
+Outcome Publisher::admit(Delivery& delivery, const Audience& audience, const Shares& shares,
+                         const Batch& batch) {
+    const Publication& publication = batch.descriptor.publication;
+    if (const Object& topic = audience.lineage.giver("PUB"); topic.is("PUB", "DISABLED"))
+        return {
+            0, batch.size(),
+            Error{Reason::put_inhibited,
+                  fmt::format("publishing to topic {} on {} is inhibited", topic.name, tx_.manager_name()),
+                  alter_line(tx_.manager_name(), topic, "PUB(ENABLED)")}};
+    if (!publication.needs_receiver || shares.unheard.empty())
+        return admit_copies(delivery, audience, shares, batch);
+
+    const storage::Slot first_unheard = shares.unheard.find(0);
+    Outcome outcome =
+        admit_copies(delivery, audience, shares, batch.only(storage::Bitmap::range(0, first_unheard)));
+    if (outcome.refusal) return outcome;
+    for (storage::Slot slot = first_unheard; shares.unheard.has(slot); slot = batch.slots().find(slot + 1))
+        ++outcome.refused;
+    outcome.refusal =
+        Error{Reason::no_subs_matched,
+              fmt::format("nobody on {} {} '{}'", tx_.manager_name(),
+                          audience.subscribers.empty() ? "receives or keeps publications on"
+                                                       : "has a SELECTOR for this publication on",
+                          printable(publication.topic))};
+    return outcome;
 }
 
 /// Subscribers may share a queue, and do share the dead-letter queue, so the longest run that fits is found
 /// by trying.
-Outcome Publisher::admit(Delivery& delivery, const Audience& audience, const Batch& batch) {
+Outcome Publisher::admit_copies(Delivery& delivery, const Audience& audience, const Shares& shares,
+                                const Batch& batch) {
     const std::size_t count = batch.size();
-    if (auto error = barrier(audience, batch.descriptor.publication)) return {0, count, std::move(error)};
-    std::optional<Error> cause = rehearse(delivery, audience, batch);
+    std::optional<Error> cause = rehearse(delivery, audience, shares, batch);
     if (!cause) return {count};
     std::size_t fits = 0;
     for (std::size_t fails = count, tried = 1; fits + 1 < fails; tried = (fits + fails) / 2) {
-        if (auto error = rehearse(delivery, audience, batch.first(tried))) {
+        if (auto error = rehearse(delivery, audience, shares, batch.first(tried))) {
             cause = std::move(error);
             fails = tried;
         } else {
@@ -129,18 +161,19 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
     batch.descriptor.recovery.retried_on.clear();  // A retry ends here, and its copies are not pending.
 
     const Audience& listeners = audience(topic);
-    Outcome outcome = admit(delivery, listeners, batch);
+    const Shares shares = share_out(listeners, batch);
+    Outcome outcome = admit(delivery, listeners, shares, batch);
     if (outcome.accepted == 0) return outcome;
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
-    for (const Object* subscription : listeners.subscriptions) {
-        const Copy::Result sent = copy_for(*subscription, listeners.lineage, hops).send(tx_, delivery, batch);
+    for (const auto& [subscription, slots] : shares.selected) {
+        const Copy::Result sent =
+            copy_for(*subscription, listeners.lineage, hops).send(tx_, delivery, batch.only(slots));
         received_[subscription] += sent.received;
         tally.add(sent.amiss);
     }
     for (Log* log : listeners.logs) log->append(batch);
     if (publication.retain) retain(tx_, batch);
-    if (!publication.retain && !listeners.keeps && listeners.subscriptions.empty())
-        tally.unheard += outcome.accepted;
+    if (!shares.unheard.empty()) tally.unheard += batch.only(shares.unheard).size();
     return outcome;
 }
 

@@ -5,6 +5,7 @@
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/log.h"
 #include "libqm/routing/lineage.h"
+#include "libqm/selector/selector.h"
 
 namespace qm {
 
@@ -22,25 +23,40 @@ public:
                     PublishTally& tally);
 
 private:
+    struct Subscriber {
+        Object subscription;
+        std::optional<Selector> selector;
+    };
+
     /// Who gets the publications on one topic string.
     struct Audience {
         Lineage lineage;
-        std::vector<const Object*> subscriptions;
+        std::vector<const Subscriber*> subscribers;
         std::vector<Log*> logs;
         /// Whether one of the logs would still hold a publication after the commit.
         bool keeps = false;
     };
 
+    /// What the audience's selectors make of a batch.
+    struct Shares {
+        /// Those that select any of it, and what they select.
+        std::vector<std::pair<const Object*, storage::Bitmap>> selected;
+        /// What nobody would receive or keep.
+        storage::Bitmap unheard;
+    };
+
     const Audience& audience(std::string_view topic);
-    [[nodiscard]] std::optional<Error> barrier(const Audience& audience,
-                                               const Publication& publication) const;
-    std::optional<Error> rehearse(Delivery& delivery, const Audience& audience, const Batch& batch);
-    Outcome admit(Delivery& delivery, const Audience& audience, const Batch& batch);
+    Shares share_out(const Audience& audience, Batch& batch);
+    std::optional<Error> rehearse(Delivery& delivery, const Audience& audience, const Shares& shares,
+                                  const Batch& batch);
+    Outcome admit(Delivery& delivery, const Audience& audience, const Shares& shares, const Batch& batch);
+    Outcome admit_copies(Delivery& delivery, const Audience& audience, const Shares& shares,
+                         const Batch& batch);
     void settle();
 
     Transaction& tx_;
     std::map<std::string, Audience, std::less<>> audiences_;
-    std::map<std::string, Object> subscriptions_;
+    std::map<std::string, Subscriber> subscribers_;
     std::map<std::string, Log> logs_;
     std::map<const Object*, std::uint64_t> received_;
 };

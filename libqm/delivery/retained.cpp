@@ -1,6 +1,7 @@
 #include "libqm/delivery/retained.h"
 
 #include "libqm/delivery/copy.h"
+#include "libqm/queues/filter.h"
 #include "libqm/routing/lineage.h"
 
 namespace qm {
@@ -50,12 +51,14 @@ void clear_retained(Transaction& tx, std::string_view topic) {
 
 std::uint64_t send_retained(Transaction& tx, const Object& subscription, const TopicFilter& filter) {
     Delivery delivery{tx};
+    const auto selector = selector_of(subscription);
     std::uint64_t received = 0;
     for (const std::string& topic : retained_topics(tx, filter)) {
         const Lineage lineage{tx, topic};
         if (filter.root().size() < lineage.highest_root().size()) continue;
         const Copy copy{subscription, lineage.uses_dead_letter_queue(), true};
-        if (auto kept = retained_publication(tx, topic))
+        auto kept = retained_publication(tx, topic);
+        if (kept && (!selector || !selected_by(tx, *selector, *kept).empty()))
             received += copy.send(tx, delivery, std::move(*kept)).received;
     }
     return received;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "libqm/formats/charset.h"
+#include "libqm/headers/charset.h"
 #include "libqm/queues/message.h"
 
 namespace qm {
@@ -22,7 +22,6 @@ public:
     Message readable(const Message& message);
 
 private:
-    void lift_properties(std::string_view& body);
     Message finish(const Message& original, std::string_view body);
 
     Charset target_;

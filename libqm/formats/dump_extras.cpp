@@ -4,7 +4,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
-#include "libqm/formats/rfh2.h"
+#include "libqm/headers/rfh2.h"
 #include "storage/codec.h"
 
 namespace qm::ibm {

@@ -1,18 +1,14 @@
 #include "libqm/formats/ibm_message.h"
 
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "libqm/base/text.h"
-#include "libqm/formats/rfh2.h"
+#include "libqm/base/stamp.h"
+#include "libqm/headers/rfh2.h"
 
 namespace qm::ibm {
 namespace {
 
 using Tenths = std::chrono::duration<std::int64_t, std::deci>;
-using Hundredths = std::chrono::duration<std::int64_t, std::centi>;
 
 constexpr std::int32_t persistence_as_queue = 2;
 constexpr std::int32_t persistence_as_parent = -1;
@@ -34,31 +30,6 @@ constexpr std::size_t descriptor = 104;
 /// A date and the time that follows it: YYYYMMDDHHMMSSth, in UTC.
 constexpr Field stamp_at(Field date) {
     return {date.offset, 16};
-}
-
-std::optional<Time> parse_stamp(std::string_view stamp) {
-    using namespace std::chrono;
-    if (stamp.size() != 16 ||
-        !std::ranges::all_of(stamp, [](char digit) { return digit >= '0' && digit <= '9'; }))
-        return std::nullopt;
-    const auto part = [&](std::size_t at, std::size_t size = 2) {
-        return static_cast<int>(*parse_integer(stamp.substr(at, size)));
-    };
-    const auto date = year{part(0, 4)} / part(4) / part(6);
-    if (!date.ok() || part(8) > 23 || part(10) > 59 || part(12) > 59) return std::nullopt;
-    return sys_days{date} + hours{part(8)} + minutes{part(10)} + seconds{part(12)} + Hundredths{part(14)};
-}
-
-std::string format_stamp(Time time) {
-    using namespace std::chrono;
-    if (time == Time{}) return {};
-    const year_month_day date{floor<days>(time)};
-    const hh_mm_ss clock{floor<Hundredths>(time - floor<days>(time))};
-    const std::int64_t day_digits =
-        int{date.year()} * 10000 + static_cast<int>(unsigned{date.month()} * 100 + unsigned{date.day()});
-    const std::int64_t time_digits = clock.hours().count() * 1000000 + clock.minutes().count() * 10000 +
-                                     clock.seconds().count() * 100 + clock.subseconds().count();
-    return fmt::format(FMT_COMPILE("{:016}"), day_digits * 100'000'000 + time_digits);
 }
 
 /// A structure in the chain. One that was loaded is changed only where it no longer says the right thing.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/formats/structure.h"
+#include "libqm/headers/structure.h"
 #include "libqm/queues/message.h"
 
 // qmkit keeps a message's headers in its descriptor. IBM MQ chains them in front of the body, each described

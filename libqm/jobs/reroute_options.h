@@ -101,6 +101,7 @@ struct StoredSelection : Selection {
         field(9, &StoredSelection::reason);
         field(10, &StoredSelection::destination);
         field(11, &StoredSelection::limit);
+        field(12, &StoredSelection::where);
     }
 };
 

@@ -22,7 +22,7 @@ const Attribute& attribute_of_type(ObjectType type, std::string_view name) {
 }  // namespace
 
 std::string_view Object::text(std::string_view attribute) const {
-    for (const Property& given : attributes)
+    for (const Setting& given : attributes)
         if (given.name == attribute) return given.value;
     return attribute_of_type(type, attribute).initial;
 }
@@ -38,7 +38,7 @@ std::vector<std::string> Object::items(std::string_view attribute) const {
 void Object::set(std::string_view attribute, std::string_view value) {
     const Attribute& row = attribute_of_type(type, attribute);
     std::string canonical = canonical_value(row, value);
-    auto place = std::ranges::lower_bound(attributes, row.name, {}, &Property::name);
+    auto place = std::ranges::lower_bound(attributes, row.name, {}, &Setting::name);
     if (place != attributes.end() && place->name == row.name) place = attributes.erase(place);
     if (canonical != row.initial) attributes.insert(place, {std::string{row.name}, std::move(canonical)});
 }

@@ -57,12 +57,24 @@ enum class ObjectType {
 
 ObjectClass class_of(ObjectType type);
 
+/// The value that an attribute has been given.
+struct Setting {
+    std::string name;
+    std::string value;
+
+    bool operator==(const Setting&) const = default;
+    static void fields(auto& field) {
+        field(1, &Setting::name);
+        field(2, &Setting::value);
+    }
+};
+
 /// A definition. Attributes are named as in MQSC, and asking for one that the type lacks is a logic error.
 struct Object {
     ObjectType type = ObjectType::manager;
     std::string name;
     /// Only the attributes that differ from the attribute table's defaults, by name.
-    std::vector<Property> attributes;
+    std::vector<Setting> attributes;
     Time created;
     Time altered;
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "libqm/base/error.h"
+#include "libqm/headers/rfh2.h"
+
 namespace qm {
 namespace {
 
@@ -18,7 +21,46 @@ bool failed_for(const Descriptor& descriptor, Reason wanted) {
     return matches(descriptor.dead_letter) || matches(descriptor.recovery.last_refusal);
 }
 
+/// Whether the test holds once the properties of any MQRFH2 in the body have joined the descriptor's.
+bool holds_with_header(Descriptor descriptor, const MessageId& id, std::string_view body, const auto& test) {
+    try {
+        ibm::lift_properties(descriptor, body);
+    } catch (const Error&) {
+        // What cannot be read as a header is only part of the body.
+    }
+    return test(descriptor, id);
+}
+
+/// The batch's messages that pass a test of their properties.
+storage::Bitmap slots_where(Transaction& tx, Batch& batch, bool reads_id, const auto& test) {
+    const bool in_bodies = batch.descriptor.format == ibm::rfh2_format;
+    if (!in_bodies && !reads_id)
+        return test(batch.descriptor, batch.id(0)) ? batch.slots() : storage::Bitmap{};
+    if (in_bodies && !batch.empty()) tx.store().load(batch);
+    storage::Bitmap passing;
+    for (const storage::Slot slot : batch.slots())
+        if (in_bodies ? holds_with_header(batch.descriptor, batch.id(slot), batch.body(slot), test)
+                      : test(batch.descriptor, batch.id(slot)))
+            passing.add(slot);
+    return passing;
+}
+
+bool has_all(const Descriptor& descriptor, const std::vector<Property>& properties) {
+    return std::ranges::all_of(properties, [&](const Property& wanted) {
+        return std::ranges::any_of(descriptor.properties, [&](const Property& property) {
+            return property.name == wanted.name && property.value == wanted.value;
+        });
+    });
+}
+
 }  // namespace
+
+storage::Bitmap selected_by(Transaction& tx, const Selector& selector, Batch& batch) {
+    return slots_where(tx, batch, selector.reads_id(),
+                       [&](const Descriptor& descriptor, const MessageId& id) {
+                           return selector.matches(descriptor, id, tx.now());
+                       });
+}
 
 bool is_selected_by(const Address& destination, const Address& wanted) {
     return destination.queue == wanted.queue &&
@@ -26,18 +68,24 @@ bool is_selected_by(const Address& destination, const Address& wanted) {
 }
 
 bool Selection::filters() const {
-    return ids || correl_id || !contains.empty() || !match.empty() || !properties.empty() || older_than ||
-           newer_than || reason || destination || range || descriptor_test || message_test;
+    return ids || correl_id || !contains.empty() || !match.empty() || !properties.empty() || !where.empty() ||
+           older_than || newer_than || reason || destination || range || descriptor_test || message_test;
 }
 
 Filter::Filter(Selection selection) : selection_(std::move(selection)) {
     if (selection_.ids) std::ranges::sort(*selection_.ids);
     for (const std::string& expression : selection_.match) patterns_.emplace_back(expression);
+    for (const std::string& text : selection_.where) selectors_.emplace_back(text, selection_.typing);
 }
 
 void Filter::apply(Transaction& tx, Batch& batch) const {
     if (!passes(batch.descriptor, tx.now())) return batch.keep({});
     if (selection_.ids) batch.keep(slots_with_ids(batch));
+    if (!selection_.properties.empty())
+        batch.keep(slots_where(tx, batch, false, [&](const Descriptor& descriptor, const MessageId& /*id*/) {
+            return has_all(descriptor, selection_.properties);
+        }));
+    for (const Selector& selector : selectors_) batch.keep(selected_by(tx, selector, batch));
     if (batch.empty() || (selection_.contains.empty() && patterns_.empty() && !selection_.message_test))
         return;
     tx.store().load(batch);
@@ -55,8 +103,6 @@ bool Filter::passes(const Descriptor& descriptor, Time now) const {
     if (wanted.newer_than && age >= *wanted.newer_than) return false;
     if (wanted.reason && !failed_for(descriptor, *wanted.reason)) return false;
     if (wanted.destination && !is_bound_for(descriptor, *wanted.destination)) return false;
-    for (const Property& property : wanted.properties)
-        if (std::ranges::find(descriptor.properties, property) == descriptor.properties.end()) return false;
     return !wanted.descriptor_test || wanted.descriptor_test(descriptor);
 }
 

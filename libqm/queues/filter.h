@@ -9,10 +9,14 @@ namespace qm {
 /// Whether a header's destination is the one that `Selection::destination` asks for.
 bool is_selected_by(const Address& destination, const Address& wanted);
 
+/// Which of the batch's messages a selector is true of. It is judged once, unless it names their ids or their
+/// bodies start with an MQRFH2, whose properties count too.
+storage::Bitmap selected_by(Transaction& tx, const Selector& selector, Batch& batch);
+
 /// A selection's tests, made ready to apply. Its range and limit belong to `Scan`.
 class Filter {
 public:
-    /// Throws Error (usage) for a malformed regular expression.
+    /// Throws Error (usage) for a malformed regular expression or selector.
     explicit Filter(Selection selection);
 
     [[nodiscard]] const Selection& selection() const { return selection_; }
@@ -26,6 +30,7 @@ private:
 
     Selection selection_;
     std::vector<Pattern> patterns_;
+    std::vector<Selector> selectors_;
 };
 
 }  // namespace qm

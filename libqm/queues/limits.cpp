@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "libqm/base/error.h"
+#include "libqm/base/excerpt.h"
+#include "libqm/base/text.h"
 #include "libqm/queues/message.h"
 #include "storage/model/members.h"
 
@@ -40,7 +42,12 @@ void check_failure(const DeadLetter& failure) {
 
 void check_properties(const std::vector<Property>& properties) {
     std::size_t bytes = 0;
-    for (const Property& property : properties) bytes += property.name.size() + property.value.size();
+    for (const Property& property : properties) {
+        bytes += property.name.size() + property.value.size();
+        if (!is_well_formed(property))
+            throw Error{Exit::refused, fmt::format("the value of property {} is not of its type",
+                                                   printable(excerpt(property.name, 60)))};
+    }
     check_amount("properties", bytes, max_property_bytes, "bytes", "Put large values in the body.");
     check_amount("properties", properties.size(), max_properties, "values", "Put some in the body.");
 }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "storage/model/descriptor.h"
+#include "libqm/base/property.h"
 
 // What a descriptor may hold. Within these limits it stays under 1 MiB, and so fits in any packet or dump.
 
 namespace qm {
 
-inline constexpr std::size_t max_properties = 4096;
 /// A member that can name a topic, a subscription or a queue. A topic's address is a little over 10,240
 /// bytes.
 inline constexpr std::size_t longest_descriptor_name = 11 << 10;

@@ -8,6 +8,7 @@
 
 #include "libqm/base/reason.h"
 #include "libqm/queues/message.h"
+#include "libqm/selector/selector.h"
 
 namespace qm {
 
@@ -26,7 +27,11 @@ struct Selection {
     std::vector<std::string> contains;
     /// Perl-compatible regular expressions that the body matches, all of them.
     std::vector<std::string> match;
+    /// Properties with these names, and these values as text.
     std::vector<Property> properties;
+    /// Selectors that are true of the message, all of them.
+    std::vector<std::string> where;
+    Selector::Typing typing = Selector::Typing::loose;
     std::optional<Duration> older_than;
     std::optional<Duration> newer_than;
     /// The dead-letter header's reason.

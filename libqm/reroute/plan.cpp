@@ -20,7 +20,9 @@ void require_right_to_plan(Manager& manager, const RerouteRequest& request) {
     Transaction tx{manager};
     const Selection& selection = request.selection;
     require_right_to_see_reroutes(tx);
-    if (selection.contains.empty() && selection.match.empty() && selection.properties.empty()) return;
+    if (selection.contains.empty() && selection.match.empty() && selection.properties.empty() &&
+        selection.where.empty())
+        return;
     if (!holds(tx, RequiredAuthority::on_queue(request.queue, Authority::move)))
         require_rights(tx, {RequiredAuthority::on_queue(request.queue, Authority::browse)});
 }

@@ -34,7 +34,7 @@ constexpr auto rule_attributes = std::to_array<RuleAttribute>({
     {table::choice("WARN", table::no), channel_rule_types},
 });
 
-ChannelRule default_rule(std::string profile, std::string type, const std::vector<Property>& settings) {
+ChannelRule default_rule(std::string profile, std::string type, const std::vector<Setting>& settings) {
     ChannelRule rule{std::move(profile), std::move(type)};
     for (const auto& [name, value] : settings) rule.set(name, value);
     return rule;
@@ -50,7 +50,7 @@ std::vector<const Attribute*> channel_rule_attributes(std::string_view type) {
 }
 
 std::string_view ChannelRule::text(std::string_view attribute) const {
-    for (const Property& given : attributes)
+    for (const Setting& given : attributes)
         if (given.name == attribute) return given.value;
     for (const auto& row : rule_attributes)
         if (row.attribute.name == attribute && has_word(row.rule_types, type)) return row.attribute.initial;
@@ -58,7 +58,7 @@ std::string_view ChannelRule::text(std::string_view attribute) const {
 }
 
 void ChannelRule::set(std::string_view attribute, std::string_view value) {
-    std::vector<Property> updated;
+    std::vector<Setting> updated;
     for (const Attribute* row : channel_rule_attributes(type)) {
         std::string kept =
             row->name == attribute ? canonical_value(*row, value) : std::string{text(row->name)};

@@ -27,7 +27,7 @@ struct ChannelRule {
     std::string profile;
     std::string type;
     /// Those that differ from their initial values, in the order of `channel_rule_attributes`.
-    std::vector<Property> attributes;
+    std::vector<Setting> attributes;
     Time altered;
 
     /// Blank for an attribute that the type lacks.

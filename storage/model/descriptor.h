@@ -25,14 +25,33 @@ struct Address {
     }
 };
 
+/// The values are stored.
+enum class PropertyType : std::uint8_t {
+    text,
+    null,
+    boolean,
+    int8,
+    int16,
+    int32,
+    int64,
+    float32,
+    float64,
+    bytes
+};
+
+/// A message property. Its value is text whatever its type, and that is what a reader which knows no types
+/// gets: nothing for null, true or false, a number as JSON writes it or NaN, Infinity or -Infinity, and bytes
+/// in lower-case hex. libqm/base/property.h keeps it so.
 struct Property {
     std::string name;
     std::string value;
+    PropertyType type = PropertyType::text;
 
     bool operator==(const Property&) const = default;
     static void fields(auto& field) {
         field(1, &Property::name);
         field(2, &Property::value);
+        field(3, &Property::type);
     }
 };
 
@@ -151,6 +170,8 @@ struct Publication {
 /// Headers are kept here and never in the body, so `format`, `encoding` and `ccsid` always describe the body.
 struct Descriptor {
     static constexpr std::int32_t queue_default = -1;
+    /// Bits of `message_flags`.
+    static constexpr std::int32_t in_group_flag = 8, last_in_group_flag = 16;
 
     /// 0 to 9. A put replaces `queue_default` with the queue's DEFPRTY.
     std::int32_t priority = queue_default;
@@ -194,8 +215,14 @@ struct Descriptor {
     Recovery recovery;
     /// No consumer gets it before then. Not set: it is due at once.
     Time due;
+    /// Its arrival has been reported, and is not reported again if it is moved to another queue.
+    bool arrival_reported = false;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
+    [[nodiscard]] bool is_in_group() const {
+        return (message_flags & (in_group_flag | last_in_group_flag)) != 0;
+    }
+    [[nodiscard]] bool is_last_in_group() const { return (message_flags & last_in_group_flag) != 0; }
 
     bool operator==(const Descriptor&) const = default;
     static void fields(auto& field) {
@@ -231,6 +258,7 @@ struct Descriptor {
         field(30, &Descriptor::recovery);
         field(31, &Descriptor::publication);
         field(32, &Descriptor::due);
+        field(36, &Descriptor::arrival_reported);
     }
 };
 

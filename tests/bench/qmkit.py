@@ -133,6 +133,17 @@ class Qmkit(Contender):
     def get_every_second(self):
         return self.get_with("qmget Q A --all --contains ' even '", self.inputs.even_lines, self.inputs.odd_lines)
 
+    def select_described(self) -> dict[str, float]:
+        """One message of all those with properties of their own."""
+        self.put_described()
+        wanted = self.inputs.count // 2
+        options = {"property": f"--property order={wanted}", "where": f"--where order={wanted}"}
+        times = {}
+        for name, option in options.items():
+            times[name] = self.watch.typical([f"qmbrowse Q A --count {option}"] * 5)
+            expect(option, "1", run(f"qmbrowse Q A --count {option}"))
+        return times
+
     def reroute(self, queue, manager):
         self.fill("qmput Q A")
         seconds = self.watch.once(f"sh -c 'exec qmreroute run Q -m A --all --to {queue}@{manager} --yes 2>&1'")

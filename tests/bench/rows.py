@@ -57,6 +57,8 @@ ROWS = [
         ours("put_described"), peer("put_described"), 0.5, against_fastest=True),
     Row("descriptors.dump", "Put all with own descriptors, `dmpmqmsg`", ours("load_dump"), peer("put_described"), 0.5,
         against_fastest=True),
+    Row("where", "Select by `--where`, against `--property`",
+        ours("select_described", "where"), ours("select_described", "property"), 1.3),
     Row("reroute", "Reroute all locally", ours("move_all"), LOCAL_MOVE, 0.01),
     Row("transfer", "Transfer all to another manager", ours("transfer"), peer("transfer"), 0.33),
     Row("large", "A 100 MB message in and out", ours("large_in_and_out"), Figure("disk", "large_in_and_out"), 1.5),

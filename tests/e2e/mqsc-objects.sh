@@ -89,7 +89,7 @@ mqsc QM <<<"DEFINE TOPIC(T) TOPICSTR('a/b')"
 refused "topic T has the topic string" "DEFINE TOPIC(U) TOPICSTR('a/b')"
 refused "cannot be changed" "ALTER TOPIC(T) TOPICSTR('c')"
 mqsc QM <<<$'DELETE TOPIC(T)\nDEFINE TOPIC(U) TOPICSTR(\'a/b\')\nDEFINE SUB(\'my sub\') TOPICOBJ(U) DEST(A)'
-refused "SELECTOR is not supported" "DEFINE SUB(S) TOPICSTR('a') DEST(A) SELECTOR('x = 1')"
+refused "column 4 of the selector" "DEFINE SUB(S) TOPICSTR('a') DEST(A) SELECTOR('x =')"
 refused AMQ8147E "DEFINE SUB(S) TOPICOBJ(T) DEST(A)"
 id=$(shown "DIS SUB('my sub')" .SUBID)
 mqsc QM <<<"DEFINE SUB('my sub') TOPICOBJ(U) DEST(C) REPLACE"

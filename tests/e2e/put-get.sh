@@ -87,7 +87,7 @@ same "options" '[3,"R","FAR","",819,{"k":"v=w","é":"\""},"c0ffee00"]' \
 head -1 first.json | jq -r .body_base64 | base64 -d | cmp - random
 same "a header" '["MQRC_UNKNOWN_OBJECT_NAME","2030-01-01T00:00:00.000000Z",1]' \
   "$(jq -c 'select(.dead_letter) | [.dead_letter.reason_name,.dead_letter.time,.retries]' first.json)"
-same "numbers keep their spelling" '{"n":"1.50","t":"true"}' "$(tail -1 first.json | jq -c .properties)"
+has "numbers keep their spelling" '"properties":{"n":1.50,"t":true}' "$(tail -1 first.json)"
 same "--reason" dead "$(qmbrowse Q --reason MQRC_UNKNOWN_OBJECT_NAME --bodies)"
 same "--dest" dead "$(qmbrowse Q --dest X --bodies)"
 same "--older-than" bare "$(qmbrowse Q --older-than 1d --bodies)"

@@ -56,7 +56,6 @@ mqsc A <<<"ALTER TOPIC(NEWS) PUB(DISABLED) DURSUB(NO)"
 says 75 "ALTER TOPIC(NEWS) PUB(ENABLED)" publish news/sport x
 says 10 2436 show "DEFINE SUB(S) TOPICSTR('news/x') DEST(PLAIN)"
 mqsc A <<<"ALTER TOPIC(NEWS) PUB(ASPARENT) DURSUB(ASPARENT)"
-says 10 "SELECTOR is not supported" show "DEFINE SUB(S) TOPICSTR('x') DEST(PLAIN) SELECTOR('a=1')"
 says 10 "queue MISSING does not exist" show "DEFINE SUB(S) TOPICSTR('x') DEST(MISSING)"
 
 # An alias publishes, for a put, a move and a channel alike.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libqm/base/names.h"
+#include "libqm/base/property.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/rules.h"
 #include "libqm/mqsc/layout.h"
@@ -10,6 +11,7 @@
 #include "libqm/mqsc/parser.h"
 #include "libqm/mqsc/session.h"
 #include "libqm/objects/topic_string.h"
+#include "libqm/selector/selector.h"
 #include "libqm/transport/peers.h"
 #include "tests/fuzz/targets.h"
 
@@ -58,6 +60,28 @@ void rules_table(std::string_view input) {
         require(again.rules.at(0).text == rule.text && again.rules[0].matches(dead) == rule.matches(dead) &&
                     again.rules[0].forward_address(dead) == rule.forward_address(dead),
                 "a rule's standard form means the same: " + rule.text);
+    }
+}
+
+void selector_text(std::string_view input) {
+    const std::string text{input.substr(0, input.find('\n'))};
+    Descriptor message;
+    for_each_line(input.substr(text.size()), [&](std::string_view line) {
+        if (line.empty() || message.properties.size() == 3) return;
+        Property& property = message.properties.emplace_back();
+        property = {std::string(1, static_cast<char>('`' + message.properties.size())),
+                    std::string{line.substr(1)}};
+        set_type(property, static_cast<PropertyType>(line.front() % 16));
+        require(is_well_formed(property), "a value has the form of its type");
+    });
+    try {
+        for (const auto typing : {Selector::Typing::strict, Selector::Typing::loose}) {
+            const bool holds = Selector{text, typing}.matches(message, {}, {});
+            const bool fails = Selector{"NOT (" + text + ")", typing}.matches(message, {}, {});
+            require(!holds || !fails, "a selector and its negation are not both true");
+        }
+    } catch (const Error& error) {
+        require(is_plain_text(error.summary() + error.cure()), "a mistake is shown as text");
     }
 }
 

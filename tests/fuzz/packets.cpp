@@ -2,6 +2,7 @@
 
 #include "libqm/routing/resolve.h"
 #include "libqm/transport/cluster_update.h"
+#include "libqm/transport/outbound.h"
 #include "libqm/transport/peers.h"
 #include "libqm/transport/receiving.h"
 #include "tests/fuzz/targets.h"

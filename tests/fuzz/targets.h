@@ -15,6 +15,8 @@ void mqsc_script(std::string_view input);
 void rules_table(std::string_view input);
 /// Times, durations, ids, addresses, CONNAMEs, topic filters, and quoting.
 void values(std::string_view input);
+/// A selector, and on the lines after it the values of the properties a, b and c.
+void selector_text(std::string_view input);
 void dump(std::string_view input);
 /// An MQMD from its third member on, and the data: MQXQH, MQDLH, MQRFH2 and the body.
 void mq_headers(std::string_view input);

@@ -7,7 +7,7 @@
 #include "libqm/formats/converter.h"
 #include "libqm/formats/dump_reader.h"
 #include "libqm/formats/dump_writer.h"
-#include "libqm/formats/rfh2.h"
+#include "libqm/headers/rfh2.h"
 
 using namespace qm;
 using namespace std::chrono_literals;
@@ -258,8 +258,10 @@ TEST_CASE("an MQRFH2 becomes properties") {
     const Message message = converter.readable({{}, descriptor, data});
     CHECK(message.body == "Hi");
     CHECK(message.descriptor.format == "MQSTR");
-    CHECK(message.descriptor.properties ==
-          std::vector<Property>{{"a", "1"}, {"b", "x <éA"}, {"c", ""}, {"jms.Dst", "queue:///Q"}});
+    CHECK(message.descriptor.properties == std::vector<Property>{{"a", "1", PropertyType::int32},
+                                                                 {"b", "x <éA"},
+                                                                 {"c", "", PropertyType::null},
+                                                                 {"jms.Dst", "queue:///Q"}});
     for (std::size_t length = 0; length < data.size() - 2; ++length)
         CHECK(!ibm::read_rfh2(data.substr(0, length)));
 }

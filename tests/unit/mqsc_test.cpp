@@ -55,7 +55,7 @@ public:
                 if (object.type != info.type) continue;
                 object.created = object.altered = {};
                 std::erase_if(object.attributes,
-                              [](const Property& p) { return p.name == "QMID" || p.name == "SUBID"; });
+                              [](const Setting& p) { return p.name == "QMID" || p.name == "SUBID"; });
                 all.push_back(std::move(object));
             }
         }

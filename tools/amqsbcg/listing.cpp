@@ -61,10 +61,22 @@ void print_descriptor(const ibm::Structure& descriptor) {
     write(text.append(layout));
 }
 
+std::string shown_value(const Property& property) {
+    const std::string value = printable(property.value);
+    switch (property.type) {
+        case PropertyType::text: return "'" + value + "'";
+        case PropertyType::null: return "NULL";
+        case PropertyType::boolean: return to_upper(value);
+        case PropertyType::bytes: return "X'" + to_upper(value) + "'";
+        default: return value;
+    }
+}
+
 void print_properties(const std::vector<Property>& properties) {
     write(" \n****Message properties****\n\n");
     if (properties.empty()) println("  None");
-    for (const auto& [name, value] : properties) println("  {} : '{}'", printable(name), printable(value));
+    for (const Property& property : properties)
+        println("  {} : {}", printable(property.name), shown_value(property));
 }
 
 void print_rows(const ibm::Message& message, bool first_message) {

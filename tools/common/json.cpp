@@ -72,6 +72,11 @@ JsonLine& JsonLine::real(std::string_view key, double value) {
     return *this;
 }
 
+JsonLine& JsonLine::digits(std::string_view key, std::string_view number) {
+    state_->at(key).RawValue(number.data(), number.size(), rapidjson::kNumberType);
+    return *this;
+}
+
 JsonLine& JsonLine::boolean(std::string_view key, bool value) {
     state_->at(key).Bool(value);
     return *this;

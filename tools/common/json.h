@@ -28,6 +28,8 @@ public:
     }
     /// Null if it is not finite.
     JsonLine& real(std::string_view key, double value);
+    /// A number that is already in JSON's syntax.
+    JsonLine& digits(std::string_view key, std::string_view number);
     JsonLine& boolean(std::string_view key, bool value);
     /// RFC 3339, or null if it is not set.
     JsonLine& time(std::string_view key, Time value);

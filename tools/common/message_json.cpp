@@ -1,5 +1,8 @@
 #include "tools/common/message_json.h"
 
+#include <cmath>
+
+#include "libqm/base/property.h"
 #include "libqm/base/reason.h"
 #include "libqm/base/text.h"
 #include "tools/common/message_fields.h"
@@ -29,7 +32,39 @@ void add_dead_letter(JsonLine& json, std::string_view key, const DeadLetter& hea
     json.text("reason_name", info != nullptr ? info->name : "").end_object();
 }
 
+/// Returns whether the value's form in JSON is enough to tell its type.
+bool add_property(JsonLine& json, const Property& property) {
+    const auto& [name, value, given_type] = property;
+    const PropertyType type = is_well_formed(property) ? given_type : PropertyType::text;
+    const double real = is_float(type) ? parse_float(value).value_or(0) : 0;
+    if (type == PropertyType::null) {
+        json.null(name);
+    } else if (type == PropertyType::boolean) {
+        json.boolean(name, value == "true");
+    } else if (is_integer(type) || (is_float(type) && std::isfinite(real))) {
+        json.digits(name, value);
+        // jq would pass 2.0 on as 2.
+        return type == type_of_number(value) && (is_integer(type) || real != std::trunc(real));
+    } else {
+        json.text(name, value);
+        return type == PropertyType::text;
+    }
+    return true;
+}
+
 }  // namespace
+
+void add_properties(JsonLine& json, const std::vector<Property>& properties) {
+    std::vector<const Property*> unclear;
+    json.begin_object("properties");
+    for (const Property& property : properties)
+        if (!add_property(json, property)) unclear.push_back(&property);
+    json.end_object();
+    if (unclear.empty()) return;
+    json.begin_object("property_types");
+    for (const Property* property : unclear) json.text(property->name, to_string(property->type));
+    json.end_object();
+}
 
 void MessageJsonWriter::print(const Chunk& chunk, const Extra& extra) {
     const Descriptor* described = nullptr;
@@ -50,9 +85,7 @@ void MessageJsonWriter::describe(const Descriptor& descriptor) {
     JsonLine& json = described_;
     json.clear();
     descriptor_fields(descriptor, FieldWriter{json});
-    json.begin_object("properties");
-    for (const auto& [name, value] : descriptor.properties) json.text(name, value);
-    json.end_object();
+    add_properties(json, descriptor.properties);
     if (descriptor.dead_letter) add_dead_letter(json, "dead_letter", *descriptor.dead_letter);
     if (descriptor.transmission) {
         transmission_fields(*descriptor.transmission, FieldWriter{json.begin_object("transmission")});

@@ -8,6 +8,9 @@
 
 namespace qm::cli {
 
+/// Adds "properties", and "property_types" for those whose JSON values do not tell their types.
+void add_properties(JsonLine& json, const std::vector<Property>& properties);
+
 /// Prints messages as JSON, one to a line.
 class MessageJsonWriter {
 public:
@@ -16,6 +19,8 @@ public:
 
     void print(const Chunk& chunk, const Extra& extra = {});
     void print(const Message& message, const Extra& extra = {});
+    /// For a message with the same descriptor as the last one printed.
+    void print_like_last(const Message& message) { print_described(message, {}); }
 
 private:
     void describe(const Descriptor& descriptor);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "libqm/base/error.h"
+#include "libqm/base/property.h"
 #include "libqm/base/text.h"
 #include "libqm/queues/limits.h"
 #include "tools/common/message_fields.h"
@@ -63,12 +64,24 @@ public:
     }
 
     bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-        key_ = {text, length};
+        key_ = whole_characters({text, length});
         return true;
     }
-    bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) { return take({text, length}); }
-    bool Bool(bool value) { return take(value ? "true" : "false"); }
-    bool Null() { return scope_ != Scope::outside || take({}); }
+    bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        return take(whole_characters({text, length}));
+    }
+    bool RawNumber(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+        const std::string_view digits{text, length};
+        return scope_ == Scope::properties ? take_property(digits, type_of_number(digits)) : take(digits);
+    }
+    bool Bool(bool value) {
+        const std::string_view word = value ? "true" : "false";
+        return scope_ == Scope::properties ? take_property(word, PropertyType::boolean) : take(word);
+    }
+    bool Null() {
+        if (scope_ == Scope::properties) return take_property({}, PropertyType::null);
+        return scope_ != Scope::outside || take({});
+    }
 
     bool StartObject() {
         if (scope_ == Scope::outside) return enter(Scope::message);
@@ -78,6 +91,7 @@ public:
         }
         if (scope_ == Scope::message) {
             if (key_ == "properties") return enter(Scope::properties);
+            if (key_ == "property_types") return enter(Scope::property_types);
             if (key_ == "dead_letter" || key_ == "last_refusal") {
                 failure_ =
                     &(key_ == "dead_letter" ? descriptor_.dead_letter : descriptor_.recovery.last_refusal)
@@ -101,7 +115,16 @@ public:
     bool EndArray(rapidjson::SizeType /*count*/) { return enter(Scope::message); }
 
 private:
-    enum class Scope { outside, message, properties, dead_letter, transmission, failures, failure };
+    enum class Scope {
+        outside,
+        message,
+        properties,
+        property_types,
+        dead_letter,
+        transmission,
+        failures,
+        failure
+    };
 
     static constexpr const char* one_object_a_line =
         R"(Give one object on each line, such as {"body":"hello"}; jq -c writes them so.)";
@@ -113,6 +136,8 @@ private:
         id_ = default_id_;
         id_key_ = nullptr;
         body_.reset();
+        types_.clear();
+        has_escapes_ = std::memchr(line.data(), '\\', line.size()) != nullptr;
         scope_ = Scope::outside;
 
         rapidjson::InsituStringStream stream{line.data()};
@@ -126,6 +151,18 @@ private:
                                     rapidjson::GetParseError_En(result.Code())),
                         one_object_a_line);
         if (!body_) throw Error(Exit::refused, R"(the object has no "body" or "body_base64")");
+        for (const auto& [name, type] : types_) {
+            key_ = name;
+            const auto found = std::ranges::find(descriptor_.properties, name, &Property::name);
+            if (found != descriptor_.properties.end()) give_type(*found, type);
+        }
+    }
+
+    /// RapidJSON refuses the first half of a surrogate pair on its own, but not the second.
+    [[nodiscard]] std::string_view whole_characters(std::string_view text) const {
+        if (!has_escapes_ || is_utf8(text)) return text;
+        throw Error(Exit::refused, R"(the JSON has a lone surrogate, from \udc00 to \udfff)",
+                    R"(It is half of a character. Give a body that is not text as "body_base64".)");
     }
 
     bool enter(Scope scope) {
@@ -136,7 +173,8 @@ private:
     /// A string, number or boolean, as text.
     bool take(std::string_view text) {
         if (scope_ == Scope::outside || scope_ == Scope::failures) refuse_structure("a plain value");
-        if (scope_ == Scope::properties) return take_property(text);
+        if (scope_ == Scope::properties) return take_property(text, PropertyType::text);
+        if (scope_ == Scope::property_types) return take_type(text);
         if (key_.ends_with(base64_suffix)) {
             auto bytes = from_base64(text);
             if (!bytes) refuse_value("base64", text);
@@ -173,17 +211,30 @@ private:
         return true;
     }
 
-    bool take_property(std::string_view text) {
+    bool take_property(std::string_view text, PropertyType type) {
         auto& properties = descriptor_.properties;
-        const auto found = std::ranges::find(properties, key_, &Property::name);
-        if (found != properties.end()) {
-            found->value = text;
-        } else if (properties.size() < max_properties) {
-            properties.push_back({std::string(key_), std::string(text)});
-        } else {
-            throw Error(Exit::refused, fmt::format("the object has over {} properties", max_properties));
+        auto found = std::ranges::find(properties, key_, &Property::name);
+        if (found == properties.end()) {
+            if (properties.size() == max_properties) refuse_count();
+            found = properties.insert(found, {std::string(key_)});
         }
+        found->value = text;
+        found->type = PropertyType::text;
+        if (type != PropertyType::text) give_type(*found, type);
         return true;
+    }
+
+    bool take_type(std::string_view word) {
+        const auto type = parse_property_type(word);
+        if (!type) refuse_value("one of " + property_type_words(), word);
+        if (types_.size() == max_properties) refuse_count();
+        types_.emplace_back(key_, *type);
+        return true;
+    }
+
+    void give_type(Property& property, PropertyType type) const {
+        if (!set_type(property, type))
+            refuse_value(fmt::format("of type {}", to_string(type)), property.value);
     }
 
     void for_each_field(auto&& field) {
@@ -225,6 +276,10 @@ private:
                     fmt::format("\"{}\" must be {}, not '{}'", key_, wanted, text.substr(0, 60)));
     }
 
+    [[noreturn]] static void refuse_count() {
+        throw Error(Exit::refused, fmt::format("the object has over {} properties", max_properties));
+    }
+
     [[noreturn]] void refuse_structure(std::string_view what) const {
         if (scope_ == Scope::outside)
             throw Error(Exit::refused, fmt::format("the JSON is {}, not an object", what), one_object_a_line);
@@ -233,8 +288,8 @@ private:
     }
 
     [[noreturn]] void refuse_key() {
-        if (key_ == "properties" || key_ == "dead_letter" || key_ == "transmission" ||
-            key_ == "earlier_failures" || key_ == "last_refusal")
+        if (key_ == "properties" || key_ == "property_types" || key_ == "dead_letter" ||
+            key_ == "transmission" || key_ == "earlier_failures" || key_ == "last_refusal")
             refuse_structure("a plain value");
         std::vector<std::string> keys{"id", "body"};
         for_each_field([&](std::string_view key, auto&&, bool) { keys.emplace_back(key); });
@@ -254,6 +309,9 @@ private:
     Descriptor descriptor_;
     DeadLetter* failure_ = nullptr;  // the one in descriptor_ that is being read
     std::optional<std::string_view> body_;
+    /// What "property_types" says, which may come before or after the values.
+    std::vector<std::pair<std::string_view, PropertyType>> types_;
+    bool has_escapes_ = false;
     /// Where in the line the last id and the body were named.
     const char *id_key_ = nullptr, *body_key_ = nullptr;
     /// The line before, from the end of its id to the end of `body_start`; `descriptor_` is what that said.

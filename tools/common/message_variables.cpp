@@ -47,7 +47,7 @@ std::vector<std::string> message_variables(const Message& message, std::string_v
     descriptor_fields(message.descriptor, writer);
     if (const auto& header = message.descriptor.dead_letter)
         dead_letter_fields(*header, VariableWriter{variables, "DEAD_LETTER_"});
-    for (auto [name, value] : message.descriptor.properties) {
+    for (auto [name, value, type] : message.descriptor.properties) {
         std::ranges::replace_if(
             name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
         VariableWriter{variables, "PROPERTY_"}.add(name, value);

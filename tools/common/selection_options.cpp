@@ -63,6 +63,9 @@ void SelectionOptions::add_to(Command& command, Use use) {
     command.option("--match", "REGEX", match_,
                    "Messages whose body matches this Perl-style pattern. Repeatable");
     command.option("--property", "NAME=VALUE", properties_, "Messages with this property. Repeatable");
+    command.option(
+        "--where", "SELECTOR", where_,
+        "Messages of which this JMS selector is true, such as \"amount > 99 AND region = 'n'\". Repeatable");
     command.option("--older-than", "AGE", older_than_, "Messages put longer ago than this, such as 10m");
     command.option("--newer-than", "AGE", newer_than_, "Messages put more recently than this");
     command
@@ -81,7 +84,8 @@ void SelectionOptions::add_all_to(Command& command, const char* help) {
 }
 
 Selection SelectionOptions::selection() const {
-    Selection selection{.contains = contains_, .match = match_};
+    Selection selection{.contains = contains_, .match = match_, .where = where_};
+    for (const auto& text : where_) check_selector(text);
     if (!correl_id_.empty()) selection.correl_id = parse_id(correl_id_);
     for (const auto& text : properties_) selection.properties.push_back(parse_property("--property", text));
     if (!older_than_.empty()) selection.older_than = parse_duration(older_than_);

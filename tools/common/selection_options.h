@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool all() const { return all_; }
 
 private:
-    std::vector<std::string> ids_, contains_, match_, properties_;
+    std::vector<std::string> ids_, contains_, match_, properties_, where_;
     std::string correl_id_, older_than_, newer_than_, reason_, destination_, range_, limit_;
     bool all_ = false;
 };

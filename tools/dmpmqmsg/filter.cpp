@@ -7,8 +7,8 @@
 #include "libqm/base/clock.h"
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
-#include "libqm/formats/charset.h"
 #include "libqm/formats/ibm_message.h"
+#include "libqm/headers/charset.h"
 #include "tools/common/selection_options.h"
 #include "tools/common/values.h"
 

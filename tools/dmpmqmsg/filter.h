@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "libqm/formats/structure.h"
+#include "libqm/headers/structure.h"
 #include "libqm/queues/selection.h"
 #include "tools/common/command.h"
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "libqm/formats/charset.h"
 #include "libqm/formats/dump_writer.h"
+#include "libqm/headers/charset.h"
 #include "tools/common/forwarding.h"
 #include "tools/common/manager_option.h"
 #include "tools/dmpmqmsg/filter.h"

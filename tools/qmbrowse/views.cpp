@@ -19,8 +19,9 @@ std::string reason_text(const Descriptor& descriptor) {
 
 std::string properties_text(const Descriptor& descriptor) {
     std::string text;
-    for (const auto& [name, value] : descriptor.properties)
-        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+    for (const auto& [name, value, type] : descriptor.properties)
+        text += fmt::format("{}{}={}", text.empty() ? "" : " ", name,
+                            type == PropertyType::null ? "null" : value);
     return preview(text);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/error.h"
+#include "libqm/base/property.h"
 #include "libqm/base/text.h"
 #include "tools/common/values.h"
 
@@ -23,9 +24,18 @@ Duration parse_expiry(Text text) {
     return lifetime;
 }
 
-void set_property(std::vector<Property>& properties, Property property) {
-    std::erase_if(properties, [&](const Property& earlier) { return earlier.name == property.name; });
-    properties.push_back(std::move(property));
+Property parse_typed_property(Text text) {
+    Property property = parse_property("--typed-property", text);
+    const std::size_t colon = property.name.rfind(':');
+    const auto type = parse_property_type(std::string_view{property.name}.substr(colon + 1));
+    if (colon == 0 || colon == std::string::npos || !type)
+        throw Error(Exit::usage, fmt::format("--typed-property takes NAME:TYPE=VALUE, not '{}'", text),
+                    fmt::format("The types are {}.", property_type_words()));
+    property.name.erase(colon);
+    if (!set_type(property, *type))
+        throw Error(Exit::usage, fmt::format("--typed-property: '{}' is not of type {}", property.value,
+                                             to_string(*type)));
+    return property;
 }
 
 }  // namespace
@@ -48,8 +58,12 @@ void DescriptorOptions::add_to(Command& command) {
     add("--reply-to", "QUEUE[@QMGR]", "Where replies should go", [this](Text text) {
         descriptor_.reply_to = parse_address(text);
     }).completes(Completion::queue);
-    add("--property", "NAME=VALUE", "A message property. Repeatable",
+    add("--property", "NAME=VALUE", "A message property that is text. Repeatable",
         [this](Text text) { set_property(descriptor_.properties, parse_property("--property", text)); });
+    add("--typed-property", "NAME:TYPE=VALUE",
+        "A property of another type: boolean, int8, int16, int32, int64, float32, float64, bytes (in hex) or "
+        "null. Repeatable",
+        [this](Text text) { set_property(descriptor_.properties, parse_typed_property(text)); });
     add("--format", "NAME", "The body's format; MQNONE for plain bytes. Default: MQSTR",
         [this](Text text) { descriptor_.format = parse_format(text); });
     add("--ccsid", "N", "The character set that the body is already in. Default: 1208, UTF-8",

@@ -35,6 +35,7 @@ Selection overridden(Selection selection, const Selection& given) {
     override_with(selection.contains, given.contains);
     override_with(selection.match, given.match);
     override_with(selection.properties, given.properties);
+    override_with(selection.where, given.where);
     override_with(selection.older_than, given.older_than);
     override_with(selection.newer_than, given.newer_than);
     override_with(selection.reason, given.reason);
@@ -78,6 +79,7 @@ void add_selection_words(Words& words, const StoredSelection& selection) {
     for (const std::string& pattern : selection.match) words.option("--match", pattern);
     for (const Property& property : selection.properties)
         words.option("--property", property.name + "=" + property.value);
+    for (const std::string& selector : selection.where) words.option("--where", selector);
     if (selection.older_than) words.option("--older-than", exact_age(*selection.older_than));
     if (selection.newer_than) words.option("--newer-than", exact_age(*selection.newer_than));
     if (selection.reason) words.option("--reason", std::to_string(static_cast<int>(*selection.reason)));

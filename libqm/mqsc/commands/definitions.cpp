@@ -25,7 +25,7 @@ namespace {
 struct Definition {
     const TypeInfo* info = nullptr;
     std::string name;
-    std::vector<Property> given;
+    std::vector<Setting> given;
     std::optional<std::string> like;
     bool replace = false;
 };
@@ -68,13 +68,13 @@ void require_type(const Object& object, const TypeInfo& wanted) {
 
 /// Gives the object the settable attributes of another of its type.
 void copy_attributes(Object& object, const Object& source) {
-    const auto is_settable = [&](const Property& property) {
-        const Attribute* attribute = find_attribute(object.type, property.name);
+    const auto is_settable = [&](const Setting& setting) {
+        const Attribute* attribute = find_attribute(object.type, setting.name);
         return attribute != nullptr && !attribute->is_read_only;
     };
     std::erase_if(object.attributes, is_settable);
-    for (const Property& property : source.attributes)
-        if (is_settable(property)) object.set(property.name, property.value);
+    for (const Setting& setting : source.attributes)
+        if (is_settable(setting)) object.set(setting.name, setting.value);
 }
 
 /// The object from which a DEFINE takes what it does not give.

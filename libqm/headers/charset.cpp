@@ -1,4 +1,4 @@
-#include "libqm/formats/charset.h"
+#include "libqm/headers/charset.h"
 
 #include <fmt/format.h>
 

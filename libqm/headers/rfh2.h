@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "libqm/formats/charset.h"
+#include "libqm/headers/charset.h"
 #include "storage/model/descriptor.h"
 
 // MQRFH2, the header in which IBM MQ carries message properties as folders of simple XML.
@@ -35,7 +35,10 @@ struct Rfh2 {
 /// The header at the front of `data`, or nothing if there is no sound one. Throws Error if its character set
 /// cannot be converted.
 std::optional<Rfh2> read_rfh2(std::string_view data);
-/// A header with the properties in its usr folder. One that XML cannot hold is left out.
+/// Takes any MQRFH2 headers off the front of the body, and gives the descriptor their properties where it has
+/// none of those names. Throws Error if one is malformed.
+void lift_properties(Descriptor& descriptor, std::string_view& body);
+/// A header with the properties in its folders: see `write_folders`.
 std::string write_rfh2(std::span<const Property> properties, const Content& content);
 
 }  // namespace qm::ibm

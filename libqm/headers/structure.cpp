@@ -1,4 +1,4 @@
-#include "libqm/formats/structure.h"
+#include "libqm/headers/structure.h"
 
 #include <endian.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "libqm/base/error.h"
-#include "libqm/formats/charset.h"
+#include "libqm/headers/charset.h"
 
 namespace qm::ibm {
 namespace {
