@@ -2,7 +2,7 @@
 #include "libqm/admin/life_cycle.h"
 #include "libqm/admin/sharing.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/running.h"
 #include "libqm/rights/accounts.h"
@@ -99,7 +99,7 @@ public:
         if (!initial_.cluster.name.empty()) {
             join_auto_cluster(manager, initial_.cluster);
             // A repository that has not been created yet is no cause for a warning.
-            forward_after_change(manager);
+            static_cast<void>(Connection{manager}.run_after_change());
         }
         if (!silently && !initial_.unused.empty())
             note(fmt::format("accepted, but of no effect in qmkit: {}", fmt::join(initial_.unused, ", ")));

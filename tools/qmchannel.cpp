@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "libqm/base/text.h"
+#include "libqm/channels/connection.h"
 #include "libqm/channels/follow.h"
 #include "libqm/transport/peers.h"
 #include "tools/common/forwarding.h"
@@ -55,7 +56,7 @@ int ChannelCommand::run() const {
 
 int ChannelCommand::show_status() const {
     Manager opened = manager.open();
-    receive_pending(opened);
+    Connection{opened}.receive();
     return status(show_channel_status(opened, json) ? Exit::try_later : Exit::done);
 }
 
@@ -75,14 +76,14 @@ int ChannelCommand::map(std::string_view target) const {
         return change_trust([&](Manager& opened) { map_connection(opened, connection, target); });
     const Home home = Home::from_environment();
     map_connection(home, connection, target);
-    retry_stalled_channels(home);
+    warn_about(retry_stalled_channels(home));
     return status(Exit::done);
 }
 
 int ChannelCommand::change_trust(const std::function<void(Manager&)>& change) const {
     Manager opened = manager.open(Manager::Need::any_state);
     change(opened);
-    forward_after_change(opened);
+    Connection{opened}.forward_change();
     return status(Exit::done);
 }
 

@@ -77,7 +77,6 @@ int Get::run(char** argv) {
                               : folder_name_.empty() ? print(getter, ids)
                                                      : save(getter, ids);
 
-    consumer_.forward(manager);
     if (follow_ && interrupted()) return status(Exit::done);
     end_if_interrupted();
     if (const auto due = getter.next_due(); got == 0 && due > current_time())

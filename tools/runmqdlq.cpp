@@ -1,6 +1,5 @@
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/handler.h"
-#include "tools/common/forwarding.h"
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
@@ -75,11 +74,11 @@ int RunHandler::run() {
 
 int RunHandler::handle(Manager& manager, const RulesTable& table) const {
     HandlerLog log{table, json_, dry_run_};
-    const Forwarding forwarding;
+
     const bool names_queue = queue_.find_first_not_of(' ') != std::string::npos;
     HandlerOptions options{.queue = names_queue ? queue_ : table.input_queue, .dry_run = dry_run_};
     options.pace.cancelled = interrupted;
-    options.pace.progress = [&](const MoveTally& /*tally*/) { forwarding.run_meanwhile(manager); };
+
     if (log.shows_messages())
         options.log = [&](const storage::Batch& batch, const Handling& handling) {
             log.add(batch, handling);

@@ -4,7 +4,6 @@
 #include "libqm/base/version.h"
 #include "libqm/define/services.h"
 #include "tools/common/control.h"
-#include "tools/common/forwarding.h"
 #include "tools/common/output.h"
 
 namespace qm::cli {
@@ -23,7 +22,7 @@ ControlExit start(const ControlCommand& command, const Home& home, const std::st
     command.tell_of(name, "starting");
     if (!alone) {
         Manager manager(home, name);
-        warn_about(forward_after_change(manager));
+
         for (const std::string& warning : start_controlled_services(manager)) warn(warning);
     }
     command.tell_of(name, fmt::format("started using qmkit V{}", version()));

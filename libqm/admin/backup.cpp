@@ -8,7 +8,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/define/channel_control.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/manager/transaction.h"
@@ -116,7 +116,7 @@ BackupSummary back_up(Manager& manager, const fs::path& file, IfPresent if_prese
     require_owner(manager, "back it up");
     const fs::path target = fs::weakly_canonical(fs::absolute(file));
     check_backup_target(manager.home(), target, if_present);
-    receive_pending(manager);
+    Connection{manager}.receive();
     const auto messages =
         storage::write_backup(manager.store(), target, if_present == IfPresent::replace, progress);
     if (!messages) throw backup_exists(target);

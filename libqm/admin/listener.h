@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "libqm/channels/forward.h"
+#include "libqm/manager/manager.h"
+#include "libqm/transport/report.h"
 
 // The processes that run all of a manager's channels. Each needs `ctrl` on the manager, and goes on while
 // `after_round` returns true.

@@ -7,7 +7,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/dead_letters/summary.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
@@ -148,8 +148,7 @@ void add_relay(const Home& home, Overview& view) {
 
 Overview overview_of(const Home& home, const std::string& name, SystemQueues system_queues) {
     Manager manager{home, name, Manager::Need::any_state};
-    receive_pending(manager);
-    Transaction tx{manager};
+    Snapshot tx = Connection{manager}.read();
     require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     Overview view{
         name,

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/mover.h"
 #include "libqm/messages/browse.h"
 #include "libqm/objects/catalog.h"
@@ -45,8 +45,7 @@ struct Purge::Scans {
 
 Purge::Purge(Manager& manager, const std::string& pattern)
     : manager_(manager), scans_(std::make_unique<Scans>()) {
-    receive_pending(manager);
-    Transaction tx{manager};
+    Snapshot tx = Connection{manager}.read();
     std::vector<RequiredAuthority> needs;
     const MoveRules discarding{
         .direct = [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; }};

@@ -1,6 +1,6 @@
 #include "libqm/channels/arrivals.h"
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -24,7 +24,7 @@ bool Arrivals::wait(const std::function<bool()>& cancelled, Duration longest_sle
     }
     // Each time, since a compaction puts another file in its place.
     watcher_->watch_file(storage::Store::path_to_watch(manager_.store().folder()));
-    receive_pending(manager_);
+    Connection{manager_}.receive();
     return true;
 }
 

@@ -1,14 +1,15 @@
-// forward_and_confirm: waiting until the next managers have accepted what a connection put.
+// Connection::confirm: waiting until the next managers have accepted what a connection put.
 
 #include <fmt/format.h>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/arrivals.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/jobs/reallocate.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/queues/queue.h"
+#include "libqm/state/dead_letter_notice.h"
 #include "libqm/state/link.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/cluster_update.h"
@@ -16,50 +17,25 @@
 namespace qm {
 namespace {
 
-/// The messages in a lane that arrived before `horizon` and had not expired at `time`, up to about `most`.
-/// Cluster updates do not count, as they are nobody's put, and a cluster replaces them while they wait.
-std::uint64_t count_live(Transaction& tx, const Lane& lane, std::int64_t horizon, Time time,
-                         std::uint64_t most = UINT64_MAX) {
-    std::uint64_t count = 0;
-    storage::Cursor cursor{lane, horizon};
-    for (std::optional<Batch> batch; count < most && (batch = tx.store().next(cursor));)
-        if (!is_cluster_update(batch->descriptor) && !batch->descriptor.expired(time)) count += batch->size();
-    return count;
-}
-
-/// As `count_live`, of the whole lane, cluster updates included.
-std::int64_t count_all_live(Transaction& tx, const Lane& lane, Time time) {
-    std::size_t count = 0;
-    for (storage::Cursor cursor{lane}; const auto batch = tx.store().next(cursor);)
-        if (!batch->descriptor.expired(time)) count += batch->size();
-    return static_cast<std::int64_t>(count);
-}
-
 /// Follows a connection's messages from their transmission queues, through flight, until they are accepted.
 class Confirmation {
 public:
-    explicit Confirmation(Manager& manager) : manager_(manager), outgoing_(manager.outgoing()) {
-        Transaction tx{manager};
-        const std::vector<Outbound> links = tx.list<Outbound>();
-        // A time in the future is from before the clock was set back.
-        for (const Outbound& link : links)
-            if (link.dead_letter_time < outgoing_.since || link.dead_letter_time > tx.now())
-                old_dead_letters_[link.channel] = link.dead_letter_time;
-        count_waiting(tx, links, std::min(outgoing_.since, tx.now()));
+    explicit Confirmation(Manager& manager)
+        : manager_(manager), outgoing_(manager.outgoing()), awaited_(outgoing_.awaited.value()) {
+        // A put that its dedupe key shows to be a repeat does not know the first one's ids.
+        if (awaited_.messages.empty()) awaited_.messages.add_all();
+        Snapshot tx{manager, Sync::later};
+        count_waiting(tx, tx.list<Outbound>(), std::min(outgoing_.since, tx.now()));
     }
 
     /// Throws the Error for a message that was dead-lettered, or that has left without being sent.
     bool complete() {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         follow_reallocations(tx);
         past_tasks_ = past_tasks_ || follow_through_tasks(tx, outgoing_);
         if (!past_tasks_) return false;
         const std::vector<Outbound> links = tx.list<Outbound>();
-        for (const Outbound& link : links)
-            if (is_followed(link) && link.dead_letter &&
-                link.dead_letter_time != old_dead_letters_[link.channel])
-                throw Error{link.dead_letter->reason, link.dead_letter->what,
-                            "It is safe there. qmdlq summary shows it, with the cure."};
+        read_notices(tx);
         if (count_waiting(tx, links, tx.now()) > 0) {
             sent_horizons_.clear();
             return false;
@@ -70,7 +46,7 @@ public:
             const Lane lane = link.sent_lane();
             const std::int64_t horizon =
                 sent_horizons_.try_emplace(lane, tx.store().state(lane).horizon).first->second;
-            return count_live(tx, lane, horizon, Time{}, 1) > 0;
+            return count_live(tx, lane, horizon, Time{}).own > 0;
         });
     }
 
@@ -86,6 +62,48 @@ private:
         std::int64_t balance = INT64_MIN;
     };
 
+    struct Live {
+        /// The connection's own, that arrived before the horizon.
+        std::uint64_t own = 0;
+        std::uint64_t all = 0;
+    };
+
+    /// The messages in a lane that had not expired at `time`.
+    Live count_live(Transaction& tx, const Lane& lane, std::int64_t horizon, Time time) const {
+        Live live;
+        for (storage::Cursor cursor{lane}; auto batch = tx.store().next(cursor);) {
+            if (batch->descriptor.expired(time)) continue;
+            live.all += batch->size();
+            // A cluster update is nobody's put, and is replaced while it waits.
+            if (is_cluster_update(batch->descriptor)) continue;
+            const storage::Slot span = batch->slots().span();
+            if (const bool prepended = batch->position(0) >> storage::arrival_bits == 0; !prepended)
+                batch->keep(storage::Bitmap::range(
+                    0, static_cast<storage::Slot>(std::clamp<std::int64_t>(
+                           horizon - storage::arrival_of(batch->position(0)), 0, span))));
+            live.own +=
+                awaited_.messages.among(batch->id(0), batch->slots(), batch->descriptor.put_time).count();
+        }
+        return live;
+    }
+
+    void read_notices(Transaction& tx) {
+        for (const std::uint64_t latest = latest_notice(tx); awaited_.last_notice < latest;) {
+            const auto notice = find_notice(tx, ++awaited_.last_notice);
+            for (const DeadLetterNotice::Entry& entry :
+                 notice ? notice->entries : std::vector<DeadLetterNotice::Entry>{})
+                if (!awaited_.messages.among(entry.first, entry.slots, entry.put_time).empty())
+                    throw Error{entry.cause.reason, entry.cause.what,
+                                "It is safe there. qmdlq summary shows it, with the cure."};
+            if (!notice || notice->partial)
+                throw Error{
+                    Exit::partly_done,
+                    "so many messages were dead-lettered meanwhile that it is not known whether these were "
+                    "among them",
+                    "They are safe either way: do not put them again. qmdlq summary shows the dead letters."};
+        }
+    }
+
     [[nodiscard]] bool is_followed(const Outbound& link) const {
         return outgoing_.horizons.contains({link.queue, link.lane_tag});
     }
@@ -99,7 +117,7 @@ private:
     /// Messages that a cluster has given to other channels are still to be followed. Which channels is known
     /// only if this connection moved them.
     void follow_reallocations(Transaction& tx) {
-        const Manager::Outgoing& own = manager_.outgoing();
+        const Outgoing& own = manager_.outgoing();
         for (const auto& [name, horizon] : own.horizons)
             if (!name.second.empty()) follow_up_to(cluster_lane(name.second), horizon);
         const bool moved_by_another =
@@ -120,7 +138,7 @@ private:
     /// withdrawn cluster update. So the sum of those, less the number put, falls only if one has left in
     /// another way.
     static std::int64_t balance_of(Transaction& tx, const Lane& lane, Account& account,
-                                   const std::vector<Outbound>& links, Time time) {
+                                   const std::vector<Outbound>& links, std::uint64_t live) {
         if (!lane.tag.empty()) account.reallocated = reallocated_from(tx, lane.tag);
         std::uint64_t gone = account.reallocated + cluster_updates_withdrawn(tx, lane.tag);
         for (const Outbound& link : links) {
@@ -128,8 +146,7 @@ private:
             if (account.channels.contains(link.channel))
                 gone += tx.store().state(link.sent_lane()).depth + link.traffic.messages;
         }
-        return count_all_live(tx, lane, time) + static_cast<std::int64_t>(gone) -
-               tx.store().state(lane).appended;
+        return static_cast<std::int64_t>(live + gone) - tx.store().state(lane).appended;
     }
 
     /// Throws if a message has left unsent since the last look, and may be one of those followed.
@@ -138,8 +155,8 @@ private:
         for (const auto& [name, horizon] : outgoing_.horizons) {
             const Lane lane{name.first, Lane::Kind::ready, name.second};
             Account& account = accounts_[lane];
-            const std::uint64_t waiting = count_live(tx, lane, horizon, time);
-            const std::int64_t balance = balance_of(tx, lane, account, links, time);
+            const auto [waiting, live] = count_live(tx, lane, horizon, time);
+            const std::int64_t balance = balance_of(tx, lane, account, links, live);
             if (balance < account.balance && (waiting < account.waiting || horizon != account.horizon))
                 throw Error{Exit::refused,
                             fmt::format("messages left transmission queue {} on {} without being sent",
@@ -154,11 +171,11 @@ private:
     }
 
     Manager& manager_;
-    Manager::Outgoing outgoing_;
+    Outgoing outgoing_;
+    Outgoing::Awaited& awaited_;
     /// The connection's own, at the last look.
-    decltype(Manager::Outgoing::horizons) own_horizons_ = outgoing_.horizons;
-    /// By channel: the time of its last dead letter, if that came before these messages.
-    std::map<std::string, Time> old_dead_letters_;
+    Outgoing::Horizons own_horizons_ = outgoing_.horizons;
+
     bool past_tasks_ = false;
     std::map<Lane, Account> accounts_;
     std::map<Lane, std::int64_t> sent_horizons_;
@@ -166,24 +183,25 @@ private:
 
 }  // namespace
 
-ForwardReport forward_and_confirm(Manager& manager, Duration patience) {
-    Confirmation confirmation{manager};
-    Arrivals arrivals{manager};
+void Connection::confirm(Duration patience) {
+    if (manager_.outgoing().commits == 0) return;
+    if (!manager_.outgoing().awaited) await_confirmation();
+    Confirmation confirmation{manager_};
+    Arrivals arrivals{manager_};
     arrivals.begin(patience);
     for (;;) {
-        ForwardReport report = forward(manager);
-        if (confirmation.complete()) return report;
+        std::vector<Stall> stalls = run();
+        if (confirmation.complete()) return warn_of(std::move(stalls));
         if (arrivals.wait()) continue;
-        const Stall* stall = report.stalls.empty() ? nullptr : &report.stalls.front();
-        throw Error{
-            Exit::try_later,
-            fmt::format("the next manager has not accepted the messages after {}{}. They are safe on {}, and "
-                        "will still be sent: do not put them again",
-                        to_string(patience), stall != nullptr ? ", as " + stall->cause.summary() : "",
-                        manager.name()),
-            stall != nullptr
-                ? stall->cause.cure()
-                : fmt::format("Follow them with: qmchannel status -m {}", shell_quoted(manager.name()))};
+        const Stall* stall = stalls.empty() ? nullptr : &stalls.front();
+        throw Error{Exit::try_later,
+                    fmt::format("the next manager has not accepted the messages after {}{}. They are safe on "
+                                "{}, and will still be sent: do not put them again",
+                                to_string(patience), stall != nullptr ? ", as " + stall->cause.summary() : "",
+                                manager_.name()),
+                    stall != nullptr ? stall->cause.cure()
+                                     : fmt::format("Follow them with: qmchannel status -m {}",
+                                                   shell_quoted(manager_.name()))};
     }
 }
 

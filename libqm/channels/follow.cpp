@@ -43,7 +43,7 @@ void attend_channel(Manager& manager, std::string_view channel, const std::funct
     Time last_message;
     auto active_at = std::chrono::steady_clock::now();
     follow_channels(manager.home(), {manager.name()}, [&](const ForwardReport& /*report*/) {
-        Transaction tx{manager, Manager::Need::any_state};
+        Snapshot tx{manager, Manager::Need::any_state};
         const std::vector<ChannelStatus> statuses = channel_statuses(tx);
         const auto status = std::ranges::find(statuses, channel, &ChannelStatus::channel);
         if (cancelled() || status == statuses.end() || tx.identity().status != ManagerStatus::running)

@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/rounds.h"
+#include "libqm/manager/manager.h"
 
 // Running channels for as long as a process stays.
 

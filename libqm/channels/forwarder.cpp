@@ -34,17 +34,27 @@ void Forwarder::schedule(const std::string& manager, const ChannelWork& work) {
     if (!std::exchange(visit.queued, true)) queue_.push_back(manager);
 }
 
+void Forwarder::schedule_stalled() {
+    for (const std::string& manager : managers_with_backlog(neighbours_.home()))
+        schedule(manager, {.busy = true, .retry_now = true});
+}
+
 ForwardReport Forwarder::run() {
     for (std::size_t visits = 0; !queue_.empty() && visits < max_visits; ++visits) {
         const std::string name = std::move(queue_.front());
         queue_.pop_front();
         Visit& visit = visits_[name];
         visit.queued = false;
+        Manager* manager = nullptr;
         try {
-            make_visit(neighbours_.open(name), visit);
+            manager = &neighbours_.open(name);
+            make_visit(*manager, visit);
         } catch (const std::exception&) {
             visit.stalls = {{.manager = name, .cause = current_error()}};
         }
+        if (manager == nullptr) continue;
+        for (const DeadLettered& dead : std::exchange(manager->outgoing().dead_lettered, {}))
+            report_.count(dead);
     }
     for (const auto& [name, visit] : visits_)
         report_.stalls.insert(report_.stalls.end(), visit.stalls.begin(), visit.stalls.end());
@@ -54,7 +64,7 @@ ForwardReport Forwarder::run() {
 void Forwarder::make_visit(Manager& manager, Visit& visit) {
     const storage::Turn turn = manager.store().forwarding_turn(forwarding_patience);
     {
-        Transaction tx{manager, Manager::Need::any_state};
+        Snapshot tx{manager, Manager::Need::any_state, Sync::later};
         if (tx.identity().status != ManagerStatus::running) return;
         if (!visit.keys) visit.keys.emplace(tx.identity());
         visit.clustered = uses_clusters(tx);

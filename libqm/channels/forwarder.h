@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/rounds.h"
 #include "libqm/transport/neighbours.h"
 #include "libqm/transport/packet.h"
 
@@ -35,6 +35,8 @@ public:
         : neighbours_(std::move(neighbours)), timers_(timers) {}
 
     void schedule(const std::string& manager, const ChannelWork& work);
+    /// Schedules every manager of the home that has unfinished work, to be tried at once.
+    void schedule_stalled();
     ForwardReport run();
 
 private:

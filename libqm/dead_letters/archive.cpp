@@ -6,6 +6,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/channels/connection.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/messages/get.h"
 #include "libqm/queues/queue.h"
@@ -48,7 +49,7 @@ MoveTally move_audited(const FailedMessages& messages, std::string_view action, 
     Mover mover{
         messages.take(),
         {.direct = std::move(direct), .on_refusal = MoveRules::OnRefusal::go_on, .after_moving = note}};
-    mover.run(messages.manager(), pace, [&](Transaction& tx) { logbook.write(tx); });
+    Connection{messages.manager()}.move(mover, pace, [&](Transaction& tx) { logbook.write(tx); });
     return mover.tally();
 }
 

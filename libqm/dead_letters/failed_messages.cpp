@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
@@ -76,8 +76,7 @@ FailedMessages::FailedMessages(Manager& manager, std::string_view queue, Failure
       state_(state),
       selection_(state == FailureState::pending ? only_pending(std::move(selection), manager.name())
                                                 : std::move(selection)) {
-    receive_pending(manager);
-    Transaction tx{manager};
+    Snapshot tx = Connection{manager}.read();
     // Pending messages have left their queue, so a manager that has only backout queues can show them too.
     if (state != FailureState::pending || !queue.empty()) queue_ = dead_letter_queue(tx, queue);
     name_ = queue.empty() ? queue_ : queue;
@@ -99,7 +98,7 @@ std::uint64_t FailedMessages::count(const std::function<void(const Chunk&)>& see
 
 void FailedMessages::read(bool with_bodies, const std::function<void(const Chunk&)>& give) const {
     for (Scan scan = look(with_bodies); !scan.done();) {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         const Chunk chunk = scan.read(tx, with_bodies);
         tx.commit();
         if (!chunk.empty()) give(chunk);
@@ -108,7 +107,7 @@ void FailedMessages::read(bool with_bodies, const std::function<void(const Chunk
 
 void FailedMessages::survey(const std::function<void(Transaction&, Delivery&, Batch&)>& visit) const {
     for (Scan scan = look(false); !scan.done();) {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         Delivery delivery{tx};
         scan.step(tx, UINT64_MAX, [&](Batch& batch) {
             visit(tx, delivery, batch);
@@ -119,7 +118,7 @@ void FailedMessages::survey(const std::function<void(Transaction&, Delivery&, Ba
 }
 
 Scan FailedMessages::look(bool at_bodies) const {
-    Transaction tx{manager_};
+    Snapshot tx{manager_};
     if (!name_.empty() && (at_bodies || !holds(tx, RequiredAuthority::on_queue(name_, Authority::get))))
         require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::browse)});
     Scan scan{tx, {}, selection_, Scan::Purpose::browse};
@@ -128,7 +127,7 @@ Scan FailedMessages::look(bool at_bodies) const {
 }
 
 Scan FailedMessages::take() const {
-    Transaction tx{manager_};
+    Snapshot tx{manager_};
     require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::get)});
     resolve_for_get(tx, name_);
     Scan scan{tx, {}, selection_, Scan::Purpose::take};

@@ -1,7 +1,7 @@
 #include "libqm/dead_letters/handler.h"
 
 #include "libqm/channels/arrivals.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/dead_letters/attempts.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/dead_letters/failed_messages.h"
@@ -20,7 +20,7 @@ using Steady = std::chrono::steady_clock;
 constexpr Duration rescan_interval = std::chrono::minutes{1};
 
 std::string readable_queue(Manager& manager, const HandlerOptions& options) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     std::string queue = dead_letter_queue(tx, options.queue);
     require_rights(tx, {RequiredAuthority::on_queue(options.queue.empty() ? queue : options.queue,
                                                     options.dry_run ? Authority::browse : Authority::get)});
@@ -46,7 +46,7 @@ public:
 
     /// A message whose last attempt under one rule fails goes on to the next rule, in a further pass.
     HandlerReport round() {
-        receive_pending(manager_);
+        Connection{manager_}.receive();
         gate_.forget_answers();
         round_start_ = storage::system().now();
         report_ = {.rules = std::vector<HandlerReport::Count>(table_.rules.size())};
@@ -91,13 +91,13 @@ private:
 
     /// Throws Error once the manager is ended or gets are inhibited, which is how a handler is told to stop.
     std::int64_t horizon() {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         resolve_for_get(tx, queue);
         return tx.store().state({queue}).horizon;
     }
 
     void pass(std::int64_t floor) {
-        Transaction first{manager_};
+        Snapshot first{manager_};
         Scan scan{first, {}, {}, Scan::Purpose::take};
         scan.go_to({{.lane = {queue}, .horizon = seen_to_, .floor = floor, .unclaimed_only = true}});
         first.commit();
@@ -108,8 +108,8 @@ private:
             gate_.ask_other_managers(manager_.home());
             if (options_.pace.progress) options_.pace.progress(tally);
         };
-        Mover{std::move(scan), move_rules()}.run(manager_, pace,
-                                                 [&](Transaction& tx) { logbook_.write(tx); });
+        Mover mover{std::move(scan), move_rules()};
+        Connection{manager_}.move(mover, pace, [&](Transaction& tx) { logbook_.write(tx); });
     }
 
     /// The mover deals with one batch at a time, so `current_` is what `direct` chose for it.

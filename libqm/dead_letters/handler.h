@@ -68,7 +68,7 @@ public:
 
     [[nodiscard]] const std::string& queue() const;
     /// Does all that is due for the messages that are there now, and never sleeps. No rule is tried twice for
-    /// one message. Call `forward` afterwards.
+    /// one message.
     HandlerReport round();
     /// Waits until another round has work. Returns false instead if it is cancelled, or if no attempt is
     /// outstanding and the table's WAIT has run out.

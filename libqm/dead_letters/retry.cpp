@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/text.h"
+#include "libqm/channels/connection.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/queues/queue.h"
@@ -161,7 +162,7 @@ RetryTally retry(const FailedMessages& messages, const RetryOptions& options) {
         if (options.pace.progress) options.pace.progress(so_far);
     };
     Mover mover{messages.take(), std::move(rules)};
-    mover.run(messages.manager(), pace, [&](Transaction& tx) { logbook.write(tx); });
+    Connection{messages.manager()}.move(mover, pace, [&](Transaction& tx) { logbook.write(tx); });
     static_cast<MoveTally&>(tally) = mover.tally();
     return tally;
 }

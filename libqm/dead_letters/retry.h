@@ -27,7 +27,7 @@ struct RetryTally : MoveTally {
 
 /// Sends each unresolved message to its destination, or to the target of that destination's redirect, with
 /// its id and descriptor and without its header. One that is refused stays, notes why, and holds up no other.
-/// Call `forward` afterwards. Throws Error if `options.to` leads nowhere.
+/// Throws Error if `options.to` leads nowhere.
 RetryTally retry(const FailedMessages& messages, const RetryOptions& options);
 
 /// The way that a retry would send some messages.

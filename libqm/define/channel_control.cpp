@@ -120,7 +120,7 @@ std::string resolve_channel(Transaction& tx, std::string_view channel, Resolutio
 }
 
 std::string ping_channel(Manager& manager, std::string_view channel) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const Sender sender = require_sender(tx, channel);
     tx.commit();
     Neighbours neighbours{manager};

@@ -6,8 +6,8 @@
 #include "libqm/objects/object.h"
 #include "libqm/state/channel_mode.h"
 
-// The operator's verbs for a channel. They change state only: call `forward_after_change` after the commit.
-// Each throws Error (2540) for an unknown channel, before changing anything.
+// The operator's verbs for a channel. They change state only: call `Connection::forward_change` after the
+// commit. Each throws Error (2540) for an unknown channel, before changing anything.
 
 namespace qm {
 

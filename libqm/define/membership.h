@@ -5,7 +5,7 @@
 #include "libqm/objects/object.h"
 
 // A manager's own part in its clusters, and the operator's verbs for it. They change state only: call
-// `forward_after_change` after the commit, and the other members are told.
+// `Connection::forward_change` after the commit, and the other members are told.
 
 namespace qm {
 

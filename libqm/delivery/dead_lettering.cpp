@@ -81,6 +81,9 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
         if (parked.refusal)
             return Undeliverable{parked.refused, both(cause, *parked.refusal, "Or let it be dead-lettered")};
         const Batch dead = batch.split_off(parked.accepted);
+        Transaction& tx = delivery.tx();
+        if (delivery.dry_run() == nullptr)
+            tx.note_dead_letters({tx.manager_name(), dead.size(), cause.reason(), rules.destination});
         if (rules.after_dead_lettering) rules.after_dead_lettering(dead, cause, parked.queue);
     }
     return std::nullopt;

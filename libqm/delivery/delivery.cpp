@@ -196,7 +196,9 @@ void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool 
     // A routing task's messages keep the order of their log, whatever their priorities.
     const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
     tx_.store().append(inlet.lane, batch, in_log_order ? storage::Order::arrival : inlet.order);
-    if (inlet.transmits) tx_.note_outgoing(inlet.lane);
+    if (!inlet.transmits) return;
+    tx_.note_outgoing(inlet.lane);
+    tx_.manager().outgoing().await(batch);
 }
 
 Outcome Delivery::put(const Address& address, Batch&& batch, std::uint32_t hops) {

@@ -134,6 +134,7 @@ void Log::append(const Batch& batch) {
         const auto newest = batch_at(end() - 1);
         stamp_ = std::max(tx_.now(), newest ? newest->descriptor.publication.logged : Time{});
     }
+    tx_.manager().outgoing().await(batch);
     const storage::Bitmap& slots = batch.slots();
     const bool has_gaps = slots.span() - slots.find(0) != batch.size();
     for (storage::Slot start = slots.find(0), stop = 0; start != storage::Bitmap::none;
@@ -220,7 +221,7 @@ std::optional<Object> nearest_logged_topic(Transaction& tx, std::string_view top
 }
 
 void trim_log(Manager& manager, std::string_view topic_name) {
-    for (bool done = false; !done;) {
+    for (bool done = manager.read_only(); !done;) {
         Transaction tx{manager};
         const auto topic = find_object(tx, ObjectClass::topic, topic_name);
         done = !topic || Log{tx, *topic}.settle();

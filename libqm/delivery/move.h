@@ -7,7 +7,7 @@
 #include "libqm/manager/manager.h"
 #include "libqm/queues/selection.h"
 
-// Moving messages from a queue to addresses. `Mover` is the same, step by step, for use inside libqm.
+// How a move is paced, and what came of it.
 
 namespace qm {
 
@@ -43,21 +43,5 @@ struct Pace {
     /// Asked between commits. True ends the move, keeping what it has done.
     std::function<bool()> cancelled;
 };
-
-struct MoveRequest {
-    std::string queue;
-    Selection selection;
-    Address destination;
-    /// Changes the headers of the messages as they move.
-    std::function<void(Descriptor&)> rewrite;
-    /// Leaves the originals.
-    bool copy = false;
-    Pace pace;
-};
-
-/// Moves the selected messages that are on the queue now, in order, with their ids, in bounded transactions.
-/// It ends at the first that is refused. Call `forward` afterwards. Throws Error if either name leads
-/// nowhere.
-MoveTally move_messages(Manager& manager, MoveRequest request);
 
 }  // namespace qm

@@ -48,7 +48,7 @@ struct Job {
 /// How a command watches over a job.
 struct Attendance {
     /// How long to wait for managers on other hosts. With it, the job also waits until messages that took a
-    /// route in place are accepted, as `forward_and_confirm` does.
+    /// route in place are accepted, as `Connection::confirm` does.
     std::optional<Duration> patience;
     /// Called after each commit, with no lock held.
     std::function<void(const Job&)> progress;

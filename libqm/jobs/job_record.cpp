@@ -23,10 +23,18 @@ struct WaitingJob : JobReference {
     static constexpr std::string_view record_kind = "job-waiting";
 };
 
-/// It is tried only during a transaction, so that a look at a job never makes it seem taken.
+storage::Path job_locks(Transaction& tx) {
+    return tx.manager().store().folder() / "jobs.lock";
+}
+
 std::optional<storage::RangeLock> try_job_lock(Transaction& tx, JobNumber number) {
-    return storage::RangeLock::try_byte(tx.manager().store().folder() / "jobs.lock",
-                                        static_cast<std::int64_t>(number));
+    return storage::RangeLock::try_byte(job_locks(tx), static_cast<std::int64_t>(number));
+}
+
+/// It takes no lock, so a look at a job never makes it seem taken.
+bool is_owned(Transaction& tx, JobNumber number) {
+    const auto file = storage::File::open(job_locks(tx), storage::File::Access::read);
+    return file && storage::find_lock(*file, {static_cast<std::int64_t>(number), 1});
 }
 
 void forget_old_jobs(Transaction& tx, JobNumber latest) {
@@ -114,7 +122,7 @@ std::vector<Job> stored_jobs(Transaction& tx) {
     std::vector<Job> jobs;
     for (const Job& job : tx.list<JobRecord>()) {
         jobs.push_back(job);
-        if (job.state == JobState::running && try_job_lock(tx, job.number))
+        if (job.state == JobState::running && !is_owned(tx, job.number))
             jobs.back().state = JobState::interrupted;
     }
     return jobs;

@@ -73,7 +73,7 @@ bool is_behind(const TaskStatus& task) {
 
 void run_tasks(Manager& manager, std::map<Lane, std::int64_t>& horizons) {
     for (std::size_t round = 1;; ++round) {
-        Transaction tx{manager};
+        Snapshot tx{manager, Sync::later};
         const std::vector<TaskStatus> tasks = task_statuses(tx);
         tx.commit();
         bool published_here = false;
@@ -111,7 +111,7 @@ std::vector<Stall> stalled_tasks(Transaction& tx) {
     return stalls;
 }
 
-bool follow_through_tasks(Transaction& tx, Manager::Outgoing& outgoing) {
+bool follow_through_tasks(Transaction& tx, Outgoing& outgoing) {
     for (const Task& task : all_tasks(tx)) {
         const auto logged = outgoing.horizons.find({Log::lane_of(task.log).queue, ""});
         if (task.stopped || logged == outgoing.horizons.end()) continue;

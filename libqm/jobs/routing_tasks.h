@@ -23,7 +23,7 @@ std::vector<Stall> stalled_tasks(Transaction& tx);
 
 /// For a connection that waits to have its messages accepted. Returns false while some task has yet to hand
 /// over what `outgoing` says was logged. Then it adds the transmission queues that those tasks feed.
-bool follow_through_tasks(Transaction& tx, Manager::Outgoing& outgoing);
+bool follow_through_tasks(Transaction& tx, Outgoing& outgoing);
 
 /// Does what has fallen due with time: the logs' retention, and the end of lapsed subscriptions.
 void tidy_topics(Manager& manager);

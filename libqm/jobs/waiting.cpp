@@ -5,6 +5,7 @@
 namespace qm {
 
 void advance_waiting_jobs(Manager& manager) {
+    if (Snapshot look{manager, Sync::later}; waiting_jobs(look).empty()) return;
     Transaction tx{manager};
     std::vector<OwnedJob> jobs;
     for (const JobNumber number : waiting_jobs(tx))

@@ -6,6 +6,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/manager/outgoing.h"
 #include "libqm/manager/user.h"
 #include "storage/store.h"
 #include "storage/system.h"
@@ -32,10 +33,15 @@ MessageId first_of_new_series() {
     return id;
 }
 
+void (*warning_handler)(const std::string&) = nullptr;
+
 }  // namespace
 
 Manager::Manager(Home home, std::string_view name, Need need)
-    : home_(std::move(home)), name_(home_.choose_manager(name)), need_(need) {
+    : home_(std::move(home)),
+      name_(home_.choose_manager(name)),
+      need_(need),
+      outgoing_(std::make_unique<Outgoing>()) {
     if (!home_.has(name_)) throw unknown_manager(home_, name_);
     store_ = std::make_unique<storage::Store>(
         home_.manager_folder(name_),
@@ -48,7 +54,11 @@ Manager::Manager(Home home, std::string_view name, Need need)
 }
 
 Manager::Manager(Home home, std::string name, std::unique_ptr<storage::Store> store)
-    : home_(std::move(home)), name_(std::move(name)), need_(Need::any_state), store_(std::move(store)) {}
+    : home_(std::move(home)),
+      name_(std::move(name)),
+      need_(Need::any_state),
+      store_(std::move(store)),
+      outgoing_(std::make_unique<Outgoing>()) {}
 
 Manager::Manager(Manager&& other) noexcept = default;
 Manager& Manager::operator=(Manager&& other) noexcept = default;
@@ -61,6 +71,21 @@ bool Manager::read_only() const {
 MessageId Manager::new_ids(std::uint64_t count) {
     if (next_id_.empty()) next_id_ = first_of_new_series();
     return std::exchange(next_id_, next_id_ + count);
+}
+
+std::vector<std::string> Manager::take_warnings() {
+    return std::exchange(warnings_, {});
+}
+
+void Manager::handle_warnings(void (*handler)(const std::string&)) {
+    warning_handler = handler;
+}
+
+void Manager::warn(std::string warning) {
+    constexpr std::size_t max_kept = 1000;
+    if (warning_handler != nullptr) return warning_handler(warning);
+    if (warnings_.size() == max_kept) warnings_.erase(warnings_.begin());
+    warnings_.push_back(std::move(warning));
 }
 
 }  // namespace qm

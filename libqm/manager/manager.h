@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "libqm/manager/home.h"
 #include "storage/model/message_id.h"
@@ -13,6 +13,8 @@ namespace qm {
 namespace storage {
 class Store;
 }
+
+struct Outgoing;
 
 /// A connection to one queue manager. It holds no lock: see `Transaction`.
 class Manager {
@@ -39,22 +41,22 @@ public:
     /// For libqm alone.
     [[nodiscard]] storage::Store& store() const { return *store_; }
 
-    /// What commits through this connection have left for channels to do: see `forward`.
-    struct Outgoing {
-        /// By transmission queue and lane tag: the arrival number after the last message put there.
-        std::map<std::pair<std::string, std::string>, std::int64_t> horizons;
-        /// How many commits have left work, and when the first began.
-        std::uint64_t commits = 0;
-        Time since;
-    };
-    Outgoing& outgoing() { return outgoing_; }
+    [[nodiscard]] Outgoing& outgoing() const { return *outgoing_; }
+
+    /// What the user should know of though no call has failed, such as a stalled channel or a dead letter,
+    /// since this was last called. Each is a sentence, and on further lines its cure.
+    std::vector<std::string> take_warnings();
+    /// From now on, the warnings of every manager of this process go to `handler` at once, and are not kept.
+    static void handle_warnings(void (*handler)(const std::string&));
+    void warn(std::string warning);
 
 private:
     Home home_;
     std::string name_;
     Need need_;
     std::unique_ptr<storage::Store> store_;
-    Outgoing outgoing_;
+    std::unique_ptr<Outgoing> outgoing_;
+    std::vector<std::string> warnings_;
     MessageId next_id_;
 };
 

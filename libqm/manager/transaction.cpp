@@ -39,12 +39,13 @@ void Transaction::commit(Sync sync) {
     for (const auto& work : std::exchange(last_work_, {})) work();
     if (outgoing_) {
         write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
-        Manager::Outgoing& outgoing = manager_.outgoing();
+        Outgoing& outgoing = manager_.outgoing();
         if (outgoing.commits++ == 0) outgoing.since = now_;
         for (const Lane& lane : outgoing_lanes_)
             outgoing.horizons[{lane.queue, lane.tag}] = store_.state(lane).horizon;
     }
     store_.commit(sync);
+    for (const DeadLettered& dead : dead_lettered_) add_to(manager_.outgoing().dead_lettered, dead);
 }
 
 }  // namespace qm

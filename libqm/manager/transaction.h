@@ -7,6 +7,7 @@
 
 #include "libqm/manager/identity.h"
 #include "libqm/manager/manager.h"
+#include "libqm/manager/outgoing.h"
 #include "storage/codec.h"
 #include "storage/transaction.h"
 
@@ -43,6 +44,8 @@ public:
     void note_outgoing() { outgoing_ = true; }
     /// The same, for messages put in a lane of a transmission queue.
     void note_outgoing(const Lane& lane);
+    /// Notes dead letters, of which the user is warned once they are committed.
+    void note_dead_letters(const DeadLettered& more) { add_to(dead_lettered_, more); }
     /// Has `work` done as the first part of `commit`: for what is kept up once, however many batches pass.
     void before_commit(std::function<void()> work) { last_work_.push_back(std::move(work)); }
 
@@ -79,6 +82,7 @@ private:
     Time now_;
     bool outgoing_ = false;
     std::set<Lane> outgoing_lanes_;
+    std::vector<DeadLettered> dead_lettered_;
     std::vector<std::function<void()>> last_work_;
 };
 

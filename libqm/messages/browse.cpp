@@ -1,6 +1,6 @@
 #include "libqm/messages/browse.h"
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -18,8 +18,7 @@ struct Browser::State {
 };
 
 Browser::Browser(Manager& manager, std::string_view queue, Selection selection, Bodies bodies) {
-    receive_pending(manager);
-    Transaction tx{manager};
+    Snapshot tx = Connection{manager}.read();
     const std::string name = resolve_for_get(tx, queue).name;
     require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::browse)});
     state_ = std::make_unique<State>(
@@ -39,7 +38,7 @@ const std::string& Browser::queue() const {
 Chunk Browser::next() {
     Chunk chunk;
     while (chunk.empty() && !state_->scan.done()) {
-        Transaction tx{state_->manager};
+        Snapshot tx{state_->manager};
         chunk = state_->scan.read(tx, state_->bodies == Bodies::wanted);
         tx.commit();
     }
@@ -47,8 +46,7 @@ Chunk Browser::next() {
 }
 
 std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection selection) {
-    receive_pending(manager);
-    Transaction first{manager};
+    Snapshot first = Connection{manager}.read();
     const std::string name = resolve_for_input(first, queue).name;
     if (selection.filters() || !holds(first, RequiredAuthority::on_queue(queue, Authority::inq)))
         require_rights(first, {RequiredAuthority::on_queue(queue, Authority::browse)});
@@ -65,7 +63,7 @@ std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection
 std::uint64_t count_rest(Manager& manager, Scan scan) {
     std::uint64_t count = 0;
     while (!scan.done()) {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
             count += batch.size();
             return true;

@@ -3,7 +3,7 @@
 #include "libqm/base/background.h"
 #include "libqm/base/clock.h"
 #include "libqm/channels/arrivals.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
@@ -84,15 +84,34 @@ struct Getter::State {
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{scan.read(tx, true, options.at_once)};
         if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches);
-        tx.commit();
+        Connection{manager}.commit(tx);
         held = std::move(found);
         if (options.on_dead_worker) std::ranges::for_each(abandoned, options.on_dead_worker);
     }
 
+    /// Whether another pass would claim or change anything. It holds up no writer, so many getters can wait
+    /// on a busy manager.
+    bool is_worth_a_look() {
+        Snapshot tx{manager, Sync::later};
+        looked_at = tx.now();
+        const Object local = resolve_for_get(tx, name);
+        if (local.name != queue || local.created != queue_created || options.selection.range) return true;
+        const std::uint64_t depth = tx.store().depth(queue);
+        Scan trial = scan;
+        bool found = false;
+        for (trial.restart(tx, free_lanes(tx, queue)); !found && !trial.done();)
+            trial.step(tx, 1, [&](const Batch& /*batch*/) { return !(found = true); });
+        if (found || tx.store().depth(queue) != depth || has_abandoned(tx, queue)) return true;
+        scan = std::move(trial);
+        return false;
+    }
+
     /// Returns false if there is to be no further pass.
     bool wait_for_change() {
-        const Duration until_due = scan.next_look() - std::min(current_time(), scan.next_look());
-        return pass_is_due = arrivals.wait(options.cancelled, until_due);
+        const auto until_due = [&] { return scan.next_look() - std::min(current_time(), scan.next_look()); };
+        while (arrivals.wait(options.cancelled, until_due()))
+            if (is_worth_a_look()) return pass_is_due = true;
+        return false;
     }
 
     void release() {
@@ -107,7 +126,7 @@ struct Getter::State {
         if (delivered.empty()) return;
         Transaction tx{manager, Manager::Need::any_state};
         for (const Batch& batch : delivered.batches) tx.store().remove(batch);
-        tx.commit();
+        Connection{manager}.commit(tx);
     }
 
     /// Delivers what is held, and what follows it at once in this pass. Returns false if `deliver` took none.
@@ -161,8 +180,7 @@ struct Getter::State {
 };
 
 Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
-    receive_pending(manager);
-    Snapshot tx{manager, Sync::later};
+    Snapshot tx = Connection{manager}.read(Sync::later);
     const Object local = resolve_for_input(tx, queue);
     require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::get)});
     state_ = std::make_unique<State>(tx, queue, local, std::move(options));
@@ -220,6 +238,7 @@ void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& di
     for (const Batch& batch : state_->held.chunk.batches) dispose(tx, batch);
     tx.commit();
     state_->release();
+    Connection{state_->manager}.forward();
 }
 
 void Getter::drain(const std::function<Delivered(const Chunk&)>& deliver) {

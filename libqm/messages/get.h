@@ -72,8 +72,7 @@ public:
     [[nodiscard]] int claim_descriptor() const;
     /// Removes the claimed messages durably, and releases the claim.
     void settle();
-    /// In place of `settle`, for a claim of one message: see the `back_out` of backout.h. Call `forward`
-    /// afterwards.
+    /// In place of `settle`, for a claim of one message: see the `back_out` of backout.h.
     BackedOut back_out(const std::string& detail, const Backoff& delay = {});
     /// In place of `settle`, for libqm: `dispose` does what it will with each claimed batch, in one
     /// transaction. The claim is then released.

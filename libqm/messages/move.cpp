@@ -1,9 +1,10 @@
-#include "libqm/delivery/move.h"
+
+#include "libqm/messages/move.h"
 
 #include <utility>
 
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/mover.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/audit.h"
@@ -11,8 +12,8 @@
 namespace qm {
 
 MoveTally move_messages(Manager& manager, MoveRequest request) {
-    receive_pending(manager);
-    Transaction tx{manager};
+    Connection connection{manager};
+    Snapshot tx = connection.read(Sync::later);
     const std::string source = resolve_for_get(tx, request.queue).name;
     if (const Route route = resolve(tx, request.destination); route.failure) throw Error{*route.failure};
     require_rights(
@@ -26,7 +27,7 @@ MoveTally move_messages(Manager& manager, MoveRequest request) {
                 {.direct = direct, .copy = request.copy}};
     tx.commit();
     std::uint64_t recorded = 0;
-    mover.run(manager, request.pace, [&](Transaction& step) {
+    connection.move(mover, request.pace, [&](Transaction& step) {
         if (const std::uint64_t more = mover.tally().moved - std::exchange(recorded, mover.tally().moved))
             audit(step,
                   {request.copy ? "copy" : "move", source, "to " + to_string(request.destination), more});

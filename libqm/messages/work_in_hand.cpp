@@ -1,5 +1,7 @@
 #include "libqm/messages/work_in_hand.h"
 
+#include <algorithm>
+
 #include "libqm/manager/transaction.h"
 #include "storage/store.h"
 
@@ -39,6 +41,32 @@ std::optional<Batch> noted_message(Transaction& tx, const InHand& note) {
     return batch->first(1);
 }
 
+std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
+    // The claims are read first. A worker that gives a message back erases its note before its claim, so a
+    // note that is seen after its claim has gone is that of a dead worker.
+    const bool any_claims = tx.store().has_claims(queue);
+    const storage::Register notes = work_register(tx.manager());
+    std::vector<Batch> abandoned;
+    for (const storage::Register::Note& note : notes.notes()) {
+        const auto in_hand = storage::decode<InHand>(note.bytes);
+        if (in_hand.queue != queue) continue;
+        auto message = noted_message(tx, in_hand);
+        if (!message) {
+            if (!note.writer_lives && !tx.is_snapshot()) notes.erase_orphan(note);
+            continue;
+        }
+        if (any_claims) tx.store().drop_claimed(*message);
+        // Workers that die in turn leave a note each.
+        const auto is_same = [&](const Batch& known) {
+            return known.lane() == message->lane() &&
+                   known.position(known.slots().find(0)) == in_hand.position;
+        };
+        if (!message->empty() && std::ranges::none_of(abandoned, is_same))
+            abandoned.push_back(std::move(*message));
+    }
+    return abandoned;
+}
+
 }  // namespace
 
 std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed) {
@@ -48,23 +76,14 @@ std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Bat
                                claimed.id(slot), claimed.descriptor.backout_count}));
 }
 
+bool has_abandoned(Transaction& tx, std::string_view queue) {
+    return !abandoned_messages(tx, queue).empty();
+}
+
 std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue) {
-    // The claims are read first. A worker that gives a message back erases its note before its claim, so a
-    // note that is seen after its claim has gone is that of a dead worker.
-    const bool any_claims = tx.store().has_claims(queue);
-    const storage::Register notes = work_register(tx.manager());
     std::vector<BackedOut> outcomes;
-    for (const storage::Register::Note& note : notes.notes()) {
-        const auto in_hand = storage::decode<InHand>(note.bytes);
-        if (in_hand.queue != queue) continue;
-        auto message = noted_message(tx, in_hand);
-        if (!message) {
-            if (!note.writer_lives) notes.erase_orphan(note);
-            continue;
-        }
-        if (any_claims) tx.store().drop_claimed(*message);
-        if (!message->empty()) outcomes.push_back(back_out(tx, *message, {worker_died, "its worker died"}));
-    }
+    for (const Batch& message : abandoned_messages(tx, queue))
+        outcomes.push_back(back_out(tx, message, {worker_died, "its worker died"}));
     return outcomes;
 }
 

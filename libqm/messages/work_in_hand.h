@@ -19,4 +19,7 @@ std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const sto
 /// Backs out the queue's messages that are noted as in hand and that nobody claims any more.
 std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue);
 
+/// Whether that would back out any.
+bool has_abandoned(Transaction& tx, std::string_view queue);
+
 }  // namespace qm

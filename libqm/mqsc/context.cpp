@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "libqm/channels/connection.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
 
@@ -13,8 +14,15 @@ Context::Context(Manager* manager, Settings settings) : manager_(manager), setti
 Context::~Context() = default;
 
 Transaction& Context::tx() {
-    if (!tx_) tx_ = std::make_unique<Transaction>(*manager_);
+    if (!tx_)
+        tx_ = only_reads_ || settings_.dry_run ? std::make_shared<Snapshot>(*manager_)
+                                               : std::make_shared<Transaction>(*manager_);
     return *tx_;
+}
+
+void Context::begin_command(bool only_reads) {
+    only_reads_ = only_reads;
+    if (tx_ && tx_->is_snapshot() && !only_reads && !settings_.dry_run) commit();
 }
 
 Manager& Context::manager() {
@@ -27,7 +35,7 @@ void Context::catch_up() {
     if (settings_.dry_run || !(needs_forwarding_ || may_have_traffic_)) return;
     commit();
     forward_changes();
-    absorb(receive_pending(*manager_));
+    Connection{*manager_}.receive();
     may_have_traffic_ = false;
 }
 
@@ -93,20 +101,13 @@ bool Context::is_news(const Stall& stall) {
     const bool own = stall.manager == manager_->name();
     if (stall.transmission_queue.empty() && stall.task.empty()) return own || started_traffic_;
     if (!started_traffic_ || !own || stall.channel.empty()) return false;
-    return Transaction{*manager_}.store().depth(stall.transmission_queue) > 0;
+    return Snapshot{*manager_}.store().depth(stall.transmission_queue) > 0;
 }
 
 void Context::forward_changes() {
     if (!std::exchange(needs_forwarding_, false)) return;
-    ForwardReport report = forward_after_change(*manager_);
-    std::erase_if(report.stalls, [&](const Stall& stall) { return !is_news(stall); });
-    trouble_.stalls = std::move(report.stalls);
-    absorb(std::move(report));
-}
-
-void Context::absorb(ForwardReport report) {
-    std::ranges::move(report.dead_lettered, std::back_inserter(trouble_.dead_lettered));
-    std::ranges::move(report.set_aside, std::back_inserter(trouble_.set_aside));
+    stalls_ = Connection{*manager_}.run_after_change();
+    std::erase_if(stalls_, [&](const Stall& stall) { return !is_news(stall); });
 }
 
 }  // namespace qm::mqsc

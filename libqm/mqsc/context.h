@@ -3,9 +3,10 @@
 #include <functional>
 #include <memory>
 
-#include "libqm/channels/forward.h"
+#include "libqm/manager/manager.h"
 #include "libqm/mqsc/result.h"
 #include "libqm/mqsc/settings.h"
+#include "libqm/transport/report.h"
 
 namespace qm {
 class Transaction;
@@ -70,11 +71,13 @@ private:
     void commit();
     void forward_changes();
     bool is_news(const Stall& stall);
-    void absorb(ForwardReport report);
+    /// Says whether the next command only reads, and so needs no more than a snapshot.
+    void begin_command(bool only_reads);
 
     Manager* manager_;
     Settings settings_;
-    std::unique_ptr<Transaction> tx_;
+    std::shared_ptr<Transaction> tx_;
+    bool only_reads_ = true;
     /// The results of the present batch. The last is the running command's.
     std::vector<Result> results_;
     /// How many of them stand for work that is on disk.
@@ -84,7 +87,7 @@ private:
     bool started_traffic_ = false;
     /// Each search for a near miss reads every name, so only the first few failures get one.
     int hints_left_ = 20;
-    ForwardReport trouble_;
+    std::vector<Stall> stalls_;
 };
 
 /// A command that has been understood, ready to run.

@@ -85,6 +85,7 @@ void Session::run_command(Result& result) {
 }
 
 void Session::perform(const Parsed& parsed, Result& result) {
+    context_.begin_command(parsed.subject.only_reads());
     // A manager that has ended fails the session, and not just this command.
     context_.tx();
     try {
@@ -108,7 +109,7 @@ void Session::rest() {
 }
 
 std::vector<std::string> Session::warnings() const {
-    return context_.trouble_.warnings();
+    return ForwardReport{.stalls = context_.stalls_}.warnings();
 }
 
 }  // namespace qm::mqsc

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const Totals& totals() const { return totals_; }
     /// The settings met that have no effect here.
     [[nodiscard]] const std::set<std::string>& inert() const { return inert_; }
-    /// What the channels did that the operator should know of.
+    /// The stalled channels that the operator should know of.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:

@@ -19,6 +19,7 @@ public:
     /// The parameters start with a verb and an object, without synonyms.
     explicit Subject(std::vector<Parameter> parameters) : parameters_(std::move(parameters)) {}
 
+    [[nodiscard]] bool only_reads() const { return verb() == "DISPLAY" || verb() == "PING"; }
     /// Before the command runs. Throws Error (2035).
     void authorise(Transaction& tx) const;
     /// After it has run: leaves out of a generic DISPLAY what the user may not see, and records a change.

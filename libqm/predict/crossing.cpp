@@ -54,7 +54,7 @@ Crossing examine_far_end(Neighbours& neighbours, Manager& manager, NearEnd near_
 }
 
 Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     NearEnd near_end = examine_near_end(tx, lane);
     tx.commit();
     return examine_far_end(neighbours, manager, std::move(near_end));

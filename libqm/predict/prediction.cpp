@@ -127,7 +127,7 @@ RoutePrediction predict(Neighbours& neighbours, Manager& manager, const Address&
     RoutePrediction prediction{.destination = address};
     Traveller traveller{neighbours, prediction};
     {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         try {
             if (prepare) prepare(tx);
         } catch (const Error& cause) {
@@ -138,7 +138,7 @@ RoutePrediction predict(Neighbours& neighbours, Manager& manager, const Address&
     }
     try {
         for (Manager* at = traveller.cross(manager); at != nullptr; at = traveller.cross(*at)) {
-            Transaction tx{*at, Manager::Need::any_state};
+            Snapshot tx{*at, Manager::Need::any_state};
             if (!traveller.pass_through(tx, Address{prediction.destination})) break;
         }
     } catch (const storage::Failure& failure) {

@@ -91,7 +91,7 @@ private:
 
         const Candidate* first = nullptr;
         if (route.spreads()) {
-            Transaction tx{manager};
+            Snapshot tx{manager};
             first = &next_in_turn(tx, *route.workload);
         }
         for (const Branch& branch : branches) {
@@ -104,7 +104,7 @@ private:
 
     /// The refusal that a real put would meet.
     std::optional<Error> rehearse(Manager& manager, const Arrival& at, OpenHandle& handle, Route& route) {
-        Transaction tx{manager, Manager::Need::running};
+        Snapshot tx{manager, Manager::Need::running};
         require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
         Delivery delivery{tx};
         delivery.belong_to(handle);
@@ -151,7 +151,7 @@ private:
                     failed.push_back(*branch.crossing);
             if (known == failed.size()) break;
             {
-                Transaction tx{manager};
+                Snapshot tx{manager};
                 later = resolve(tx, at.address, handle);
             }
             others = branches_of(manager, later);
@@ -236,7 +236,7 @@ private:
         std::vector<std::pair<Object, PublishTally>> copies;
         std::string dead_letter_queue;
         {
-            Transaction tx{neighbours_.open(at.manager)};
+            Snapshot tx{neighbours_.open(at.manager)};
             dead_letter_queue = manager_object(tx).text("DEADQ");
             const Lineage lineage{tx, topic};
             Delivery delivery{tx};
@@ -275,7 +275,7 @@ private:
     /// The message is dead-lettered on `at.manager` if it can be, and otherwise stays with its sender.
     void end_undeliverable(Arrival at, const Sender& sender, const std::string& from,
                            bool uses_dead_letter_queue, const Error& cause) {
-        Transaction tx{neighbours_.open(at.manager)};
+        Snapshot tx{neighbours_.open(at.manager)};
         Delivery delivery{tx};
         Outcome parked;
         delivery.rehearse(

@@ -19,6 +19,8 @@ Scan::Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection,
       purpose_(purpose),
       left_(filter_.selection().limit.value_or(UINT64_MAX)) {
     if (filter_.selection().ids && filter_.selection().ids->empty()) left_ = 0;
+    if (const auto& ids = filter_.selection().ids; purpose == Purpose::consume && ids && left_ <= ids->size())
+        ids_given_.emplace();
     restart(tx, lanes);
 }
 
@@ -73,6 +75,7 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
             ++current_;
             continue;
         }
+        if (ids_given_) keep_new_ids(*batch);
         const std::uint64_t matching = batch->size();
         const std::uint64_t count = std::min({matching, most, left_});
         if (count == 0) continue;
@@ -82,6 +85,8 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
         }
         most -= count;
         left_ -= count;
+        if (ids_given_)
+            for (const storage::Slot slot : batch->slots()) ids_given_->insert(batch->id(slot));
         if (!visit(*batch)) return;
     }
 }
@@ -147,6 +152,8 @@ void Scan::put_back(const Batch& batch) {
     if (batch.empty()) return;
     cursors_[current_].position = batch.position(batch.slots().find(0));
     left_ += batch.size();
+    if (ids_given_)
+        for (const storage::Slot slot : batch.slots()) ids_given_->erase(batch.id(slot));
 }
 
 void Scan::give_back(const Chunk& chunk) {
@@ -190,6 +197,13 @@ void Scan::keep_in_range(Batch& batch) {
     }
     if (inside.empty() && numbered_ == range.last) left_ = 0;
     batch.keep(inside);
+}
+
+void Scan::keep_new_ids(Batch& batch) const {
+    storage::Bitmap had;
+    for (const storage::Slot slot : batch.slots())
+        if (ids_given_->contains(batch.id(slot))) had.add(slot);
+    batch.drop(had);
 }
 
 }  // namespace qm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "libqm/queues/filter.h"
 #include "libqm/queues/passed_over.h"
@@ -57,6 +58,7 @@ private:
     bool discard_if_expired(Transaction& tx, const Batch& batch) const;
     void keep_selected(Transaction& tx, Batch& batch);
     void keep_in_range(Batch& batch);
+    void keep_new_ids(Batch& batch) const;
     /// The next batch of the current lane, cut down to the selected messages, which may be none.
     std::optional<Batch> next_selected(Transaction& tx);
     std::optional<Batch> next_to_consume(Transaction& tx);
@@ -71,6 +73,9 @@ private:
     std::pair<std::size_t, storage::Position> numbered_to_;
     std::function<Time(const Descriptor&)> ready_at_;
     std::map<Lane, PassedOver> passed_over_;
+    /// Set for a consumer that takes no more messages than it names ids, and so one for each: those that it
+    /// has had.
+    std::optional<std::set<MessageId>> ids_given_;
 };
 
 }  // namespace qm

@@ -5,6 +5,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/arrivals.h"
+#include "libqm/channels/connection.h"
 #include "libqm/jobs/runner.h"
 #include "libqm/jobs/undo_log.h"
 #include "libqm/jobs/waiting.h"
@@ -25,6 +26,7 @@ public:
     Driver(Manager& manager, const Attendance& attendance) : manager_(manager), attendance_(attendance) {}
 
     JobReport drive(OwnedJob job) {
+        if (attendance_.patience) Connection{manager_}.await_confirmation();
         const JobNumber number = job.record.number;
         const bool paced = job.orders.options.messages_an_hour > 0;
         // At a set rate, messages must leave as they are moved, and not in bursts.
@@ -41,7 +43,8 @@ public:
         }
         // The job's lock has gone, so this also finishes it if its answer came in the last moment.
         run_channels();
-        Transaction tx{manager_, Manager::Need::any_state};
+        Connection{manager_}.warn_of(std::move(stalls_));
+        Snapshot tx{manager_, Manager::Need::any_state};
         report_.job = load_job(tx, number).summary();
         tx.commit();
         if (report_.job.state == JobState::running) report_.job.state = JobState::interrupted;
@@ -66,18 +69,14 @@ private:
     }
 
     void run_channels() {
-        ForwardReport latest = forward(manager_);
-        ForwardReport& all = report_.channels;
-        all.stalls = std::move(latest.stalls);
-        for (const DeadLettered& dead : latest.dead_lettered) all.count(dead);
-        all.set_aside.insert(all.set_aside.end(), latest.set_aside.begin(), latest.set_aside.end());
+        if (manager_.outgoing().commits > 0) stalls_ = Connection{manager_}.run();
     }
 
     void confirm() {
         const Job& job = report_.job;
         try {
             if (job.state == JobState::done && job.unmoved.empty() && !job.undoing)
-                forward_and_confirm(manager_, *attendance_.patience);
+                Connection{manager_}.confirm(*attendance_.patience);
         } catch (const Error& error) {
             report_.failure = error;
         }
@@ -91,6 +90,8 @@ private:
     Manager& manager_;
     const Attendance& attendance_;
     JobReport report_;
+    /// Only the last count, as a job stops and starts channels on its way.
+    std::vector<Stall> stalls_;
 };
 
 void require_rights_of(Transaction& tx, const JobOrders& orders) {
@@ -108,7 +109,7 @@ OwnedJob own_job(Transaction& tx, JobNumber number) {
 
 /// Takes up a job that has not ended, to finish it or to wind it up.
 JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attendance& attendance) {
-    receive_pending(manager);
+    Connection{manager}.receive();
     Transaction tx{manager};
     OwnedJob job = own_job(tx, number);
     if (job.record.has_ended()) return {job.record.summary()};
@@ -126,7 +127,7 @@ JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attend
 void visit_undo_entries(Manager& manager, const JobRecord& job,
                         const std::function<void(const UndoEntry&, const Address&)>& visit) {
     for (std::uint64_t index = 0; index < job.undo_pages; ++index) {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         const UndoPage page = load_undo_page(tx, job.number, index);
         tx.commit();
         for (const UndoEntry& undo_entry : page.undo_entries)
@@ -186,7 +187,7 @@ JobReport resume_job(Manager& manager, JobNumber number, const Attendance& atten
 }
 
 UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attendance) {
-    Transaction look{manager};
+    Snapshot look{manager};
     const std::uint64_t undone_before = load_job(look, number).undone;
     look.commit();
     UndoReport report{take_up(manager, number, true, attendance)};
@@ -210,29 +211,30 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
     report.job = job.summary();
     report.brought_back = job.undone - undone_before;
     account_for_the_rest(manager, job, report);
-    report.channels = forward(manager);
+    Connection{manager}.make_room();
     return report;
 }
 
 Job inspect_job(Manager& manager, JobNumber number) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const JobRecord job = load_job(tx, number);
     require_rights_of(tx, load_orders(tx, number));
     return job.summary();
 }
 
 std::vector<Job> list_jobs(Manager& manager) {
-    receive_pending(manager);
-    advance_waiting_jobs(manager);
-    forward(manager);
-    Transaction tx{manager};
+    Connection connection{manager};
+    connection.receive();
+    if (!manager.read_only()) advance_waiting_jobs(manager);
+    connection.forward();
+    Snapshot tx{manager};
     require_right_to_see_reroutes(tx);
     return stored_jobs(tx);
 }
 
 void visit_job_ids(Manager& manager, JobNumber number, const std::optional<Address>& destination,
                    const std::function<void(const MessageId&)>& visit) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const JobRecord job = load_job(tx, number);
     require_rights_of(tx, load_orders(tx, number));
     tx.commit();

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "libqm/channels/forward.h"
 #include "libqm/jobs/job.h"
+#include "libqm/manager/manager.h"
 
 // Every reroute is a job in the manager's store. Each step of it commits together with the job's record, so a
 // job that was killed anywhere can be taken up again, or undone.
@@ -14,8 +14,7 @@ struct Plan;
 
 struct JobReport {
     Job job;
-    /// What the channels met on the way.
-    ForwardReport channels;
+
     /// What stopped the job, or its confirmation.
     std::optional<Error> failure;
 };

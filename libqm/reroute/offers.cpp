@@ -8,7 +8,7 @@ namespace qm {
 namespace {
 
 std::vector<Object> objects_to_offer(Manager& manager, ObjectClass object_class) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_right_to_see_reroutes(tx);
     std::vector<Object> objects = list_objects(tx, object_class);
     std::erase_if(objects, [](const Object& object) { return object.name.starts_with("SYSTEM."); });

@@ -18,7 +18,7 @@ constexpr std::size_t overridden_examples = 4;
 
 void visit_in_steps(Manager& manager, Scan& scan, const std::function<void(Transaction&, Batch&)>& visit) {
     while (!scan.done()) {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         scan.step(tx, UINT64_MAX, [&](Batch& batch) {
             visit(tx, batch);
             return true;
@@ -29,7 +29,7 @@ void visit_in_steps(Manager& manager, Scan& scan, const std::function<void(Trans
 
 void visit_selected_again(Manager& manager, const RerouteRequest& request,
                           const std::function<void(Transaction&, Batch&)>& visit) {
-    Transaction start{manager};
+    Snapshot start{manager};
     Scan scan{start, visible_lanes(start, resolve_for_get(start, request.queue).name), request.selection,
               Scan::Purpose::take};
     start.commit();
@@ -71,7 +71,7 @@ MessageCount& MessageCount::operator+=(const MessageCount& more) {
 }
 
 SelectionCount count_selection(Manager& manager, const RerouteRequest& request) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const Object source = resolve_for_get(tx, request.queue);
     require_not_leased(tx, ObjectClass::queue, source.name);
     SelectionCount selection_count{.source = source.name,

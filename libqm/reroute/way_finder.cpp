@@ -33,7 +33,7 @@ Way WayFinder::search_for(const std::string& queue) {
     const Address address{queue};
     std::optional<Error> unknown;
     {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         try {
             if (scope_ == Scope::local || resolve(tx, address).steps.empty())
                 require_object(tx, ObjectClass::queue, queue);
@@ -57,7 +57,7 @@ std::vector<Way> WayFinder::search_other_managers(const std::string& queue) {
     std::vector<Way> ways;
     for (const std::string& name : manager_.home().managers()) {
         try {
-            Transaction tx{neighbours_.open(name), Manager::Need::any_state};
+            Snapshot tx{neighbours_.open(name), Manager::Need::any_state};
             const Route route = resolve(tx, {queue, name});
             if (route.failure || route.onward) continue;
         } catch (const storage::Failure&) {
@@ -91,7 +91,7 @@ Way WayFinder::route_to(const Address& address) {
 }
 
 std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
-    Transaction tx{manager_};
+    Snapshot tx{manager_};
     const std::vector<Object> queues = list_objects(tx, ObjectClass::queue);
     tx.commit();
     for (const Object& queue : queues) {
@@ -107,7 +107,7 @@ std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
 /// The channel keeps its CONNAME if that already means the manager.
 std::string WayFinder::connection_to(const std::string& channel, const std::string& manager) {
     try {
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         const Object definition = require_object(tx, ObjectClass::channel, channel);
         if (!is_sender(definition.type)) return manager;
         const Sender sender = describe_sender(tx, definition);
@@ -144,7 +144,7 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
 }
 
 std::optional<Way> WayFinder::propose(const Address& remote) {
-    Transaction tx{manager_};
+    Snapshot tx{manager_};
     const std::vector<Borrowable> sets = completions_of(tx, objects_, max_sets_tried + 1);
     tx.commit();
     if (sets.size() > max_sets_tried) return std::nullopt;

@@ -103,7 +103,7 @@ Authorities authorities_held(Manager& manager, const Entity& entity, std::string
                              std::string_view name) {
     const auto user = entity.kind == Entity::Kind::principal ? find_account(entity) : std::nullopt;
     const std::vector<Entity> identities = user == ::geteuid() ? own_entities() : identities_of(entity);
-    Transaction tx{manager};
+    Snapshot tx{manager};
     if (user != ::geteuid()) require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     if (user && storage::is_root_or_owner_of(manager.store().folder(), *user))
         return parse_authority("ALL", object_type).value_or(0) | authorities(Authority::crt) |

@@ -1,7 +1,7 @@
 #include "libqm/topics/log_reader.h"
 
 #include "libqm/channels/arrivals.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/log.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/topic_string.h"
@@ -12,7 +12,7 @@ namespace qm {
 
 struct LogReader::State {
     Chunk read() {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         const Log log{tx, require_object(tx, ObjectClass::topic, topic_name)};
         if (scan.done()) {
             scan.extend(tx, {Log::lane_of(topic_name)});
@@ -39,8 +39,7 @@ struct LogReader::State {
 
 LogReader::LogReader(Manager& manager, std::string_view topic, LogReading reading) {
     check_topic_string(topic);
-    receive_pending(manager);
-    Transaction finding{manager};
+    Snapshot finding = Connection{manager}.read();
     const auto above = nearest_logged_topic(finding, topic);
     const Object logged = above ? *above : require_logged_topic(finding, topic);
     const std::string root{above ? topic : logged.text("TOPICSTR")};
@@ -54,7 +53,7 @@ LogReader::LogReader(Manager& manager, std::string_view topic, LogReading readin
         return is_within(descriptor.publication.topic, root) &&
                !descriptor.expired(storage::system().now()) && (!other || other(descriptor));
     };
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const Log log{tx, logged};
     const std::int64_t offset = log.offset_of(reading.start);
     state_ = std::make_unique<State>(State{manager, logged.name, std::move(reading),

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/define/definitions.h"
 #include "libqm/define/subscribing.h"
 #include "libqm/delivery/subscriptions.h"
@@ -15,7 +15,7 @@ namespace qm {
 Subscriber::Subscriber(Manager& manager, std::string_view filter) : manager_(manager) {
     check_topic_string(filter);
     // What is on its way was published before this subscription began.
-    receive_pending(manager);
+    Connection{manager}.receive();
     Transaction tx{manager};
     end_lapsed_subscriptions(tx);
     Object wanted{.type = ObjectType::subscription,

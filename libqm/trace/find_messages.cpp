@@ -48,7 +48,7 @@ void search_manager(Neighbours& neighbours, Manager& manager, const std::vector<
     std::optional<Scan> scan;
     std::vector<Sighting> found;
     do {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         if (!scan)
             scan.emplace(tx, searchable_lanes(tx, search), Selection{.ids = ids}, Scan::Purpose::browse);
         scan->step(tx, UINT64_MAX, [&](Batch& batch) {

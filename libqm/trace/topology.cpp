@@ -37,7 +37,7 @@ private:
     }
 
     void read(Neighbours& neighbours, Manager& manager) {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
         conditions_[manager.name()] = tx.identity().status == ManagerStatus::running ? "" : "ended";
         const Roster roster = load_roster(tx);

@@ -96,7 +96,7 @@ void Intake::take_receipts(std::span<const Packet> packets) {
         if (link.peer != envelope.from || link.peer_key != packet.sender) continue;
         const Receipt& receipt = *envelope.receipt;
         if (const std::uint64_t dead = apply_receipt(tx, link, envelope.epoch, receipt))
-            report_.count({link.peer, dead, receipt.dead_letter_reason, receipt.dead_letter_destination});
+            report_.hear_of({link.peer, dead, receipt.dead_letter_reason, receipt.dead_letter_destination});
         save_outbound(tx, link);
         heard_.insert(link.peer);
     }

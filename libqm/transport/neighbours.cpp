@@ -34,7 +34,7 @@ Error untrusted_peer(const Manager& from, std::string_view name) {
 /// Why a cluster sender goes nowhere, if its member is known to have gone. Trusting it would not help.
 std::optional<Error> departed_member(Manager& from, const Sender& sender) {
     if (sender.type != ObjectType::cluster_sender || sender.peer.empty()) return std::nullopt;
-    Transaction tx{from};
+    Snapshot tx{from, Sync::later};
     const std::vector<Member> members = tx.list<Member>(sender.peer + " ");
     if (members.empty() || std::ranges::any_of(members, &Member::present)) return std::nullopt;
     const Member& member = members.front();
@@ -59,7 +59,7 @@ Manager& Neighbours::open(const std::string& name) {
 
 std::optional<Peer> Neighbours::find(Manager& from, const std::string& name) {
     if (home_.has(name)) return Peer{name, own_public_key(open(name)), true};
-    Transaction tx{from};
+    Snapshot tx{from, Sync::later};
     const auto key = trusted_key(tx, name);
     return key ? std::optional{Peer{name, *key, false}} : std::nullopt;
 }
@@ -84,7 +84,7 @@ Peer Neighbours::locate(Manager& from, const Sender& sender, const std::string& 
 std::optional<std::string> Neighbours::name_for(Manager& from, const Endpoint& endpoint,
                                                 const std::string& last) {
     {
-        Transaction tx{from};
+        Snapshot tx{from, Sync::later};
         if (auto mapped = mapped_manager(tx, endpoint)) return mapped;
         if (home_.has(endpoint.host) || trusted_key(tx, endpoint.host)) return endpoint.host;
     }
@@ -103,7 +103,7 @@ std::optional<std::string> Neighbours::name_for(Manager& from, const Endpoint& e
 
 bool Neighbours::listens_on(const std::string& name, std::int64_t port) {
     try {
-        Transaction tx{open(name), Manager::Need::any_state};
+        Snapshot tx{open(name), Manager::Need::any_state, Sync::later};
         return qm::listens_on(tx, port);
     } catch (const storage::Failure& failure) {
         // A damaged manager, or another user's, must not stall the channels between the rest.
@@ -114,7 +114,7 @@ bool Neighbours::listens_on(const std::string& name, std::int64_t port) {
 
 std::optional<Receiver> Neighbours::check_receiver(const Peer& peer, std::string_view channel) {
     if (!peer.local) return std::nullopt;
-    Transaction tx{open(peer.name)};
+    Snapshot tx{open(peer.name), Sync::later};
     return open_receiver(tx, channel);
 }
 

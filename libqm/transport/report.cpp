@@ -10,12 +10,16 @@
 namespace qm {
 
 void ForwardReport::count(const DeadLettered& more) {
-    const auto same = std::ranges::find_if(dead_lettered, [&](const DeadLettered& known) {
-        return known.manager == more.manager && known.reason == more.reason;
-    });
-    if (same == dead_lettered.end()) return dead_lettered.push_back(more);
-    same->count += more.count;
-    same->destination = more.destination;
+    add_to(dead_lettered, more);
+    unacknowledged_dead[more.manager] += more.count;
+}
+
+void ForwardReport::hear_of(DeadLettered more) {
+    std::uint64_t& known = unacknowledged_dead[more.manager];
+    const std::uint64_t repeated = std::min(known, more.count);
+    known -= repeated;
+    more.count -= repeated;
+    if (more.count > 0) add_to(dead_lettered, more);
 }
 
 std::vector<std::string> ForwardReport::warnings() const {

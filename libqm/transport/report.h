@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/manager/outgoing.h"
 #include "storage/model/descriptor.h"
 
 // What running some channels came to.
@@ -23,14 +25,6 @@ struct Stall {
     std::string task;
 };
 
-/// Messages that a channel could not deliver, and put on a dead-letter queue.
-struct DeadLettered {
-    std::string manager;
-    std::uint64_t count = 0;
-    Reason reason = Reason::none;
-    Address destination;
-};
-
 struct ForwardReport {
     std::uint64_t sent = 0;
     std::uint64_t received = 0;
@@ -39,8 +33,13 @@ struct ForwardReport {
     /// Why each spool file that was set aside could not be used.
     std::vector<std::string> set_aside;
 
-    /// Adds to `dead_lettered`, which has one entry for each manager and reason.
+    /// By manager: how many of its dead letters were made in this run, and have not been heard of since.
+    std::map<std::string, std::uint64_t> unacknowledged_dead;
+
+    /// Counts dead letters that this run has made.
     void count(const DeadLettered& more);
+    /// Counts those that an acknowledgement tells of, unless this run has made them.
+    void hear_of(DeadLettered more);
     /// The trouble above, one sentence each with its cure, for a command to show as warnings.
     [[nodiscard]] std::vector<std::string> warnings() const;
 };

@@ -210,7 +210,7 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
         rules.after_dead_lettering = [&](const Batch& dead, const Error& cause,
                                          const std::string& /*queue*/) {
             tx.store().remove(dead);
-            report_.count({manager_.name(), dead.size(), cause.reason(), rules.destination});
+
             link.dead_letter_time = tx.now();
             link.dead_letter = StoredError{
                 cause.reason(), fmt::format("{} dead-lettered a message: {}", manager_.name(), cause.what())};

@@ -91,7 +91,7 @@ std::vector<ChannelStatus> statuses_of_channel(Transaction& tx, std::string_view
 }
 
 std::vector<ChannelStatus> channel_statuses(Manager& manager) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     return channel_statuses(tx);
 }

@@ -6,10 +6,11 @@
 #include "libqm/admin/backup.h"
 #include "libqm/admin/life_cycle.h"
 #include "libqm/admin/upkeep.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/dead_letters/retry.h"
 #include "libqm/formats/message_folder.h"
 #include "libqm/messages/get.h"
+#include "libqm/messages/move.h"
 #include "libqm/messages/put.h"
 #include "libqm/reroute/job.h"
 #include "libqm/reroute/plan.h"
@@ -173,7 +174,7 @@ Scenario channel_scenario(std::string name, const std::string& peer) {
                     for (const std::string& end : {peer, std::string{"A"}}) {
                         world.carry();
                         Manager manager = world.open(end);
-                        receive_pending(manager);
+                        Connection{manager}.receive();
                     }
                 },
             .is_right = arrived};

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "libqm/channels/forward.h"
+#include "libqm/channels/rounds.h"
 #include "libqm/dead_letters/retry.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"

@@ -9,6 +9,7 @@
 #include "libqm/admin/upkeep.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/forward.h"
+#include "libqm/channels/rounds.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
 #include "libqm/messages/put.h"

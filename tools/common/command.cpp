@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "libqm/base/version.h"
+#include "libqm/manager/manager.h"
 #include "tools/common/completion.h"
 #include "tools/common/definition.h"
 #include "tools/common/help.h"
@@ -189,6 +190,7 @@ Command& Command::action(Action action) {
 }
 
 int Command::run(int argc, char** argv) {
+    Manager::handle_warnings([](const std::string& warning) { warn(warning); });
     const CommandDefinition* chosen = definition_.get();
     try {
         keep_freed_memory();

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "libqm/base/text.h"
-#include "tools/common/interrupt.h"
+#include "libqm/channels/connection.h"
 #include "tools/common/output.h"
 
 namespace qm::cli {
@@ -29,19 +29,26 @@ void Forwarding::add_to(Command& command) {
         .excludes(skip);
 }
 
-void Forwarding::run(Manager& manager) const {
-    if (!patience_) return run_meanwhile(manager);
-    warn_about(forward_and_confirm(manager, *patience_));
+void Forwarding::apply_to(Manager& manager) const {
+    if (skipped_) Connection{manager}.hold();
+    if (patience_) Connection{manager}.await_confirmation();
 }
 
-void Forwarding::make_room(Manager& manager) const {
-    throw_if_interrupted();
-    if (!skipped_) warnings_.warn_about(forward(manager));
+void Forwarding::confirm(Manager& manager) const {
+    if (patience_) Connection{manager}.confirm(*patience_);
+}
+
+void Forwarding::run(Manager& manager) const {
+    run_meanwhile(manager);
+    confirm(manager);
 }
 
 void Forwarding::run_meanwhile(Manager& manager) const {
-    if (skipped_ || patience_ || manager.outgoing().commits == 0) return;
-    warnings_.warn_about(forward(manager));
+    if (!skipped_ && !patience_) Connection{manager}.forward();
+}
+
+void Forwarding::make_room(Manager& manager) const {
+    if (!skipped_) Connection{manager}.make_room();
 }
 
 }  // namespace qm::cli

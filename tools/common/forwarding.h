@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "libqm/channels/forward.h"
+#include "libqm/channels/rounds.h"
+#include "libqm/manager/manager.h"
 #include "tools/common/command.h"
 
 namespace qm::cli {
@@ -22,25 +23,24 @@ private:
     std::vector<std::string> last_;
 };
 
-/// What a command does once it may have left messages on transmission queues. It must outlive the parse.
+/// The options of a command that may put messages on transmission queues. It must outlive the parse.
 class Forwarding {
 public:
     /// Adds --no-forward and --confirm.
     void add_to(Command& command);
 
-    /// Runs the channels and warns of trouble. With --confirm, throws Error unless the messages were
-    /// accepted.
+    /// Call it before anything is put.
+    void apply_to(Manager& manager) const;
+    /// With --confirm, throws Error unless the next managers accept what was put.
+    void confirm(Manager& manager) const;
+
     void run(Manager& manager) const;
-    /// For the middle of a job, or after its failure. With --confirm it leaves the channels to `run`, which
-    /// must see all that happens to the messages.
     void run_meanwhile(Manager& manager) const;
-    /// For a job that a full transmission queue holds up: runs the channels, even with --confirm.
     void make_room(Manager& manager) const;
 
 private:
     bool skipped_ = false;
     std::optional<Duration> patience_;
-    mutable NewWarnings warnings_;
 };
 
 }  // namespace qm::cli

@@ -60,9 +60,10 @@ int move_dead_letters(const FailedMessages& messages, std::string_view done, dou
     };
     const auto after_step = [&](const MoveTally& so_far) {
         tally.moved = so_far.moved;
-        forwarding.run_meanwhile(messages.manager());
+
         progress.update(so_far.moved + so_far.left + so_far.refused());
     };
+    forwarding.apply_to(messages.manager());
     catch_interrupts();
     try {
         tally = move({.rate = rate, .progress = after_step, .cancelled = interrupted});
@@ -74,7 +75,7 @@ int move_dead_letters(const FailedMessages& messages, std::string_view done, dou
     tell_of_refusals(tally);
     if (tally.interrupted) return status(Exit::partly_done);
     release_interrupts();
-    forwarding.run(messages.manager());
+    forwarding.confirm(messages.manager());
     return status(tally.refusals.empty() ? Exit::done : Exit::partly_done);
 }
 

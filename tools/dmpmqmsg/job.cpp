@@ -6,6 +6,7 @@
 #include "libqm/formats/dump_reader.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
+#include "libqm/messages/move.h"
 #include "tools/common/handover.h"
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
@@ -17,6 +18,7 @@ using namespace std::chrono_literals;
 
 void DumpJob::run() {
     if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
+    if (manager_) options_.forwarding.apply_to(*manager_);
     if (options_.charset) conversion_.emplace(*options_.charset);
     try {
         transfer();

@@ -1,8 +1,8 @@
 #include "libqm/admin/backup.h"
 
 #include "libqm/base/text.h"
+#include "libqm/channels/connection.h"
 #include "libqm/rights/accounts.h"
-#include "tools/common/forwarding.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/progress.h"
@@ -46,7 +46,7 @@ int run_restore(const ManagerOption& chosen, const FileOptions& options) {
     note(fmt::format("restored {}, with {}, as it was at {}", summary.manager,
                      counted(summary.messages, "message"), to_string(summary.taken)));
     Manager manager{home, summary.manager, Manager::Need::any_state};
-    warn_about(forward_after_change(manager));
+    Connection{manager}.forward_change();
     return status(Exit::done);
 }
 

@@ -88,7 +88,6 @@ void Consumer::consume(Manager& manager, Getter& getter, const Message& message)
 
     failed_ = true;
     tell_of_backout(result.ending(), getter.back_out(detail_of(result), retry_delay_.value_or(Backoff{})));
-    forward(manager);
 }
 
 }  // namespace qm::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libqm/messages/get.h"
-#include "tools/common/forwarding.h"
+#include "tools/common/command.h"
 
 namespace qm::cli {
 
@@ -18,8 +18,7 @@ public:
     void prepare(GetOptions& options) const;
     /// Settles or backs out the claimed message. Throws Error (try later) if the command is in trouble.
     void consume(Manager& manager, Getter& getter, const Message& message);
-    /// Runs the channels, if a message has been sent to another manager.
-    void forward(Manager& manager) const { forwarding_.run_meanwhile(manager); }
+
     /// Whether the command failed for any message.
     [[nodiscard]] bool failed() const { return failed_; }
 
@@ -27,7 +26,7 @@ private:
     std::string command_;
     std::optional<Backoff> retry_delay_;
     std::optional<Duration> timeout_;
-    Forwarding forwarding_;
+
     bool failed_ = false;
 };
 

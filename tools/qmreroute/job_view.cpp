@@ -2,7 +2,6 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "tools/common/forwarding.h"
 #include "tools/common/output.h"
 #include "tools/common/table.h"
 
@@ -131,7 +130,7 @@ Exit conclude_job(const JobReport& report, std::string_view manager) {
                          job.undone > 0 ? fmt::format("; {} undone", job.undone) : ""));
     }
     for (const UnmovedMessages& those : job.unmoved) tell_unmoved(those, job);
-    warn_about(report.channels);
+
     if (!job.has_ended()) return exit_after(report, tell_next_step(report, manager));
     return exit_after(report, job.unmoved.empty() ? Exit::done : Exit::partly_done);
 }
@@ -152,7 +151,7 @@ Exit conclude_undo(const UndoReport& report, std::string_view manager) {
         println("{}", printable(line_to_bring_back(those, job, manager)));
         flush();
     }
-    warn_about(report.channels);
+
     return exit_after(report, report.gone == 0 && report.departed.empty() ? Exit::done : Exit::partly_done);
 }
 
