@@ -20,7 +20,7 @@ void publish(Sample& sample, Manager& manager, const std::string& put_options) {
                    .retain = (options & retain) != 0,
                    .commit_weight = LineFeed::commit_weight()}};
     sample.now_calling(Sample::Call::put);
-    put_sample_input(sample, manager, putter, Forwarding{});
+    put_sample_input(sample, manager, putter);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tools/common/forwarding.h"
+#include "tools/common/interrupt.h"
 #include "tools/common/line_feed.h"
 #include "tools/common/sample_messages.h"
 
@@ -22,14 +22,13 @@ void open_and_put(Sample& sample, Manager& manager, const Arguments& arguments) 
                                             open_for_output | fail_if_quiescing);
     PutOptions put_options{.application = "amqsput", .commit_weight = LineFeed::commit_weight()};
     if (!arguments.dynamic_queue.empty()) put_options.dynamic_queue = arguments.dynamic_queue;
-    const Forwarding forwarding;
-    put_options.make_room = [&] { forwarding.make_room(manager); };
+    put_options.cancelled = interrupted;
     Putter putter{manager, {sample.object(), arguments.target_manager}, std::move(put_options)};
 
     sample.now_calling(Sample::Call::put);
     if ((options & open_for_output) == 0)
         throw Error(not_open_for_output, "the open options lack MQOO_OUTPUT", "The usual options are 8208.");
-    put_sample_input(sample, manager, putter, forwarding);
+    put_sample_input(sample, manager, putter);
     sample.mqi_options("close options", arguments.close_options, 0, 0);
 }
 

@@ -73,7 +73,7 @@ int Put::run(char** argv) {
     const Address address = topic_.address(queue_);
     PutOptions options = put_options();
     Manager manager = manager_.open();
-    options.make_room = [&] { forwarding_.make_room(manager); };
+    forwarding_.apply_to(manager);
     Putter putter{manager, address, std::move(options)};
     try {
         put_input(manager, putter);
@@ -85,7 +85,7 @@ int Put::run(char** argv) {
         if (feed_) feed_->rescue(command_line_of(arguments_of(argv)));
         if (file_feed_) file_feed_->rescue(arguments_of(argv));
         warnings_.finally(putter.publications());
-        forwarding_.run_meanwhile(manager);
+
         end_if_interrupted();
         return status(error.exit());
     }
@@ -100,7 +100,7 @@ int Put::run(char** argv) {
     }
     flush();
     release_interrupts();
-    forwarding_.run(manager);
+    forwarding_.confirm(manager);
     return status(Exit::done);
 }
 
@@ -109,6 +109,8 @@ PutOptions Put::put_options() const {
                        .dedupe_key = dedupe_key_,
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
+    options.cancelled = interrupted;
+    options.before_forwarding = [] { flush(); };
     if (print_ids_) options.on_stored = print_id;
     if (bodies_.empty() && files_.empty()) options.commit_weight = LineFeed::commit_weight();
     delay_.apply_to(options);
@@ -127,7 +129,6 @@ void Put::put_input(Manager& manager, Putter& putter) {
                   LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline}, [&] {
                       flush();
                       warnings_.meanwhile(putter.publications());
-                      forwarding_.run_meanwhile(manager);
                   });
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
     MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};

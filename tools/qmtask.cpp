@@ -126,12 +126,13 @@ void Tasks::add_ends(Command& command, bool required) {
 }
 
 void Tasks::create(Manager& manager) {
+    forwarding_.apply_to(manager);
     const TaskCreation made = create_task(manager, task_, start_);
     note(fmt::format("created task {} at offset {}", task_.name, made.offset));
     if (!made.verified)
         note(fmt::format("topic '{}' on {} is unverified, as that manager cannot be read from here",
                          task_.target_topic, task_.target_unit));
-    forwarding_.run(manager);
+    forwarding_.confirm(manager);
 }
 
 void Tasks::list(Manager& manager) {
@@ -141,12 +142,13 @@ void Tasks::list(Manager& manager) {
 }
 
 void Tasks::start(Manager& manager) {
+    forwarding_.apply_to(manager);
     const TaskChange change = start_task(manager, task_.name);
     if (!change.changed) note(fmt::format("task {} was started already", task_.name));
     if (change.missed > 0)
         warn(fmt::format("task {} missed {}, which retention removed while it was stopped", task_.name,
                          counted(change.missed, "message")));
-    forwarding_.run(manager);
+    forwarding_.confirm(manager);
 }
 
 void Tasks::stop(Manager& manager) {

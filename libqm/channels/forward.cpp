@@ -11,10 +11,6 @@ std::vector<std::string> forward(Manager& manager) {
     return manager.take_warnings();
 }
 
-void receive_pending(Manager& manager) {
-    Connection{manager}.receive();
-}
-
 void forward_after_change(Manager& manager) {
     Connection{manager}.forward_change();
 }

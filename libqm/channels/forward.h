@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "libqm/channels/rounds.h"
 #include "libqm/manager/manager.h"
 
 namespace qm {
@@ -12,7 +11,6 @@ namespace qm {
 /// themselves, so this is for a program that has neither to make. Returns the manager's warnings.
 std::vector<std::string> forward(Manager& manager);
 
-void receive_pending(Manager& manager);
 void forward_after_change(Manager& manager);
 
 }  // namespace qm

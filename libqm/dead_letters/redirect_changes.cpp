@@ -91,7 +91,7 @@ Redirect end_redirect(Manager& manager, const Address& source) {
 }
 
 std::vector<Redirect> list_redirects(Manager& manager) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     std::vector<Redirect> redirects = tx.list<Redirect>();
     if (holds(tx, RequiredAuthority::on_manager(Authority::dsp))) return redirects;
     std::erase_if(redirects, [&](const Redirect& redirect) {

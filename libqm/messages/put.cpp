@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "libqm/base/background.h"
+#include "libqm/channels/connection.h"
 #include "libqm/define/dynamic_queue.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/manager/user.h"
@@ -54,6 +55,12 @@ struct Putter::State {
         if (options.atomic) return background.wait();
         take_gathered();
         commit();
+        forward();
+    }
+
+    void forward() {
+        if (options.before_forwarding) options.before_forwarding();
+        Connection{manager}.forward();
     }
 
     [[noreturn]] void refuse(std::size_t length) {
@@ -99,7 +106,7 @@ struct Putter::State {
 
     std::optional<Error> deliver_gathered(Transaction& tx, Delivery& delivery) {
         reply_addresses.clear();
-        const bool may_retry = options.make_room && delivery.route(address).onward;
+        const bool may_retry = !options.atomic && delivery.route(address).onward;
         for (; !unsent.empty(); unsent.pop()) {
             Batch batch = unsent.front();
             complete(tx, batch);
@@ -120,6 +127,7 @@ struct Putter::State {
     void confirm(Transaction& tx, const Delivery& delivery) {
         tx.commit();
         publications.add(delivery.publications());
+        manager.outgoing().dead_lettered.clear();  // `publications` tells of them.
         stored += std::exchange(uncommitted, 0);
         for (const auto& [first, count] : std::exchange(uncommitted_ids, {}))
             for (std::size_t index = 0; index < count; ++index) options.on_stored(first + index);
@@ -136,8 +144,11 @@ struct Putter::State {
             const bool stuck = retrying && uncommitted == 0;
             confirm(tx, delivery);
             if (!refusal) return;
-            if (unsent.empty() || stuck) throw Error{*refusal};
-            options.make_room();
+            if (unsent.empty() || stuck || (options.cancelled && options.cancelled())) {
+                forward();
+                throw Error{*refusal};
+            }
+            Connection{manager}.make_room();
         }
     }
 
@@ -278,7 +289,12 @@ void Putter::adopt(std::string body) {
 
 void Putter::overlap(const std::function<void()>& gather) {
     state_->overlapping = true;
-    state_->background.beside(gather);
+    try {
+        state_->background.beside(gather);
+    } catch (const std::exception&) {
+        state_->forward();
+        throw;
+    }
     state_->overlapping = false;
 }
 
@@ -286,8 +302,10 @@ void Putter::flush() {
     state_->flush();
 }
 
-void Putter::finish() {
-    state_->options.atomic ? state_->commit_all_or_none() : state_->flush();
+std::vector<std::string> Putter::finish() {
+    if (state_->options.atomic) state_->commit_all_or_none();
+    state_->options.atomic ? state_->forward() : state_->flush();
+    return state_->manager.take_warnings();
 }
 
 const std::string& Putter::dynamic_queue() const {

@@ -24,9 +24,10 @@ struct PutOptions {
     /// Each message is due this long after it is put, or at this time, unless its descriptor says when.
     std::optional<Duration> delay;
     Time due;
-    /// Called, with no lock held, when a transmission queue is full: it may run the channels. The put then
-    /// goes on if there is room. An atomic put does not call it.
-    std::function<void()> make_room;
+    /// Asked before the channels are run to make room on a full transmission queue. True fails the put.
+    std::function<bool()> cancelled;
+    /// Called before the channels are run, which may take long.
+    std::function<void()> before_forwarding;
     /// Called after each commit with the id of each message that it stored.
     std::function<void(const MessageId&)> on_stored;
     /// For a put that leads to a topic: see `Publication`.
@@ -37,7 +38,7 @@ struct PutOptions {
 };
 
 /// Puts messages on a queue. They gather in memory and are committed in batches, with no lock held in
-/// between. It does not run channels: call `forward` afterwards.
+/// between. It runs the channels for those that are bound for another manager.
 ///
 /// Any call may commit, and so may throw Error. The messages before the one at fault are then stored, unless
 /// the put is atomic; `stored` says how many, and the putter must not be used again.
@@ -63,10 +64,11 @@ public:
     /// `stored` may lag until then. When this returns or throws, the second thread has ended.
     void overlap(const std::function<void()>& gather);
 
-    /// Commits what has gathered, unless the put is atomic. Call it when the input pauses.
+    /// Commits and forwards what has gathered, unless the put is atomic. Call it when the input pauses.
     void flush();
-    /// Commits the rest. Without it, what has not been committed is dropped.
-    void finish();
+    /// Commits and forwards the rest, and returns the manager's warnings. Without it, what has not been
+    /// committed is dropped.
+    std::vector<std::string> finish();
 
     /// The queue that was created, if the address named a model queue.
     [[nodiscard]] const std::string& dynamic_queue() const;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/reroute/way_finder.h"
 #include "libqm/routing/resolve.h"
@@ -17,7 +17,7 @@ namespace {
 /// A count of matching bodies tells what is in them.
 void require_right_to_plan(Manager& manager, const RerouteRequest& request) {
     if (holds_every_right(manager)) return;
-    Transaction tx{manager};
+    Snapshot tx{manager};
     const Selection& selection = request.selection;
     require_right_to_see_reroutes(tx);
     if (selection.contains.empty() && selection.match.empty() && selection.properties.empty() &&
@@ -140,7 +140,7 @@ private:
     /// Each place with the address that it stands for. A `to` is checked even if no message needs it.
     std::vector<std::pair<Place, Address>> addresses() {
         std::vector<std::pair<Place, Address>> found;
-        Transaction tx{manager_};
+        Snapshot tx{manager_};
         Redirector redirector;
         for (const auto& [place, message_count] : selection_count_.places) {
             if (place == Place{} && !options_.to)
@@ -316,7 +316,7 @@ Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
         throw Error{Exit::usage, "no destination is given",
                     "Give --to QUEUE[@QMGR], --to-original or --to-sender."};
     if (use == PlanUse::showing) require_right_to_plan(manager, request);
-    receive_pending(manager);
+    Connection{manager}.receive();
     Plan plan{.request = std::move(request)};
     plan.selection_count = count_selection(manager, plan.request);
     const Selection& selection = plan.request.selection;
@@ -328,7 +328,7 @@ Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
     planner.make_groups();
     planner.predict_unmoved();
     plan.refusal = planner.refusal();
-    Transaction tx{manager};
+    Snapshot tx{manager};
     planner.find_channels_to_hold(tx);
     planner.list_rights(tx);
     if (use == PlanUse::running) require_rights(tx, plan.rights);

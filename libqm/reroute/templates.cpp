@@ -52,7 +52,7 @@ bool save_template(Manager& manager, const RerouteTemplate& saved) {
 }
 
 RerouteTemplate load_template(Manager& manager, std::string_view name) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_right_to_see_reroutes(tx);
     if (auto found = tx.find<RerouteTemplate>(name)) return std::move(*found);
     throw unknown_template(tx, name);
@@ -67,13 +67,13 @@ void delete_template(Manager& manager, std::string_view name) {
 }
 
 std::vector<RerouteTemplate> list_templates(Manager& manager) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_right_to_see_reroutes(tx);
     return tx.list<RerouteTemplate>();
 }
 
 std::vector<std::string> template_names(Manager& manager) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_right_to_see_reroutes(tx);
     return stored_template_names(tx);
 }

@@ -4,7 +4,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/delivery/log.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
@@ -69,7 +69,7 @@ std::optional<std::string> verified_target(const Home& home, const std::string& 
     } catch (const std::exception&) {
         return std::nullopt;
     }
-    Transaction tx{*target};
+    Snapshot tx{*target};
     if (nearest_logged_topic(tx, topic)) return topic;
     return std::string{require_logged_topic(tx, topic).text("TOPICSTR")};
 }
@@ -77,7 +77,7 @@ std::optional<std::string> verified_target(const Home& home, const std::string& 
 /// The string that `create_task` would take `topic` to mean on the task's unit.
 std::string target_meant_by(Manager& manager, const TaskDefinition& task, const std::string& topic) {
     try {
-        Transaction tx{manager};
+        Snapshot tx{manager};
         const std::string unit = manager_behind(tx, task);
         tx.commit();
         return verified_target(manager.home(), unit, topic).value_or(topic);
@@ -146,7 +146,7 @@ Task require_task(Transaction& tx, std::string_view name) {
 }
 
 TaskChange set_stopped(Manager& manager, std::string_view name, bool stopped) {
-    Transaction finding{manager};
+    Snapshot finding{manager};
     const std::string log = require_task(finding, name).log;
     finding.commit();
     trim_log(manager, log);
@@ -161,22 +161,21 @@ TaskChange set_stopped(Manager& manager, std::string_view name, bool stopped) {
         save_task(tx, task);
         audit_task(tx, stopped ? "stop task" : "start task", task);
     }
-    tx.commit();
+    Connection{manager}.commit(tx);
     return change;
 }
 
 }  // namespace
 
 std::vector<TaskStatus> list_tasks(Manager& manager, const TaskDefinition& wanted) {
-    Transaction checking{manager};
+    Snapshot checking{manager};
     require_rights(checking, {RequiredAuthority::on_manager(Authority::dsp)});
     const auto name = topic_named_by(checking, wanted.source_topic);
     const auto named = name ? std::nullopt : find_object(checking, ObjectClass::topic, wanted.source_topic);
     const std::string source{named ? named->text("TOPICSTR") : wanted.source_topic};
     checking.commit();
-    run_channels(manager.home(), {manager.name()}, Timers::respected);
-
-    Transaction tx{manager};
+    static_cast<void>(Connection{manager}.run_all());  // Each status has its own problem.
+    Snapshot tx{manager};
     std::vector<TaskStatus> statuses = task_statuses(tx);
     tx.commit();
     const auto differs = [](const std::string& asked, const std::string& own) {
@@ -192,8 +191,7 @@ std::vector<TaskStatus> list_tasks(Manager& manager, const TaskDefinition& wante
 
 TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogStart& start) {
     check_task_texts(definition);
-    receive_pending(manager);
-    Transaction finding{manager};
+    Snapshot finding = Connection{manager}.read(Sync::later);
     const Object source = require_logged_topic(finding, definition.source_topic);
     definition.source_topic = source.text("TOPICSTR");
     require_task_rights(finding, {definition, source.name});
@@ -213,7 +211,7 @@ TaskCreation create_task(Manager& manager, TaskDefinition definition, const LogS
     save_task(tx, task);
     audit_task(tx, "create task", task);
     tx.note_outgoing(Log::lane_of(task.log));
-    tx.commit();
+    Connection{manager}.commit(tx);
     return {task.offset, verified.has_value()};
 }
 

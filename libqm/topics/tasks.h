@@ -10,7 +10,7 @@
 #include "libqm/manager/manager.h"
 
 // Routing tasks: each keeps a topic on another manager in step with a topic's log here. They run wherever
-// channels do, so call `forward` after creating or starting one.
+// channels do.
 
 namespace qm {
 

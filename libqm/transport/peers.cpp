@@ -66,7 +66,7 @@ Key parse_key(std::string_view text) {
 }
 
 Key own_public_key(Manager& manager) {
-    return Transaction{manager}.identity().public_key;
+    return Snapshot{manager, Sync::later}.identity().public_key;
 }
 
 void trust(Manager& manager, const TrustedPeer& peer) {
@@ -97,7 +97,7 @@ void untrust(Manager& manager, std::string_view name) {
 }
 
 std::vector<TrustedPeer> trusted_peers(Manager& manager) {
-    Transaction tx{manager};
+    Snapshot tx{manager};
     require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     return tx.list<TrustedPeer>();
 }

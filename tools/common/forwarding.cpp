@@ -38,17 +38,4 @@ void Forwarding::confirm(Manager& manager) const {
     if (patience_) Connection{manager}.confirm(*patience_);
 }
 
-void Forwarding::run(Manager& manager) const {
-    run_meanwhile(manager);
-    confirm(manager);
-}
-
-void Forwarding::run_meanwhile(Manager& manager) const {
-    if (!skipped_ && !patience_) Connection{manager}.forward();
-}
-
-void Forwarding::make_room(Manager& manager) const {
-    if (!skipped_) Connection{manager}.make_room();
-}
-
 }  // namespace qm::cli

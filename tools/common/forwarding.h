@@ -34,10 +34,6 @@ public:
     /// With --confirm, throws Error unless the next managers accept what was put.
     void confirm(Manager& manager) const;
 
-    void run(Manager& manager) const;
-    void run_meanwhile(Manager& manager) const;
-    void make_room(Manager& manager) const;
-
 private:
     bool skipped_ = false;
     std::optional<Duration> patience_;

@@ -8,14 +8,12 @@
 
 namespace qm::cli {
 
-void put_sample_input(Sample& sample, Manager& manager, Putter& putter, const Forwarding& forwarding) {
+void put_sample_input(Sample& sample, Manager& manager, Putter& putter) {
     PublishWarnings warnings;
     const bool typed = is_terminal(Stream::input);
     if (typed) flush();
-    LineFeed feed{manager.home(), putter, sample.take_input(), [&] {
-                      warnings.meanwhile(putter.publications());
-                      forwarding.run_meanwhile(manager);
-                  }};
+    LineFeed feed{manager.home(), putter, sample.take_input(),
+                  [&] { warnings.meanwhile(putter.publications()); }};
     try {
         feed.put_bodies(typed ? LineFeed::EmptyLine::end : LineFeed::EmptyLine::skipped);
         putter.finish();
@@ -24,11 +22,9 @@ void put_sample_input(Sample& sample, Manager& manager, Putter& putter, const Fo
                          feed.first_unstored_line()));
         feed.rescue(sample.command_line());
         warnings.finally(putter.publications());
-        forwarding.run_meanwhile(manager);
         throw;
     }
     warnings.finally(putter.publications());
-    forwarding.run(manager);
 }
 
 void print_sample_message(const Message& message) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "libqm/messages/put.h"
-#include "tools/common/forwarding.h"
 #include "tools/common/sample.h"
 
 // How the sample programs take messages in and show them.
@@ -9,7 +8,7 @@
 namespace qm::cli {
 
 /// Puts each line of the sample's input, and runs the channels.
-void put_sample_input(Sample& sample, Manager& manager, Putter& putter, const Forwarding& forwarding);
+void put_sample_input(Sample& sample, Manager& manager, Putter& putter);
 /// "message <BODY>"
 void print_sample_message(const Message& message);
 

@@ -2,7 +2,6 @@
 
 #include "libqm/base/clock.h"
 #include "libqm/base/text.h"
-#include "libqm/delivery/move.h"
 #include "libqm/formats/dump_reader.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
@@ -19,18 +18,19 @@ using namespace std::chrono_literals;
 void DumpJob::run() {
     if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
     if (manager_) options_.forwarding.apply_to(*manager_);
+    if (manager_) options_.forwarding.apply_to(*manager_);
     if (options_.charset) conversion_.emplace(*options_.charset);
     try {
         transfer();
     } catch (const std::exception&) {
         say_how_far();
-        if (manager_) options_.forwarding.run_meanwhile(*manager_);
+
         throw;
     }
     release_interrupts();
     if (!options_.quiet) print_totals();
     if (options_.summary) summary_.print(options_.summary_ids, options_.summary_correl_ids);
-    if (!options_.output_queue.empty()) options_.forwarding.run(*manager_);
+    if (!options_.output_queue.empty()) options_.forwarding.confirm(*manager_);
 }
 
 void DumpJob::transfer() {
@@ -184,7 +184,6 @@ void DumpJob::move_selected(Selection selection) {
     moved_ += tally.moved;
     if (!tally.refusals.empty()) throw Error{tally.refusals.front().cause};
     throw_if_interrupted();
-    options_.forwarding.run_meanwhile(*manager_);
 }
 
 bool DumpJob::more_arrives(const Selection& selection) {

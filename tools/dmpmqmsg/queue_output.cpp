@@ -29,9 +29,9 @@ void Pacer::wait_for(Time put_time) {
 
 QueueOutput::QueueOutput(const DumpOptions& options, Manager& manager)
     : options_(options),
-      manager_(manager),
+
       putter_(manager, parse_address(options.output_queue),
-              {.atomic = options.all_or_nothing(), .application = "dmpmqmsg"}) {
+              {.atomic = options.all_or_nothing(), .application = "dmpmqmsg", .cancelled = interrupted}) {
     if (options.delay) pacer_.emplace(*options.delay);
 }
 
@@ -45,7 +45,6 @@ void QueueOutput::add(const Message& message, std::uint64_t index) {
     const std::uint64_t size = pacer_ ? 1 : options_.transaction_size.value_or(0);
     if (size == 0 || added_ % size != 0) return;
     putter_.flush();
-    options_.forwarding.run_meanwhile(manager_);
 }
 
 std::uint64_t QueueOutput::first_unstored_index() const {

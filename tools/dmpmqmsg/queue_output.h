@@ -38,7 +38,7 @@ public:
 
 private:
     const DumpOptions& options_;
-    Manager& manager_;
+
     Putter putter_;
     std::optional<Pacer> pacer_;
     std::uint64_t added_ = 0;
