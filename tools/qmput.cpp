@@ -107,6 +107,7 @@ int Put::run(char** argv) {
 PutOptions Put::put_options() const {
     PutOptions options{.atomic = atomic_,
                        .dedupe_key = dedupe_key_,
+                       .group_id = descriptor_.group_id(),
                        .application = "qmput",
                        .lifetime = descriptor_.lifetime()};
     options.cancelled = interrupted;
@@ -119,7 +120,7 @@ PutOptions Put::put_options() const {
 }
 
 void Put::put_input(Manager& manager, Putter& putter) {
-    putter.describe(descriptor_.descriptor(), descriptor_.id());
+    if (!json_) putter.describe(descriptor_.descriptor(), descriptor_.id());
     for (const auto& body : bodies_) putter.add(body);
     if (!bodies_.empty()) return;
     catch_interrupts(5s);
@@ -138,7 +139,7 @@ void Put::put_input(Manager& manager, Putter& putter) {
 std::string Put::progress_made(const Putter& putter) const {
     const std::uint64_t stored = putter.stored();
     std::string text = fmt::format("stored {}", counted(stored, "message"));
-    if (atomic_ || !dedupe_key_.empty()) return text;
+    if (atomic_ || !dedupe_key_.empty() || !descriptor_.group_id().empty()) return text;
     if (feed_)
         return fmt::format("{}; go on from {} {}", text, nul_ ? "record" : "line",
                            feed_->first_unstored_line());

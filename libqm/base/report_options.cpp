@@ -81,12 +81,16 @@ std::size_t reported_bytes(const Descriptor& descriptor, ReportKind kind) {
     return asked == with_data(kind) ? bytes_with_data : 0;
 }
 
+bool asks_for_reports(const Descriptor& descriptor) {
+    return (descriptor.report & any_request) != 0;
+}
+
 void ask_for_no_reports(Descriptor& descriptor) {
     descriptor.report &= ~any_request;
 }
 
 void check_report_options(const Descriptor& descriptor) {
-    if ((descriptor.report & any_request) != 0 && descriptor.reply_to.queue.empty())
+    if (asks_for_reports(descriptor) && descriptor.reply_to.queue.empty())
         throw Error{Reason::missing_reply_to_q, "a message asks for reports, and names no queue for them",
                     "Add --reply-to QUEUE."};
 }

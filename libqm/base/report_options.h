@@ -40,6 +40,7 @@ inline bool has_option(const Descriptor& descriptor, ReportOption option) {
 
 /// How much of the body such a report holds: nothing, 100 bytes, or SIZE_MAX.
 std::size_t reported_bytes(const Descriptor& descriptor, ReportKind kind);
+bool asks_for_reports(const Descriptor& descriptor);
 /// Takes away its requests for reports, and leaves the options.
 void ask_for_no_reports(Descriptor& descriptor);
 /// Throws Error (2027) if it asks for reports and has no reply-to queue.

@@ -27,11 +27,15 @@ std::size_t padded_size(std::string_view folder) {
 
 }  // namespace
 
-std::optional<Rfh2> read_rfh2(std::string_view data) {
+std::size_t rfh2_size(std::string_view data) {
     const auto fixed = Structure::recognise(data, "RFH", 2, rfh::fixed_size);
-    if (!fixed) return std::nullopt;
-    const auto size = static_cast<std::uint32_t>(fixed->number(rfh::length));
-    if (size < rfh::fixed_size || size > longest_rfh2) return std::nullopt;
+    const std::size_t size = fixed ? static_cast<std::uint32_t>(fixed->number(rfh::length)) : 0;
+    return size >= rfh::fixed_size && size <= std::min(longest_rfh2, data.size()) ? size : 0;
+}
+
+std::optional<Rfh2> read_rfh2(std::string_view data) {
+    const std::size_t size = rfh2_size(data);
+    if (size == 0) return std::nullopt;
     const auto header = Structure::recognise(data, "RFH", 2, size);
     if (!header) return std::nullopt;
 

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <set>
 
 #include "libqm/base/background.h"
+#include "libqm/base/report_options.h"
+#include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/define/dynamic_queue.h"
 #include "libqm/delivery/delivery.h"
@@ -37,9 +40,11 @@ struct Putter::State {
     void before_add(std::string_view body) {
         if (body.size() > size_limit) refuse(body.size());
         if (dedupe) dedupe->note(body);
-        any_added = true;
+        ++added;
         // Ids run on within a batch, so each further message with the user's id starts a batch of its own.
-        if (!given_id.empty() && std::exchange(id_used, true)) packer.repeat_id(given_id);
+        // So does each in a group, which has its own number.
+        const bool repeats_id = !given_id.empty() && std::exchange(id_used, true);
+        if (repeats_id || !options.group_id.empty()) packer.repeat_id(given_id);
     }
     void after_add() {
         if (packer.weight() < options.commit_weight) return;
@@ -95,9 +100,28 @@ struct Putter::State {
         }
     }
 
+    /// A group's put is atomic, so by now all of it has been added, and none stored.
+    void place_in_group(Descriptor& member) const {
+        const bool is_last = uncommitted + 1 == added;
+        member.group_id = options.group_id;
+        member.sequence_number = static_cast<std::int32_t>(uncommitted + 1);
+        member.segment_offset = 0;
+        member.message_flags = Descriptor::in_group_flag | (is_last ? Descriptor::last_in_group_flag : 0);
+    }
+
+    /// Reports are put with the manager's authority, and may hold the whole body.
+    void require_right_to_reports(Transaction& tx, const Descriptor& descriptor) {
+        if (!asks_for_reports(descriptor) || descriptor.reply_to.queue.empty() || holds_every_right(manager))
+            return;
+        if (open_to_reports.insert(descriptor.reply_to).second)
+            require_rights(tx, {authority_to_put(tx, descriptor.reply_to)});
+    }
+
     /// Returns the refusal, if there is one.
     std::optional<Error> deliver(Delivery& delivery, Batch&& batch) {
         const MessageId first = batch.id(batch.slots().find(0));
+        if (!options.group_id.empty()) place_in_group(batch.descriptor);
+        require_right_to_reports(delivery.tx(), batch.descriptor);
         Outcome outcome = delivery.put(address, std::move(batch));
         uncommitted += outcome.accepted;
         if (options.on_stored) uncommitted_ids.emplace_back(first, outcome.accepted);
@@ -127,7 +151,8 @@ struct Putter::State {
     void confirm(Transaction& tx, const Delivery& delivery) {
         tx.commit();
         publications.add(delivery.publications());
-        manager.outgoing().dead_lettered.clear();  // `publications` tells of them.
+        // `publications` tells of those.
+        if (delivery.publications().dead_lettered > 0) manager.outgoing().dead_lettered.clear();
         stored += std::exchange(uncommitted, 0);
         for (const auto& [first, count] : std::exchange(uncommitted_ids, {}))
             for (std::size_t index = 0; index < count; ++index) options.on_stored(first + index);
@@ -167,7 +192,7 @@ struct Putter::State {
     }
 
     void commit_all_or_none() {
-        if (!any_added) return;
+        if (added == 0) return;
         take_gathered();
         Transaction tx{manager};
         tx.store().clear_dead_staging();
@@ -205,7 +230,9 @@ struct Putter::State {
     storage::Packed unsent;
     MessageId given_id;
     bool id_used = false;
-    bool any_added = false;
+    std::uint64_t added = 0;
+    /// The reply-to queues to which the user is known to have the right to put.
+    std::set<Address> open_to_reports;
     std::map<std::string, Address> reply_addresses;
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
@@ -222,6 +249,10 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     State& put = *state_;
     if (!put.options.dedupe_key.empty()) {
         put.dedupe.emplace(put.address, put.options.dedupe_key);
+        put.options.atomic = true;
+    }
+    if (!put.options.group_id.empty()) {
+        if (put.dedupe) put.dedupe->note(to_hex(put.options.group_id));
         put.options.atomic = true;
     }
     Transaction tx{manager};
@@ -265,6 +296,8 @@ void Putter::check_destination() const {
 void Putter::describe(const Descriptor& descriptor, const MessageId& id) {
     try {
         check_descriptor(descriptor);
+        // A copy of an earlier message is taken as it is.
+        if (descriptor.put_time == Time{} && descriptor.ibm_form.empty()) check_report_options(descriptor);
     } catch (const Error&) {
         flush();
         throw;

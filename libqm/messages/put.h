@@ -15,6 +15,8 @@ struct PutOptions {
     /// Makes a second put of the same content with this key store nothing, for 7 days. Implies `atomic`.
     /// A put of no messages does not use the key up.
     std::string dedupe_key;
+    /// Makes the messages one group: they are numbered from 1, and the last is marked. Implies `atomic`.
+    MessageId group_id;
     /// Recorded in messages whose descriptor names no application.
     std::string application;
     /// The name of the queue that a put to a model queue creates. A final * stands for 16 hex digits.

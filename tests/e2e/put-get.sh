@@ -75,7 +75,7 @@ same "nor delivered" lasting "$(drain)"
 qmput Q --file random --priority 3 --expiry 1h --correl-id c0ffee --reply-to R@FAR --property k=v=w \
   --property 'é="' --format MQNONE --ccsid 819
 qmput Q --json <<'JSON'
-{"body":"é\u0000\n","report":256,"group_id":"01","accounting_token":"00ff","user_base64":"/w==","backout_count":2}
+{"body":"é\u0000\n","report":64,"group_id":"01","accounting_token":"00ff","user_base64":"/w==","backout_count":2}
 {"body":"dead","dead_letter":{"reason":2085,"dest_queue":"X","time":"2030-01-01T01:00:00+01:00","detail":"d"},"retries":1,"earlier_failures":[{"reason":2053}]}
 {"body":"bare","put_time":"2020-02-02T02:02:02Z","user":"","put_appl_name":"","properties":{"n":1.50,"t":true}}
 JSON

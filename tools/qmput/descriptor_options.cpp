@@ -4,6 +4,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/property.h"
+#include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
 #include "tools/common/values.h"
 
@@ -58,6 +59,18 @@ void DescriptorOptions::add_to(Command& command) {
     add("--reply-to", "QUEUE[@QMGR]", "Where replies should go", [this](Text text) {
         descriptor_.reply_to = parse_address(text);
     }).completes(Completion::queue);
+    add("--report", "WORD,...",
+        "Ask for reports on the reply-to queue: coa (arrival), cod (delivery), expiry and exception, each "
+        "also "
+        "-with-data or -with-full-data. Further words: pass-msg-id, pass-correl-id, discard, "
+        "pass-discard-and-expiry",
+        [this](Text text) { descriptor_.report |= parse_report_options(text); });
+    add("--group-id", "ID", "Make the messages one group, for qmget --groups. Implies --atomic",
+        [this](Text text) {
+            group_id_ = parse_id(text);
+            if (group_id_.empty())
+                throw Error(Exit::usage, "--group-id cannot be all zeros, which means no group");
+        });
     add("--property", "NAME=VALUE", "A message property that is text. Repeatable",
         [this](Text text) { set_property(descriptor_.properties, parse_property("--property", text)); });
     add("--typed-property", "NAME:TYPE=VALUE",

@@ -16,10 +16,12 @@ public:
     /// Empty unless the user chose one.
     [[nodiscard]] const MessageId& id() const { return id_; }
     [[nodiscard]] std::optional<Duration> lifetime() const { return lifetime_; }
+    /// Empty unless the messages are to be a group.
+    [[nodiscard]] const MessageId& group_id() const { return group_id_; }
 
 private:
     Descriptor descriptor_;
-    MessageId id_;
+    MessageId id_, group_id_;
     std::optional<Duration> lifetime_;
 };
 
