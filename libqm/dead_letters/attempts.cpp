@@ -36,14 +36,15 @@ Handling AttemptLedger::next(const Descriptor& descriptor, Time now, Time round_
         if (made->count >= rule.attempts) continue;
         // An attempt in the future means that the clock has been set back.
         const bool is_due =
-            made->latest > now || (made->latest < round_start && made->latest + table_.retry_interval <= now);
-        return {is_due ? done : waiting, &rule, made->count + 1, due_after(made->latest)};
+            made->latest > now ||
+            (made->latest < round_start && made->latest + table_.retry_interval.after(made->count) <= now);
+        return {is_due ? done : waiting, &rule, made->count + 1, due_after(*made)};
     }
     return {unmatched};
 }
 
-Time AttemptLedger::due_after(Time attempt) const {
-    return attempt + std::max(table_.retry_interval, least_retry_interval);
+Time AttemptLedger::due_after(const RuleAttempts& made) const {
+    return made.latest + std::max(table_.retry_interval.after(made.count), least_retry_interval);
 }
 
 void AttemptLedger::record(Descriptor& descriptor, const Rule& rule, std::uint32_t attempt, Time now) const {

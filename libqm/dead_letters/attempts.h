@@ -13,7 +13,7 @@ public:
 
     /// The result is `done` where the rule is due. An attempt made since `round_start` is not repeated.
     [[nodiscard]] Handling next(const Descriptor& descriptor, Time now, Time round_start) const;
-    [[nodiscard]] Time due_after(Time attempt) const;
+    [[nodiscard]] Time due_after(const RuleAttempts& made) const;
     /// Stores `attempt` as the number of times that the rule has been tried.
     void record(Descriptor& descriptor, const Rule& rule, std::uint32_t attempt, Time now) const;
     [[nodiscard]] std::size_t index_of(const Rule& rule) const;

@@ -147,12 +147,24 @@ private:
         }
         table_.input_queue = name("INPUTQ");
         table_.input_manager = name("INPUTQM");
-        if (const auto seconds = number("RETRYINT", 0))
-            table_.retry_interval = std::chrono::seconds{*seconds};
+        read_retry_interval();
         const Item* wait = find("WAIT");
         if (wait == nullptr || to_upper(wait->value) == "YES") return;
         table_.wait = std::chrono::seconds{
             to_upper(wait->value) == "NO" ? 0 : number("WAIT", 0, "YES, NO or ").value_or(0)};
+    }
+
+    void read_retry_interval() {
+        const Item* item = find("RETRYINT");
+        if (item != nullptr && item->value.find("..") != std::string::npos) {
+            try {
+                table_.retry_interval = parse_backoff(to_lower(item->value));
+            } catch (const Error&) {
+                refuse_value("RETRYINT", "a first interval above 0 and a longest, such as 5s..10m");
+            }
+        } else if (const auto seconds = number("RETRYINT", 0)) {
+            table_.retry_interval = {std::chrono::seconds{*seconds}, std::chrono::seconds{*seconds}};
+        }
     }
 
     void read_pattern(const RuleField& field, Rule& rule) {

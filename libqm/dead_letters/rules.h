@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "libqm/base/backoff.h"
 #include "libqm/mqsc/script.h"
 #include "storage/model/descriptor.h"
 
@@ -56,7 +57,7 @@ struct RulesTable {
 
     std::string input_queue;
     std::string input_manager;
-    Duration retry_interval = std::chrono::seconds{60};
+    Backoff retry_interval{std::chrono::seconds{60}, std::chrono::seconds{60}};
     /// How long the handler stays once it is idle.
     Duration wait = Duration::max();
     std::vector<Rule> rules;

@@ -27,6 +27,13 @@ for expected in RETRY/1/done RETRY/2/done RETRY/3/done FWD/1/done; do
 done
 empty PARKED
 
+dead 2053 FULL backs-off
+for _ in 1 2 3 4 5 6 7 8 9 10; do once $'RETRYINT(0)\nACTION(RETRY) RETRY(99)' >/dev/null; done
+same "ten attempts make 10ms over 5s" "" "$(once $'RETRYINT(10ms..1h)\nACTION(RETRY) RETRY(99)')"
+same "the longest interval" RETRY/11/refused "$(once $'RETRYINT(1ms..2ms)\nACTION(RETRY) RETRY(99)')"
+says 65 "such as 5s..10m" runmqdlq --once <<<$'RETRYINT(1h..5s)\nACTION(RETRY)'
+empty DLQ
+
 dead 2053 FULL waited
 says 0 AMQ8709 runmqdlq <<<$'WAIT(NO) RETRYINT(0)\n'"$patient"
 has "the start" "started to process INPUTQ(DLQ)." "$output"
