@@ -26,6 +26,9 @@ inline constexpr Amq in_use{"AMQ8148E", "IBM MQ object in use."};
 inline constexpr Amq exists{"AMQ8150E", "IBM MQ object already exists."};
 inline constexpr Amq different_type{"AMQ8151E", "IBM MQ object has different type."};
 
+inline constexpr Amq queue_status{"AMQ8450I", "Display queue status details."};
+inline constexpr Amq no_queue_status{"AMQ8565E", "Queue Status not found."};
+
 inline constexpr Amq syntax_error{"AMQ8405I",
                                   "Syntax error detected at or near end of command segment below:-"};
 inline constexpr Amq length_error{"AMQ8413E",

@@ -42,7 +42,10 @@ Handler suspend_manager, resume_manager, refresh_cluster_command, reset_cluster_
 Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
 // commands/manager.cpp
 Handler ping_manager, display_manager_status, refresh_security, refresh_manager, reset_manager,
-    display_pubsub, start_channel_initiator, display_connections;
+    display_pubsub, start_channel_initiator;
+// commands/handles.cpp
+Handler display_connections;
+Action display_handle_status(Arguments& arguments, const std::string& name);
 // commands/authorities.cpp
 Handler set_authority, delete_authority, display_authorities;
 // commands/own_objects.cpp

@@ -43,6 +43,11 @@ std::optional<std::uint32_t> find_account(const Entity& entity) {
     return static_cast<std::uint32_t>(*number);
 }
 
+std::string user_name_of(std::uint32_t id) {
+    const passwd* entry = ::getpwuid(id);
+    return entry != nullptr ? entry->pw_name : std::to_string(id);
+}
+
 std::uint32_t require_group(const std::string& name) {
     if (const auto id = find_account({Entity::Kind::group, name})) return *id;
     throw Error{Exit::usage, fmt::format("there is no group {}", printable(name)),

@@ -73,20 +73,6 @@ Action display_manager_status(Arguments& arguments) {
     return [display](Context& context) { display.show(context, {manager_status_row(context.tx())}); };
 }
 
-Action display_connections(Arguments& arguments) {
-    arguments.choice("TYPE", "CONN HANDLE ALL *");
-    const Display display{
-        arguments,
-        Pattern{arguments.name()},
-        {.none = {"AMQ8461E", "Connection identifier not found."},
-         .always = "CONN",
-         .others =
-             "APPLDESC APPLTAG APPLTYPE ASTATE CHANNEL CLIENTID CONNAME CONNOPTS CONNTAG EXTCONN EXTURID "
-             "HSTATE OBJNAME OBJTYPE OPENOPTS PID QMURID TID UOWLOG UOWSTATE UOWSTDA UOWSTTI URTYPE USERID"}};
-    // No program stays connected.
-    return [display](Context& context) { display.show(context, {}); };
-}
-
 Action refresh_security(Arguments& arguments) {
     arguments.optional_name();
     arguments.choice("TYPE", "AUTHSERV CONNAUTH SSL");

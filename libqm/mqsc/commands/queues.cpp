@@ -18,8 +18,6 @@ namespace {
 
 constexpr Amq queue_cleared{"AMQ8022I", "IBM MQ queue cleared."};
 constexpr Amq queue_moved{"AMQ8008I", "IBM MQ queue changed."};
-constexpr Amq queue_status_heading{"AMQ8450I", "Display queue status details."};
-constexpr Amq no_queue_status{"AMQ8565E", "Queue Status not found."};
 
 Object require_local_queue(Context& context, const std::string& name) {
     Object queue = context.require(ObjectClass::queue, name);
@@ -131,21 +129,12 @@ Action move_queue_command(Arguments& arguments) {
 
 Action display_queue_status(Arguments& arguments) {
     Pattern pattern{arguments.name()};
-    if (arguments.choice("TYPE", "QUEUE HANDLE") == "HANDLE") {
-        arguments.choice("OPENTYPE", "ALL INPUT OUTPUT");
-        const Display handles{arguments,
-                              std::move(pattern),
-                              {.none = no_queue_status,
-                               .always = "QUEUE TYPE",
-                               .others = "APPLDESC APPLTAG APPLTYPE ASTATE BROWSE CHANNEL CONNAME HSTATE "
-                                         "INPUT INQUIRE OUTPUT PID QMURID SET TID URID URTYPE USERID"}};
-        // A command holds a queue only while it works on it, so there is never a handle to show.
-        return [handles](Context& context) { handles.show(context, {}); };
-    }
+    if (arguments.choice("TYPE", "QUEUE HANDLE") == "HANDLE")
+        return display_handle_status(arguments, pattern.text());
     Display display{arguments,
                     std::move(pattern),
-                    {.heading = queue_status_heading,
-                     .none = no_queue_status,
+                    {.heading = amq::queue_status,
+                     .none = amq::no_queue_status,
                      .always = "QUEUE TYPE",
                      .usual = "CURDEPTH",
                      .others = "CURFSIZE CURMAXFS IPPROCS LGETDATE LGETTIME LPUTDATE LPUTTIME MEDIALOG MONQ "

@@ -1,0 +1,107 @@
+// Commands that show which programs have queues open.
+
+#include "libqm/objects/handles.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
+#include "libqm/mqsc/commands.h"
+#include "libqm/mqsc/display.h"
+#include "libqm/rights/accounts.h"
+
+namespace qm::mqsc {
+namespace {
+
+using Access = HandleStatus::Access;
+
+/// The first 16 bytes of a connection's id: "AMQC" and the start of the manager's name.
+std::string connection_prefix(const std::string& manager) {
+    return to_upper(to_hex(fmt::format("AMQC{:<12.12}", manager)));
+}
+
+Row& add_program(Row& row, const HandleStatus& handle) {
+    return row.text("APPLDESC", "").text("APPLTAG", handle.application).text("APPLTYPE", "USER");
+}
+
+Row handle_status_row(const HandleStatus& handle) {
+    const auto yes_for = [&](Access access) { return handle.access == access ? "YES" : "NO"; };
+    Row row;
+    add_program(row.text("QUEUE", handle.queue).text("TYPE", "HANDLE"), handle);
+    row.text("BROWSE", yes_for(Access::browse))
+        .text("CHANNEL", "")
+        .text("CONNAME", "")
+        .text("ASTATE", "NONE");
+    row.text("INPUT", handle.access == Access::input ? "SHARED" : "NO").text("INQUIRE", "NO");
+    row.text("OUTPUT", yes_for(Access::output)).number("PID", handle.process).text("SET", "NO");
+    return row.text("URTYPE", "QMGR").text("USERID", user_name_of(handle.user));
+}
+
+Row connection_row(const std::string& manager, const HandleStatus& handle, const std::string& type) {
+    Row row;
+    row.text("CONN", handle.connection()).text("EXTCONN", connection_prefix(manager)).text("TYPE", type);
+    if (type != "HANDLE") {
+        add_program(row.number("PID", handle.process), handle).text("ASTATE", "NONE");
+        row.text("CHANNEL", "").text("CLIENTID", "").text("CONNAME", "");
+        row.text("USERID", user_name_of(handle.user)).text("URTYPE", "QMGR");
+    }
+    if (type != "CONN") {
+        row.text("OBJNAME", handle.name).text("OBJTYPE", "QUEUE");
+        row.text("OPENOPTS", handle.access == Access::input    ? "MQOO_INPUT_SHARED"
+                             : handle.access == Access::output ? "MQOO_OUTPUT"
+                                                               : "MQOO_BROWSE");
+    }
+    return row;
+}
+
+}  // namespace
+
+Action display_handle_status(Arguments& arguments, const std::string& name) {
+    const std::string wanted{arguments.choice("OPENTYPE", "ALL INPUT OUTPUT").value_or("ALL")};
+    const Display display{arguments,
+                          Pattern{name},
+                          {.heading = amq::queue_status,
+                           .none = amq::no_queue_status,
+                           .always = "QUEUE TYPE",
+                           .others = "APPLDESC APPLTAG APPLTYPE ASTATE BROWSE CHANNEL CONNAME HSTATE INPUT "
+                                     "INQUIRE OUTPUT PID QMURID SET TID URID URTYPE USERID"}};
+    return [display, wanted](Context& context) {
+        std::vector<HandleStatus> handles = OpenHandles{context.manager()}.all();
+        std::ranges::stable_sort(handles, {}, &HandleStatus::queue);
+        std::vector<Row> rows;
+        for (const HandleStatus& handle : handles)
+            if (display.pattern().matches(handle.queue) &&
+                (wanted == "ALL" || handle.access == (wanted == "INPUT" ? Access::input : Access::output)))
+                rows.push_back(handle_status_row(handle));
+        display.show(context, std::move(rows));
+    };
+}
+
+Action display_connections(Arguments& arguments) {
+    Pattern pattern{arguments.name()};
+    std::string type{arguments.choice("TYPE", "CONN HANDLE ALL *").value_or("CONN")};
+    if (type == "ALL") type = "*";
+    const Display display{
+        arguments,
+        std::move(pattern),
+        {.heading = {"AMQ8276I", "Display Connection details."},
+         .none = {"AMQ8461E", "Connection identifier not found."},
+         .always = "CONN EXTCONN TYPE",
+         .usual = "OBJNAME OBJTYPE",
+         .others =
+             "APPLDESC APPLTAG APPLTYPE ASTATE CHANNEL CLIENTID CONNAME CONNOPTS CONNTAG EXTURID HSTATE "
+             "OPENOPTS PID QMURID TID UOWLOG UOWSTATE UOWSTDA UOWSTTI URTYPE USERID"}};
+    return [display, type](Context& context) {
+        const OpenHandles handles{context.manager()};
+        std::vector<Row> rows;
+        std::string last;
+        for (const HandleStatus& handle : handles.all()) {
+            const bool is_another = std::exchange(last, handle.connection()) != handle.connection();
+            if (display.pattern().matches(last) && (is_another || type != "CONN"))
+                rows.push_back(connection_row(context.manager().name(), handle, type));
+        }
+        display.show(context, std::move(rows));
+    };
+}
+
+}  // namespace qm::mqsc
