@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "libqm/channels/forwarder.h"
+#include "libqm/define/temporary_queue.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/state/dead_letter_notice.h"
 
@@ -45,6 +46,7 @@ void Connection::warn_of(std::vector<Stall> stalls) {
 }
 
 void Connection::receive() {
+    delete_orphaned_queues(manager_);
     const Home& home = manager_.home();
     const std::string& name = manager_.name();
     std::vector<Stall> stalls = run([&](Forwarder& forwarder) {

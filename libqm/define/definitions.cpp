@@ -5,6 +5,7 @@
 #include "libqm/define/subscribing.h"
 #include "libqm/delivery/log.h"
 #include "libqm/delivery/subscriptions.h"
+#include "libqm/delivery/triggers.h"
 #include "libqm/objects/lease.h"
 #include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
@@ -32,7 +33,10 @@ void delete_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
     if (object_class == ObjectClass::subscription) return end_subscription(tx, object);
     require_not_leased(tx, object_class, object.name);
-    if (object.type == ObjectType::local_queue) forget_queue(tx, object.name);
+    if (object.type == ObjectType::local_queue) {
+        forget_queue(tx, object.name);
+        forget_triggers(tx, object.name);
+    }
     if (object_class == ObjectClass::channel) forget_channel(tx, object);
     if (object_class == ObjectClass::topic) forget_log(tx, object);
     if (object_class == ObjectClass::listener || object_class == ObjectClass::service)

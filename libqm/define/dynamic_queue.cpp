@@ -9,7 +9,8 @@
 
 namespace qm {
 
-std::string create_dynamic_queue(Transaction& tx, const Object& model, std::string_view pattern) {
+std::string create_dynamic_queue(Transaction& tx, const Object& model, std::string_view pattern,
+                                 std::string_view type) {
     Object queue{.type = ObjectType::local_queue, .name = std::string{pattern}};
     if (pattern.ends_with('*'))
         queue.name =
@@ -22,7 +23,7 @@ std::string create_dynamic_queue(Transaction& tx, const Object& model, std::stri
         if (attribute.belongs_to(model.type) && !attribute.is_read_only &&
             find_attribute(queue.type, attribute.name) != nullptr)
             queue.set(attribute.name, model.text(attribute.name));
-    queue.set("DEFTYPE", "PERMDYN");
+    queue.set("DEFTYPE", type);
     save_object(tx, queue);
     return queue.name;
 }

@@ -5,6 +5,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/delivery/publisher.h"
+#include "libqm/delivery/triggers.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
@@ -86,6 +87,7 @@ Delivery::Inlet& Delivery::inlet(const Address& address) {
         made.lane = {queue.name};
         made.order = queue.is("MSGDLVSQ", "FIFO") ? storage::Order::arrival : storage::Order::priority;
         made.transmits = queue.is("USAGE", "XMITQ");
+        made.triggers = !made.route.publishes() && is_triggered(queue);
         made.max_depth = static_cast<std::uint64_t>(queue.number("MAXDEPTH"));
         made.max_length = static_cast<std::size_t>(queue.number("MAXMSGL"));
         made.priority = static_cast<std::int32_t>(first.number("DEFPRTY"));
@@ -185,7 +187,7 @@ void Delivery::cap_expiry(const Inlet& inlet, Descriptor& descriptor) const {
     if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
 }
 
-void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy) {
+void Delivery::store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy) {
     if (batch.empty()) return;
     if (dry_run_ != nullptr) dry_run_->gained[inlet.lane.queue] += std::ssize(batch);
     if (rehearsing_) return;
@@ -196,6 +198,8 @@ void Delivery::store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool 
     // A routing task's messages keep the order of their log, whatever their priorities.
     const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
     tx_.store().append(inlet.lane, batch, in_log_order ? storage::Order::arrival : inlet.order);
+    if (std::exchange(inlet.triggers, false))
+        tx_.before_commit([&tx = tx_, queue = inlet.lane.queue] { trigger_after_put(tx, queue); });
     if (!inlet.transmits) return;
     tx_.note_outgoing(inlet.lane);
     tx_.manager().outgoing().await(batch);

@@ -100,6 +100,8 @@ private:
         Lane lane;
         storage::Order order = storage::Order::priority;
         bool transmits = false;
+        /// Whether its next message is to have the triggering rules applied at the commit.
+        bool triggers = false;
         std::uint64_t max_depth = 0;
         std::size_t max_length = 0;
         std::int32_t priority = 0;
@@ -112,7 +114,7 @@ private:
     /// What a put would do, apart from streaming.
     Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
     void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
-    void store(const Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy);
+    void store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy);
     /// Counts what a dry run has added. With `exact`, expired messages are discarded first.
     std::uint64_t depth_of(const std::string& queue, bool exact);
     void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;

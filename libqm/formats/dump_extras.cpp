@@ -23,6 +23,7 @@ std::string extras_line(const Descriptor& descriptor) {
     extras.recovery = {.retries = descriptor.recovery.retries,
                        .last_refusal = descriptor.recovery.last_refusal,
                        .edited = descriptor.recovery.edited};
+    extras.due = descriptor.due;
     if (has_detail) extras.dead_letter = {.detail = descriptor.dead_letter->detail};
     if (has_hops) extras.transmission = {.hops = descriptor.transmission->hops};
     static const Descriptor none;
@@ -59,6 +60,7 @@ void restore_extras(Decoded& message, Descriptor&& extras) {
         descriptor.dead_letter->detail = extras.dead_letter->detail;
     if (descriptor.transmission && extras.transmission)
         descriptor.transmission->hops = extras.transmission->hops;
+    descriptor.due = extras.due;
     descriptor.recovery = std::move(extras.recovery);
     descriptor.earlier_failures = std::move(extras.earlier_failures);
     descriptor.properties = std::move(extras.properties);

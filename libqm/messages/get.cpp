@@ -4,6 +4,7 @@
 #include "libqm/base/clock.h"
 #include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
+#include "libqm/delivery/triggers.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
@@ -71,15 +72,17 @@ struct Getter::State {
             handle = {manager, name, queue, HandleStatus::Access::input};
         }
         if (options.selection.range && !is_another) return scan.extend(tx, free_lanes(tx, queue));
-        const bool takes_new = is_another || options.wait > Duration{0} || options.selection.limit;
+        const bool takes_new = is_another || waits() || options.selection.limit || options.is_trigger_monitor;
         takes_new ? scan.restart(tx, free_lanes(tx, queue)) : scan.rewind(tx);
     }
 
     /// One step of the pass. Claims what it finds.
     void look() {
         Transaction tx{manager};
-        looked_at = tx.now();
+        const bool is_first = std::exchange(looked_at, tx.now()) == Time{};
         const Object local = resolve_for_get(tx, name);
+        if (is_first && is_triggered(local)) note_consumer(tx, local);
+        if (triggers.is_active() && triggers.run(tx, local.name)) pass_is_due = true;
         if (std::exchange(pass_is_due, false)) start_pass(tx, local);
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{scan.read(tx, true, options.at_once)};
@@ -96,6 +99,7 @@ struct Getter::State {
         looked_at = tx.now();
         const Object local = resolve_for_get(tx, name);
         if (local.name != queue || local.created != queue_created || options.selection.range) return true;
+        if (!options.made_queue && triggers.run(tx, queue)) return true;
         const std::uint64_t depth = tx.store().depth(queue);
         Scan trial = scan;
         bool found = false;
@@ -161,6 +165,7 @@ struct Getter::State {
         return true;
     }
 
+    [[nodiscard]] bool waits() const { return options.wait > Duration{0}; }
     [[nodiscard]] bool cancelled() const { return options.cancelled && options.cancelled(); }
 
     Manager& manager;
@@ -171,6 +176,7 @@ struct Getter::State {
     Scan scan;
     ListedHandle handle;
     Arrivals arrivals{manager};
+    TriggerWatch triggers{options.is_trigger_monitor, waits()};
     /// Not set before the first look.
     Time looked_at;
     bool pass_is_due = false;
@@ -182,7 +188,7 @@ struct Getter::State {
 Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
     Snapshot tx = Connection{manager}.read(Sync::later);
     const Object local = resolve_for_input(tx, queue);
-    require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::get)});
+    if (!options.made_queue) require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::get)});
     state_ = std::make_unique<State>(tx, queue, local, std::move(options));
 }
 
@@ -207,6 +213,8 @@ const Chunk& Getter::claim() {
     get.arrivals.begin(get.options.wait);
     const bool is_first = get.looked_at == Time{};
     get.pass_is_due = get.options.from_head && !is_first;
+    // An urgent message may be waiting in the spool.
+    if (get.pass_is_due && get.waits() && !get.scan.exhausted()) Connection{get.manager}.receive();
     for (bool must_look = is_first || get.pass_is_due;
          get.held.chunk.empty() && !get.scan.exhausted() &&
          (std::exchange(must_look, false) || !get.scan.done() || get.wait_for_change());)

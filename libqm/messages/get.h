@@ -31,6 +31,10 @@ struct GetOptions {
     std::function<Time(const Descriptor&)> ready_at;
     /// For a getter of one message at a time: if its process dies with one claimed, that counts as a backout.
     bool is_worker = false;
+    /// It reads an initiation queue, and so looks for triggered queues every time: see `TriggerWatch`.
+    bool is_trigger_monitor = false;
+    /// This process has made the queue from a model, and needs no right to it.
+    bool made_queue = false;
     /// Hears of each message that this getter backs out because its worker died. `drain` may call it from
     /// its second thread.
     std::function<void(const BackedOut&)> on_dead_worker;

@@ -10,6 +10,7 @@ namespace {
 
 volatile std::sig_atomic_t caught_signal = 0;
 timer_t grace_timer;
+bool has_grace_timer = false;
 itimerspec grace_period;
 std::int64_t first_caught_ms = 0;
 
@@ -44,9 +45,9 @@ void catch_interrupts(std::chrono::seconds grace) {
     sigevent expiry{};
     expiry.sigev_notify = SIGEV_SIGNAL;
     expiry.sigev_signo = SIGTERM;
-    grace_period = {};
-    if (grace.count() > 0 && ::timer_create(CLOCK_MONOTONIC, &expiry, &grace_timer) == 0)
-        grace_period.it_value.tv_sec = grace.count();
+    if (grace.count() > 0 && !has_grace_timer)
+        has_grace_timer = ::timer_create(CLOCK_MONOTONIC, &expiry, &grace_timer) == 0;
+    grace_period.it_value.tv_sec = has_grace_timer ? grace.count() : 0;
 
     struct sigaction action {};
     action.sa_handler = note_interrupt;

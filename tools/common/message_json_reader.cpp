@@ -126,8 +126,8 @@ private:
         failure
     };
 
-    static constexpr const char* one_object_a_line =
-        R"(Give one object on each line, such as {"body":"hello"}; jq -c writes them so.)";
+    static constexpr const char* objects_wanted =
+        R"(Give an object for each message, such as {"body":"hello"}, or an array of them.)";
 
     void parse(std::span<char> line, std::size_t first_column) {
         if (!is_utf8({line.data(), line.size()}))
@@ -149,7 +149,7 @@ private:
             throw Error(Exit::refused,
                         fmt::format("malformed JSON at column {}: {}", first_column + result.Offset() + 1,
                                     rapidjson::GetParseError_En(result.Code())),
-                        one_object_a_line);
+                        objects_wanted);
         if (!body_) throw Error(Exit::refused, R"(the object has no "body" or "body_base64")");
         for (const auto& [name, type] : types_) {
             key_ = name;
@@ -282,7 +282,7 @@ private:
 
     [[noreturn]] void refuse_structure(std::string_view what) const {
         if (scope_ == Scope::outside)
-            throw Error(Exit::refused, fmt::format("the JSON is {}, not an object", what), one_object_a_line);
+            throw Error(Exit::refused, fmt::format("the JSON is {}, not an object", what), objects_wanted);
         throw Error(Exit::refused, fmt::format("\"{}\" cannot hold {}", key_.substr(0, 60), what),
                     key_ == "body" ? "Make the body a string: jq -c '.body |= tojson'" : "");
     }

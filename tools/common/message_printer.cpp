@@ -11,8 +11,8 @@ void MessagePrinter::print(const Chunk& chunk) {
     chunk.for_each([&](const Message& message) { print(message); });
 }
 
-void MessagePrinter::print(const Message& message, bool /*like_last*/) {
-    if (form_ == Form::json) return json_.print(message);
+void MessagePrinter::print(const Message& message, bool like_last) {
+    if (form_ == Form::json) return like_last ? json_.print_like_last(message) : json_.print(message);
     if (form_ == Form::raw) return write(message.body);
     write_content(message.body);
     write({form_ == Form::lines ? "\n" : "\0", 1});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libqm/define/temporary_queue.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/commands/clusters.h"
@@ -98,7 +99,9 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
                   const std::optional<SubscriptionChoice>& subscriptions, bool clustered) {
     std::vector<Row> advertised =
         clustered ? cluster_queue_rows(context, display.pattern()) : std::vector<Row>{};
-    if (object_class == ObjectClass::queue && display.wants("CURDEPTH")) context.catch_up_with_traffic();
+    if (object_class == ObjectClass::queue &&
+        (display.wants("CURDEPTH") || has_orphaned_queues(context.manager())))
+        context.catch_up_with_traffic();
     Transaction& tx = context.tx();
     const Pattern& pattern = display.pattern();
     const auto objects = objects_to_show(tx, object_class, pattern);

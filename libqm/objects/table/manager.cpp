@@ -101,7 +101,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     choice("SUITEB", "NONE 128_BIT 192_BIT").list(4).inert(),
     flag("SYNCPT", true).read_only(),
     number("TREELIFE", "1800", 0, 604000).inert(),
-    number("TRIGINT", "999999999").inert(),
+    number("TRIGINT", "999999999"),
     fact("VERSION", "09030000"),
     fact("XRCAP", "NO"),
 });

@@ -33,8 +33,8 @@ constexpr auto process_rows = std::to_array<Attribute>({
     number("APPLTYPE", "UNIX", 65536, unbounded,
            "UNIX DEF CICS DOS IMS MVS NOTESAGENT NSK OS2 OS400 VMS WINDOWS WINDOWSNT WLM")
         .inert(),
-    text("APPLICID", 256).inert(),
-    text("ENVRDATA", 128).inert(),
+    text("APPLICID", 256),
+    text("ENVRDATA", 128),
     text("USERDATA", 128),
     description,
     altered_date,

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "libqm/manager/manager.h"
+#include "libqm/objects/object.h"
+#include "storage/files/register.h"
+
+namespace qm {
+
+class Transaction;
+
+/// A queue that goes, with its messages, when this is destroyed. If the process dies, the next command that
+/// reads the manager deletes it.
+class TemporaryQueue {
+public:
+    /// It exists once the transaction commits. `pattern` is as for `create_dynamic_queue`.
+    TemporaryQueue(Transaction& tx, const Object& model, std::string_view pattern);
+    TemporaryQueue(const TemporaryQueue&) = delete;
+    TemporaryQueue& operator=(const TemporaryQueue&) = delete;
+    /// Hold no transaction, and no claim on its messages.
+    ~TemporaryQueue();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+private:
+    Manager& manager_;
+    std::string name_;
+    std::optional<storage::Register::Entry> life_;
+};
+
+/// Whether a process that had a temporary queue has died. It opens no transaction.
+bool has_orphaned_queues(Manager& manager);
+/// Deletes any such queues.
+void delete_orphaned_queues(Manager& manager);
+
+}  // namespace qm
