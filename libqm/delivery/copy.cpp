@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/text.h"
-#include "libqm/delivery/undeliverable.h"
+#include "libqm/delivery/dead_lettering.h"
 #include "libqm/objects/topic_string.h"
 
 namespace qm {
@@ -57,28 +57,27 @@ Copy::Result Copy::send(Transaction& tx, Delivery& delivery, Batch batch) const 
     describe_copy(batch.descriptor, *this);
     batch.number_from(tx.new_ids(batch.slots().span()));
     Result result;
-    while (!batch.empty()) {
-        const Outcome outcome =
+    DeliveryRules rules{destination,
+                        {.allowed = uses_dead_letter_queue, .decider = "the topic", .hops = hops}};
+    rules.offer = [&](const Batch& rest) {
+        Outcome outcome =
             delivery.route(destination).publishes()
-                ? Outcome{0, batch.size(), not_a_queue(destination, "a subscription's destination")}
-                : delivery.put(destination, Batch{batch}, hops);
-        result.received += outcome.accepted;
-        if (!outcome.refusal) break;
-        batch.split_off(outcome.accepted);
-
-        Error cause{outcome.refusal->reason(),
-                    fmt::format("subscription {}: {}", printable(subscription.name), outcome.refusal->what()),
-                    outcome.refusal->cure()};
-        const Outcome parked = give_up_on(delivery, batch.first(outcome.refused), cause, destination,
-                                          uses_dead_letter_queue, hops, "the topic");
-        batch.split_off(parked.accepted + parked.refused);
-        result.amiss.dead_lettered += parked.accepted;
-        result.amiss.skipped += parked.refused;
-        if (parked.refusal) {
-            result.amiss.refusal = parked.refusal;
-        } else if (result.amiss.skipped == 0) {
-            result.amiss.refusal = std::move(cause);
-        }
+                ? Outcome{0, rest.size(), not_a_queue(destination, "a subscription's destination")}
+                : delivery.put(destination, Batch{rest}, hops);
+        if (auto& cause = outcome.refusal)
+            cause = Error{cause->reason(),
+                          fmt::format("subscription {}: {}", printable(subscription.name), cause->what()),
+                          cause->cure()};
+        return outcome;
+    };
+    rules.after_delivering = [&](const Batch& delivered) { result.received += delivered.size(); };
+    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& /*queue*/) {
+        result.amiss.dead_lettered += dead.size();
+        if (result.amiss.skipped == 0) result.amiss.refusal = cause;
+    };
+    while (const auto stuck = deliver_or_dead_letter(delivery, batch, rules)) {
+        result.amiss.add({.skipped = stuck->count, .refusal = stuck->cause});
+        batch.split_off(stuck->count);
     }
     return result;
 }

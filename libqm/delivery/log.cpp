@@ -1,6 +1,7 @@
 #include "libqm/delivery/log.h"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
@@ -128,23 +129,44 @@ Scan Log::scan(std::int64_t offset, Selection selection) const {
     return scan;
 }
 
-void Log::append(const Batch& batch) {
-    // Times must not fall as offsets rise, even if the clock does, or a search by time would go wrong.
-    if (!stamp_) {
-        const auto newest = batch_at(end() - 1);
-        stamp_ = std::max(tx_.now(), newest ? newest->descriptor.publication.logged : Time{});
-    }
-    tx_.manager().outgoing().await(batch);
+void Log::stamp_origin(Batch& batch, std::int64_t offset) const {
+    Publication& publication = batch.descriptor.publication;
+    if (!publication.origin.empty()) return;
+    const std::string topic{topic_.text("TOPICSTR")};
+    const MessageId& incarnation = tx_.identity().incarnation;
+    const auto created = static_cast<std::uint64_t>(topic_.created.time_since_epoch().count());
+    publication.origin.push_back(
+        {.manager = tx_.manager_name(),
+         .topic = topic,
+         .epoch = XXH3_64bits_withSeed(incarnation.bytes.data(), incarnation.bytes.size(), created),
+         .offset_from_id = static_cast<std::uint64_t>(offset) - batch.id(batch.slots().find(0)).counter(),
+         .beneath = publication.topic.substr(topic.size())});
+}
+
+void Log::append(std::span<Log* const> logs, const Batch& batch) {
+    if (logs.empty()) return;
+    logs.front()->tx_.manager().outgoing().await(batch);
     const storage::Bitmap& slots = batch.slots();
     const bool has_gaps = slots.span() - slots.find(0) != batch.size();
     for (storage::Slot start = slots.find(0), stop = 0; start != storage::Bitmap::none;
          start = slots.find(stop)) {
         for (stop = has_gaps ? start : slots.span(); slots.has(stop);) ++stop;
         Batch run = batch.only(storage::Bitmap::range(start, stop));
-        run.descriptor.publication.logged = *stamp_;
-        tx_.store().append(lane_, run, storage::Order::arrival);
-        added_bytes_ += batch_cost(run);
+        // The tasks of all these logs must know it for one message.
+        if (logs.size() > 1) logs.back()->stamp_origin(run, logs.back()->end());
+        for (Log* log : logs) log->append_run(run);
     }
+}
+
+void Log::append_run(Batch& run) {
+    // Times must not fall as offsets rise, even if the clock does, or a search by time would go wrong.
+    if (!stamp_) {
+        const auto newest = batch_at(end() - 1);
+        stamp_ = std::max(tx_.now(), newest ? newest->descriptor.publication.logged : Time{});
+    }
+    run.descriptor.publication.logged = *stamp_;
+    tx_.store().append(lane_, run, storage::Order::arrival);
+    added_bytes_ += batch_cost(run);
 }
 
 /// How many messages of the oldest batch are past the limits, in a log of `size` bytes.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "libqm/base/error.h"
 #include "libqm/delivery/log_start.h"
 #include "libqm/objects/object.h"
@@ -35,13 +37,19 @@ public:
     /// A pass over the messages from `offset` on.
     [[nodiscard]] Scan scan(std::int64_t offset, Selection selection = {}) const;
 
-    /// Call `settle` before the commit.
-    void append(const Batch& batch);
+    /// Gives the messages this log as their origin, unless they have one. `offset` is the first one's, and
+    /// the others follow it as their slots do.
+    void stamp_origin(Batch& batch, std::int64_t offset) const;
+
+    /// Appends the batch to each log, nearest topic first. Call `settle` before the commit.
+    static void append(std::span<Log* const> logs, const Batch& batch);
     /// Records the size, and removes a bounded amount of what retention is due to. Returns whether it has
     /// removed all of that.
     bool settle();
 
 private:
+    /// The batch has no gaps.
+    void append_run(Batch& run);
     [[nodiscard]] std::optional<Batch> batch_at(std::int64_t offset) const;
     [[nodiscard]] std::int64_t first_logged_from(Time time) const;
     [[nodiscard]] Time valid_from() const;

@@ -48,6 +48,7 @@ void Mover::run(Manager& manager, const Pace& pace, const std::function<void(Tra
 
 bool Mover::move(Transaction& tx, Delivery& delivery, Batch& batch) {
     Batch moving = batch;
+    if (rules_.prepare) rules_.prepare(moving);
     const Target target = rules_.direct(tx, moving.descriptor);
     if (std::holds_alternative<Address>(target)) return send(tx, delivery, batch, moving, target);
     if (std::holds_alternative<Stay>(target)) {

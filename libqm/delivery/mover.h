@@ -22,6 +22,8 @@ struct MoveRules {
         go_on,
     };
 
+    /// Sees each batch before `direct`, for a change to its headers that depends on where it stands.
+    std::function<void(Batch&)> prepare;
     /// Chooses the target of a batch, and may change its headers for the journey.
     std::function<Target(Transaction&, Descriptor&)> direct;
     /// Leaves the originals.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "libqm/base/text.h"
 #include "libqm/delivery/copy.h"
 #include "libqm/delivery/retained.h"
@@ -158,9 +160,29 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
                       "Copy to this topic from one that is earlier in the chain."}};
     publication.topic = topic;
     publication.subscription.clear();
+    // Publishing a dead letter to nobody would lose it.
+    if (batch.descriptor.dead_letter) publication.needs_receiver = true;
     batch.descriptor.recovery.retried_on.clear();  // A retry ends here, and its copies are not pending.
 
-    const Audience& listeners = audience(topic);
+    if (publication.sources.empty()) publication.origin.clear();
+
+    Outcome outcome;
+    for (const storage::Bitmap repeats = repeats_.among(batch); !batch.empty() && !outcome.refusal;) {
+        const bool repeated = repeats.has(batch.slots().find(0));
+        storage::Bitmap others = batch.slots();
+        repeated ? others -= repeats : others &= repeats;
+        Batch run =
+            others.empty() ? std::exchange(batch, {}) : batch.only(storage::Bitmap::range(0, others.find(0)));
+        batch.drop(run.slots());
+        Outcome part = repeated ? Outcome{run.size()} : publish_new(delivery, run, hops, tally);
+        if (part.accepted > 0) repeats_.note(run);
+        outcome = {outcome.accepted + part.accepted, part.refused, std::move(part.refusal)};
+    }
+    return outcome;
+}
+
+Outcome Publisher::publish_new(Delivery& delivery, Batch& batch, std::uint32_t hops, PublishTally& tally) {
+    const Audience& listeners = audience(batch.descriptor.publication.topic);
     const Shares shares = share_out(listeners, batch);
     Outcome outcome = admit(delivery, listeners, shares, batch);
     if (outcome.accepted == 0) return outcome;
@@ -170,14 +192,17 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
             copy_for(*subscription, listeners.lineage, hops).send(tx_, delivery, batch.only(slots));
         received_[subscription] += sent.received;
         tally.add(sent.amiss);
+        if (delivery.dry_run() != nullptr) delivery.dry_run()->copies.emplace_back(subscription, sent.amiss);
     }
-    for (Log* log : listeners.logs) log->append(batch);
-    if (publication.retain) retain(tx_, batch);
+    if (delivery.dry_run() != nullptr) return outcome;
+    Log::append(listeners.logs, batch);
+    if (batch.descriptor.publication.retain) retain(tx_, batch);
     if (!shares.unheard.empty()) tally.unheard += batch.only(shares.unheard).size();
     return outcome;
 }
 
 void Publisher::settle() {
+    repeats_.save();
     for (const auto& [subscription, count] : received_) count_received(tx_, subscription->name, count);
     // An MQSC script may have gone on to delete the topic.
     for (auto& [name, log] : logs_)

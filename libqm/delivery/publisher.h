@@ -4,6 +4,7 @@
 
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/log.h"
+#include "libqm/delivery/repeats.h"
 #include "libqm/routing/lineage.h"
 #include "libqm/selector/selector.h"
 
@@ -52,9 +53,12 @@ private:
     Outcome admit(Delivery& delivery, const Audience& audience, const Shares& shares, const Batch& batch);
     Outcome admit_copies(Delivery& delivery, const Audience& audience, const Shares& shares,
                          const Batch& batch);
+    /// None of the messages is a repeat.
+    Outcome publish_new(Delivery& delivery, Batch& batch, std::uint32_t hops, PublishTally& tally);
     void settle();
 
     Transaction& tx_;
+    Repeats repeats_{tx_};
     std::map<std::string, Audience, std::less<>> audiences_;
     std::map<std::string, Subscriber> subscribers_;
     std::map<std::string, Log> logs_;

@@ -1,6 +1,7 @@
 #include "libqm/jobs/routing_tasks.h"
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
@@ -21,16 +22,24 @@ Route route_of(Transaction& tx, const Task& task) {
 
 /// Hands over a bounded number of messages before `horizon`, and returns why it stopped short, if it did.
 std::optional<Error> hand_over(Transaction& tx, Task& task, const Log& log, std::int64_t horizon) {
+    const TaskDefinition& defined = task.definition;
+    const std::string link = fmt::format("{}\n{}\n{}\n{}", tx.manager_name(), defined.source_topic,
+                                         defined.target_unit, defined.target_topic);
+    const auto prepare = [&](Batch& batch) {
+        log.stamp_origin(batch, storage::arrival_of(batch.position(batch.slots().find(0))));
+    };
     const auto direct = [&](Transaction& /*tx*/, Descriptor& descriptor) -> Target {
         Publication& publication = descriptor.publication;
         if (descriptor.expired(tx.now()) || task.would_echo(publication, tx.manager_name())) return Stay{};
         Address target = task.target_of(publication);
         publication.sources.push_back({tx.manager_name(), task.definition.source_topic});
+        std::uint64_t& chain = publication.origin.front().chain;
+        chain = XXH3_64bits_withSeed(link.data(), link.size(), chain);
         return target;
     };
     Scan scan = log.scan(task.offset);
     scan.end_at(horizon);
-    Mover mover{std::move(scan), {.direct = direct, .copy = true}};
+    Mover mover{std::move(scan), {.prepare = prepare, .direct = direct, .copy = true}};
     mover.step(tx);
     task.offset = offset_reached(mover.scan(), horizon);
     if (!mover.halted()) return std::nullopt;

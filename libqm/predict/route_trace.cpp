@@ -5,7 +5,6 @@
 #include "libqm/base/text.h"
 #include "libqm/delivery/copy.h"
 #include "libqm/delivery/subscriptions.h"
-#include "libqm/delivery/undeliverable.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/topic_string.h"
 #include "libqm/predict/crossing.h"
@@ -277,15 +276,22 @@ private:
                            bool uses_dead_letter_queue, const Error& cause) {
         Snapshot tx{neighbours_.open(at.manager)};
         Delivery delivery{tx};
-        Outcome parked;
-        delivery.rehearse(
-            [&] { parked = give_up_on(delivery, probe_, cause, at.address, uses_dead_letter_queue); });
+        std::optional<Undeliverable> stuck;
+        Batch probe = probe_;
+        delivery.rehearse([&] {
+            stuck = deliver_or_dead_letter(delivery, probe,
+                                           {.destination = at.address,
+                                            .dead_letters = {.allowed = uses_dead_letter_queue},
+                                            .offer = [&](Batch&) {
+                                                return Outcome{0, 1, cause};
+                                            }});
+        });
         const std::string queue{manager_object(tx).text("DEADQ")};
-        if (!parked.refusal)
+        if (!stuck)
             return add(at, Kind::dead_lettered, queue,
                        fmt::format("dead-lettered to {} on {}", queue, at.manager), cause);
         at.manager = from;
-        end_in_stall(at, sender, *parked.refusal);
+        end_in_stall(at, sender, stuck->cause);
         if (sender.type == ObjectType::cluster_sender && at.address.manager.empty())
             events.back().text += ", unless another instance takes it";
     }

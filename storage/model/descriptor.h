@@ -142,6 +142,31 @@ struct Publication {
         }
     };
 
+    /// The log from which the first routing task took the message. It tells a topic that two chains of tasks
+    /// have brought the same one.
+    struct Origin {
+        std::string manager;
+        std::string topic;
+        /// Differs if the topic was defined anew or its manager restored, as offsets then come again.
+        std::uint64_t epoch = 0;
+        /// The offset less the counter of the id, so that it holds for a whole batch however that is cut.
+        std::uint64_t offset_from_id = 0;
+        /// The levels of the message's topic string beneath `topic`.
+        std::string beneath;
+        /// A fingerprint of the tasks that have copied it since.
+        std::uint64_t chain = 0;
+
+        bool operator==(const Origin&) const = default;
+        static void fields(auto& field) {
+            field(1, &Origin::manager);
+            field(2, &Origin::topic);
+            field(3, &Origin::epoch);
+            field(4, &Origin::offset_from_id);
+            field(5, &Origin::beneath);
+            field(6, &Origin::chain);
+        }
+    };
+
     /// The topic string. Empty: the message has not been published.
     std::string topic;
     /// In a subscriber's copy: the subscription's name.
@@ -154,6 +179,8 @@ struct Publication {
     bool needs_receiver = false;
     /// It keeps routing tasks from sending the message back.
     std::vector<Source> sources;
+    /// One, or none. A vector keeps the descriptors of all other messages small.
+    std::vector<Origin> origin;
 
     bool operator==(const Publication&) const = default;
     static void fields(auto& field) {
@@ -163,6 +190,7 @@ struct Publication {
         field(4, &Publication::retain);
         field(5, &Publication::needs_receiver);
         field(6, &Publication::sources);
+        field(40, &Publication::origin);
     }
 };
 
