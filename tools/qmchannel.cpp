@@ -19,7 +19,6 @@ namespace {
 
 struct ChannelCommand {
     int run() const;
-    int show_status() const;
     int show_peers() const;
     int map(std::string_view target) const;
     int change_trust(const std::function<void(Manager&)>& change) const;
@@ -52,12 +51,6 @@ int ChannelCommand::run() const {
         return !interrupted();
     });
     return status(Exit::done);
-}
-
-int ChannelCommand::show_status() const {
-    Manager opened = manager.open();
-    Connection{opened}.receive();
-    return status(show_channel_status(opened, json) ? Exit::try_later : Exit::done);
 }
 
 int ChannelCommand::show_peers() const {
@@ -102,7 +95,7 @@ int main(int argc, char** argv) {
         .example("See why messages are waiting", "qmchannel status -m QM1")
         .example("Run every channel once, as from cron", "qmchannel run")
         .example("Let a production CONNAME mean a manager here", "qmchannel map 'mq2.example.com(1414)' QM2")
-        .exits(75, "For run and status: a channel is stalled.");
+        .exits(75, "For run and status: a channel is stalled. For status also: a job is interrupted.");
     given.manager.add_to(command);
 
     Command& run = command.subcommand("run", "run the channels of one manager, or of all in QM_HOME");
@@ -113,7 +106,8 @@ int main(int argc, char** argv) {
 
     Command& show = command.subcommand("status", "show each channel's state, backlog, trouble and cure");
     show.flag("--json", given.json, "One JSON object for each channel");
-    show.action([&] { return given.show_status(); });
+    given.manager.add_all_to(show);
+    show.action([&] { return show_channel_status(given.manager, given.json); });
 
     command.subcommand("key", "print the manager's public key").action([&] {
         Manager manager = given.manager.open(Manager::Need::any_state);

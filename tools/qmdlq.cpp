@@ -6,10 +6,12 @@ int main(int argc, char** argv) {
     Command command{"qmdlq", "see why messages failed, and retry, edit, archive or discard them"};
     command
         .describe(
-            "A failed message is unresolved while it is on the dead-letter queue, pending once it has been "
+            "A failed message is unresolved while it is on the dead-letter queue, or has a dead-letter "
+            "header on any other. It is pending once it has been "
             "retried and until it is consumed or the next manager has acknowledged it, or archived. It keeps "
             "its id, its history and its retry count however often it fails.")
         .example("See what has failed, why, and the cure", "qmdlq summary -m QM1")
+        .example("The same for every manager, in brief", "qmdlq summary --all-managers --brief")
         .example("Send home those that met a full queue",
                  "qmdlq retry -m QM1 --reason MQRC_Q_FULL --rate 100/s")
         .example("Correct some bodies", "qmdlq edit -m QM1 --contains EURO --filter 'sed s/EURO/EUR/'")

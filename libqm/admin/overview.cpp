@@ -4,14 +4,19 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/summary.h"
+#include "libqm/jobs/job_record.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/age.h"
+#include "libqm/queues/expiry.h"
+#include "libqm/queues/filter.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
@@ -24,16 +29,12 @@ namespace {
 
 constexpr std::uint64_t batches_to_glance_at = 100;
 
-bool has_stalled(const ChannelStatus& channel) {
-    return channel.trouble ||
-           (channel.state != ChannelState::running && channel.backlog + channel.unacknowledged > 0);
-}
-
 void add_channels(Transaction& tx, Overview& view) {
     view.channels = channel_statuses(tx);
-    std::stable_partition(view.channels.begin(), view.channels.end(), has_stalled);
+    std::stable_partition(view.channels.begin(), view.channels.end(),
+                          std::mem_fn(&ChannelStatus::has_stalled));
     for (const ChannelStatus& channel : view.channels) {
-        if (!has_stalled(channel)) break;
+        if (!channel.has_stalled()) break;
         const auto serves_its_queue = [&](const ChannelStatus& other) {
             return other.state == ChannelState::running &&
                    other.transmission_queue == channel.transmission_queue;
@@ -55,7 +56,7 @@ void add_channels(Transaction& tx, Overview& view) {
 }
 
 /// Returns the name of the local queue that takes the manager's dead letters, if there is one.
-std::string add_dead_letters(Transaction& tx, Overview& view) {
+std::string check_deadq(Transaction& tx, Overview& view) {
     const std::string name{manager_object(tx).text("DEADQ")};
     if (name.empty()) return {};
     const Route route = resolve(tx, {name});
@@ -63,16 +64,36 @@ std::string add_dead_letters(Transaction& tx, Overview& view) {
         view.concerns.push_back({"dead_letters", name,
                                  "the dead-letter queue cannot be used: " + route.failure->summary(),
                                  route.failure->cure()});
-    if (route.failure || route.onward) return {};
-    const std::string& queue = route.queue().name;
-    const FailureCount dead = glance_at_dead_letters(tx, queue);
-    view.dead_letters = dead.count;
-    view.oldest_dead_letter = dead.oldest;
-    if (dead.count > 0)
-        view.concerns.push_back({"dead_letters", queue,
-                                 fmt::format("{} on {}", counted(dead.count, "dead letter"), queue),
-                                 "qmdlq summary -m " + shell_quoted(view.manager)});
-    return queue;
+    return route.failure || route.onward ? std::string{} : route.queue().name;
+}
+
+void add_dead_letters(Transaction& tx, Overview& view, QueueOverview& queue, bool is_deadq) {
+    const FailureCount dead = glance_at_dead_letters(tx, queue.name, is_deadq);
+    if (dead.count == 0) return;
+    queue.dead_letters = dead.count;
+    view.oldest_dead_letter =
+        view.dead_letters == 0 ? dead.oldest : std::min(view.oldest_dead_letter, dead.oldest);
+    view.dead_letters += dead.count;
+    view.concerns.push_back({"dead_letters", queue.name,
+                             fmt::format("{} on {}", counted(dead.count, "dead letter"), queue.name),
+                             "qmdlq summary -m " + shell_quoted(view.manager)});
+}
+
+/// The trouble that the operator has asked to hear of.
+void note_neglect(Overview& view, const QueueOverview& queue, const OverviewOptions& options) {
+    const std::string browse =
+        fmt::format("qmbrowse {} -m {}", shell_quoted(queue.name), shell_quoted(view.manager));
+    if (options.max_age && queue.oldest != Time{} && view.taken - queue.oldest >= *options.max_age)
+        view.concerns.push_back({"queue", queue.name,
+                                 fmt::format("queue {} holds a message that is {} old", queue.name,
+                                             to_string(view.taken - queue.oldest)),
+                                 "Check its consumers. To see what waits: " + browse});
+    const auto names_it = [&](const std::string& pattern) { return matches_wildcards(pattern, queue.name); };
+    if (queue.consumers == 0 && !queue.transmits && std::ranges::any_of(options.consumed, names_it))
+        view.concerns.push_back({"queue", queue.name,
+                                 fmt::format("queue {} has no consumer, and holds {}", queue.name,
+                                             counted(queue.depth, "message")),
+                                 "Start its consumer. To see what waits: " + browse});
 }
 
 void note_queue_concerns(Overview& view, const QueueOverview& queue) {
@@ -91,20 +112,61 @@ void note_queue_concerns(Overview& view, const QueueOverview& queue) {
              "Define and start a sender channel, or send them elsewhere with qmreroute."});
 }
 
+/// Damage costs the overview only the queue that has it.
+void read_messages(Transaction& tx, Overview& view, QueueOverview& queue, bool is_deadq) {
+    try {
+        queue.depth = queue_depth(tx, queue.name);
+        if (queue.depth == 0) return;
+        queue.oldest = oldest_put_time(tx, queue.name, batches_to_glance_at);
+        add_dead_letters(tx, view, queue, is_deadq);
+    } catch (const storage::Failure& failure) {
+        if (failure.kind() != storage::Failure::Kind::damaged) throw;
+        const Error error = current_error();
+        queue.depth = tx.store().depth(queue.name);
+        view.concerns.push_back({"queue", queue.name,
+                                 fmt::format("queue {} cannot be read: {}", queue.name, error.summary()),
+                                 error.cure()});
+    }
+}
+
 void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_queue,
-                SystemQueues system_queues) {
-    for (const Object& queue : list_objects(tx, ObjectClass::queue)) {
-        if (queue.type != ObjectType::local_queue) continue;
-        const std::uint64_t depth = queue_depth(tx, queue.name);
-        if (depth == 0 && system_queues == SystemQueues::in_use && queue.name.starts_with("SYSTEM.") &&
-            queue.name != dead_letter_queue)
-            continue;
-        view.queues.push_back({queue.name, queue.is("USAGE", "XMITQ"), depth,
-                               static_cast<std::uint64_t>(queue.number("MAXDEPTH")),
-                               oldest_put_time(tx, queue.name, batches_to_glance_at)});
+                const OverviewOptions& options) {
+    const OpenHandles handles{tx.manager()};
+    for (const Object& object : list_objects(tx, ObjectClass::queue)) {
+        if (object.type != ObjectType::local_queue) continue;
+        QueueOverview queue{.name = object.name,
+                            .transmits = object.is("USAGE", "XMITQ"),
+                            .max_depth = static_cast<std::uint64_t>(object.number("MAXDEPTH")),
+                            .consumers = handles.inputs(object.name)};
+        // Before this snapshot discards what has expired, which would look like a get.
+        const QueueActivity activity = queue_activity(tx, queue.name);
+        queue.last_put = activity.last_put;
+        queue.last_get = activity.last_get;
+        read_messages(tx, view, queue, queue.name == dead_letter_queue);
+        queue.expired = expired_from(tx, queue.name);
+        if (queue.depth > 0 || options.empty_system_queues || !queue.name.starts_with("SYSTEM.") ||
+            queue.name == dead_letter_queue)
+            view.queues.push_back(std::move(queue));
     }
     std::ranges::stable_sort(view.queues, std::greater{}, &QueueOverview::fill);
-    for (const QueueOverview& queue : view.queues) note_queue_concerns(view, queue);
+    for (const QueueOverview& queue : view.queues) {
+        note_queue_concerns(view, queue);
+        note_neglect(view, queue, options);
+    }
+}
+
+std::vector<Concern> job_concerns(Transaction& tx) {
+    std::vector<Concern> concerns;
+    for (const Job& job : stored_jobs(tx))
+        if (job.state == JobState::interrupted)
+            concerns.push_back(
+                {"job", std::to_string(job.number),
+                 fmt::format("job {} is interrupted, and has moved {} of {} from {}", job.number, job.moved,
+                             counted(job.selected, "message"), job.source),
+                 fmt::format(
+                     "Finish it: qmreroute resume {0} -m {1}\nOr give it up: qmreroute undo {0} -m {1}",
+                     job.number, shell_quoted(tx.manager_name()))});
+    return concerns;
 }
 
 void add_tasks(Transaction& tx, Overview& view) {
@@ -146,8 +208,9 @@ void add_relay(const Home& home, Overview& view) {
     }
 }
 
-Overview overview_of(const Home& home, const std::string& name, SystemQueues system_queues) {
+Overview overview_of(const Home& home, const std::string& name, const OverviewOptions& options) {
     Manager manager{home, name, Manager::Need::any_state};
+    discard_expired_dead_letters(manager);
     Snapshot tx = Connection{manager}.read();
     require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     Overview view{
@@ -155,9 +218,10 @@ Overview overview_of(const Home& home, const std::string& name, SystemQueues sys
         tx.identity().status == ManagerStatus::running ? Overview::State::running : Overview::State::ended,
         tx.now(), storage::file_status(manager.store().database_path()).value_or(storage::FileStatus{}).size};
     add_channels(tx, view);
-    const std::string dead_letter_queue = add_dead_letters(tx, view);
-    add_queues(tx, view, dead_letter_queue, system_queues);
+    const std::string dead_letter_queue = check_deadq(tx, view);
+    add_queues(tx, view, dead_letter_queue, options);
     add_tasks(tx, view);
+    std::ranges::move(job_concerns(tx), std::back_inserter(view.concerns));
     tx.commit();
     add_relay(home, view);
 
@@ -171,17 +235,24 @@ Overview overview_of(const Home& home, const std::string& name, SystemQueues sys
 
 }  // namespace
 
+std::vector<Concern> job_concerns(Manager& manager) {
+    Snapshot tx{manager};
+    require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
+    return job_concerns(tx);
+}
+
 std::string_view to_string(Overview::State state) {
     constexpr std::array<std::string_view, 3> words{"running", "ended", "unreadable"};
     return words.at(static_cast<std::size_t>(state));
 }
 
-std::vector<Overview> overviews(const Home& home, const std::string& manager, SystemQueues system_queues) {
-    if (!manager.empty()) return {overview_of(home, manager, system_queues)};
+std::vector<Overview> overviews(const Home& home, const std::string& manager,
+                                const OverviewOptions& options) {
+    if (!manager.empty()) return {overview_of(home, manager, options)};
     std::vector<Overview> views;
     for (const std::string& name : home.managers()) {
         try {
-            views.push_back(overview_of(home, name, system_queues));
+            views.push_back(overview_of(home, name, options));
         } catch (const std::exception&) {
             const Error error = current_error();
             if (!home.has(name)) continue;  // It was deleted after it was listed.

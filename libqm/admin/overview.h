@@ -22,6 +22,12 @@ struct QueueOverview {
     /// The messages that have come and gone, ever.
     std::uint64_t in = 0;
     std::uint64_t out = 0;
+    /// Those of them that expired.
+    std::uint64_t expired = 0;
+    Time last_put;
+    Time last_get;
+    std::size_t consumers = 0;
+    std::uint64_t dead_letters = 0;
 
     /// From 0 to 1.
     [[nodiscard]] double fill() const {
@@ -31,7 +37,7 @@ struct QueueOverview {
 
 /// Something that needs an operator.
 struct Concern {
-    /// "manager", "queue", "dead_letters", "channel", "task" or "relay".
+    /// "manager", "queue", "dead_letters", "channel", "task", "job" or "relay".
     std::string_view kind;
     std::string object;
     std::string text;
@@ -45,7 +51,7 @@ struct Overview {
     State state = State::unreadable;
     Time taken;
     std::uint64_t store_bytes = 0;
-    /// The unresolved messages on the manager's DEADQ, and when the oldest failed.
+    /// The unresolved messages on all its queues, and when the oldest failed.
     std::uint64_t dead_letters = 0;
     Time oldest_dead_letter;
     /// Each list has what is worst off first.
@@ -59,11 +65,20 @@ struct Overview {
 
 std::string_view to_string(Overview::State state);
 
-enum class SystemQueues { in_use, all };
+/// One for each interrupted job, which may be keeping channels stopped. Needs `dsp`.
+std::vector<Concern> job_concerns(Manager& manager);
+
+struct OverviewOptions {
+    bool empty_system_queues = false;
+    /// A message that was put longer ago is trouble.
+    std::optional<Duration> max_age;
+    /// The local queues that must have a consumer, with * and ? as wildcards.
+    std::vector<std::string> consumed;
+};
 
 /// The named manager, or for an empty name all that are open to the user, those with concerns first. Each
 /// first takes in what has arrived for it, and needs `dsp`. Only a manager that is named throws if it cannot
 /// be read.
-std::vector<Overview> overviews(const Home& home, const std::string& manager, SystemQueues system_queues);
+std::vector<Overview> overviews(const Home& home, const std::string& manager, const OverviewOptions& options);
 
 }  // namespace qm

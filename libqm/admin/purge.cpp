@@ -8,7 +8,9 @@
 #include "libqm/messages/browse.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/lease.h"
+#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 
@@ -41,21 +43,36 @@ std::vector<Object> queues_to_purge(Transaction& tx, const std::string& pattern)
 struct Purge::Scans {
     /// For each queue, a pass that discards what can be taken, and one over all that is there.
     std::vector<std::pair<Mover, Scan>> of_queues;
+    /// What the last step has discarded.
+    MessageList purged;
 };
 
-Purge::Purge(Manager& manager, const std::string& pattern)
-    : manager_(manager), scans_(std::make_unique<Scans>()) {
+Purge::Purge(Manager& manager, const std::string& pattern, const Selection& selection)
+    : manager_(manager), selection_text_(to_string(selection)), scans_(std::make_unique<Scans>()) {
     Snapshot tx = Connection{manager}.read();
     std::vector<RequiredAuthority> needs;
     const MoveRules discarding{
-        .direct = [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; }};
+        .direct = [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; },
+        .after_moving = [this](Transaction& /*tx*/, const Batch& batch,
+                               const Target& /*target*/) { scans_->purged.add_destroyed(batch); }};
     for (const Object& queue : queues_to_purge(tx, pattern)) {
         needs.push_back(RequiredAuthority::on_queue(queue.name, Authority::clr));
+        // A count of matching bodies tells what is in them.
+        if (selection.filters()) needs.push_back(RequiredAuthority::on_queue(queue.name, Authority::browse));
         require_not_leased(tx, ObjectClass::queue, queue.name);
-        counts_.push_back({queue.name, queue_depth(tx, queue.name)});
+        counts_.push_back({queue.name, selection.filters() || selection.limit
+                                           ? count_selected(tx, visible_lanes(tx, queue.name), selection)
+                                           : queue_depth(tx, queue.name)});
+        // An age must not take in more messages while the operator is being asked.
+        Selection counted = selection;
+        if (selection.older_than)
+            counted.before = std::min(selection.before.value_or(Time::max()),
+                                      tx.now() - *selection.older_than + Duration{1});
+        Selection unlimited = counted;
+        unlimited.limit.reset();
         scans_->of_queues.emplace_back(
-            Mover{Scan{tx, free_lanes(tx, queue.name), {}, Scan::Purpose::take}, discarding},
-            Scan{tx, visible_lanes(tx, queue.name), {}, Scan::Purpose::browse});
+            Mover{Scan{tx, free_lanes(tx, queue.name), counted, Scan::Purpose::take}, discarding},
+            Scan{tx, visible_lanes(tx, queue.name), unlimited, Scan::Purpose::browse});
     }
     require_rights(tx, needs);
 }
@@ -70,7 +87,9 @@ void Purge::run() {
             counts_[index].purged = scans_->of_queues[index].first.tally().moved;
         for (; next < end && is_done(next); ++next)
             if (counts_[next].found > 0)
-                counts_[next].held = count_rest(manager_, std::move(scans_->of_queues[next].second));
+                counts_[next].held =
+                    std::min(count_rest(manager_, std::move(scans_->of_queues[next].second)),
+                             counts_[next].found - std::min(counts_[next].found, counts_[next].purged));
     }
 }
 
@@ -88,8 +107,8 @@ std::size_t Purge::step(std::size_t first) {
         Mover& mover = scans_->of_queues[index].first;
         require_not_leased(tx, ObjectClass::queue, count.queue);
         mover.step(tx);
-        if (const std::uint64_t more = mover.tally().moved - count.purged)
-            audit(tx, {"purge", count.queue, "", more});
+        audit(tx, {.action = "purge", .object = count.queue, .selection = selection_text_},
+              std::exchange(scans_->purged, {}));
         go_on = mover.done() && tx.store().bytes_read() < purge_step_bytes;
     }
     tx.commit();

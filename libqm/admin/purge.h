@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "libqm/manager/manager.h"
+#include "libqm/queues/selection.h"
 
 namespace qm {
 
-/// Discards the messages that are now on the local queues that a pattern matches. Those that arrive later
-/// stay, so the count that an operator has agreed to is never exceeded.
+/// Discards the selected messages that are now on the local queues that a pattern matches. Those that arrive
+/// later stay, so the count that an operator has agreed to is never exceeded.
 class Purge {
 public:
     struct Count {
@@ -21,8 +22,9 @@ public:
     };
 
     /// `pattern` is a shell pattern. It matches a SYSTEM. queue only if it starts with SYSTEM. itself.
-    /// Changes nothing. Throws Error: 2085 for an unknown name without wildcards, 2035 without `clr` on each.
-    Purge(Manager& manager, const std::string& pattern);
+    /// Changes nothing. Throws Error: 2085 for an unknown name without wildcards, 2035 without `clr` on each,
+    /// or without `browse` if there is a selection. Its limit applies to each queue.
+    Purge(Manager& manager, const std::string& pattern, const Selection& selection = {});
     ~Purge();
 
     /// In name order.
@@ -38,6 +40,7 @@ private:
     std::size_t step(std::size_t first);
 
     Manager& manager_;
+    std::string selection_text_;
     std::vector<Count> counts_;
     std::unique_ptr<Scans> scans_;
 };

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -37,14 +40,14 @@ std::vector<Lane> lanes_holding(Transaction& tx, const std::string& queue, Failu
 
 /// A retried message has no header, so its reason and destination are those of the one that it last had.
 Selection only_pending(Selection selection, const std::string& manager) {
-    selection.descriptor_test = [manager, reason = std::exchange(selection.reason, {}),
-                                 destination =
-                                     std::exchange(selection.destination, {})](const Descriptor& d) {
+    selection.descriptor_test = [manager, reasons = std::exchange(selection.reasons, {}),
+                                 destinations =
+                                     std::exchange(selection.destinations, {})](const Descriptor& d) {
         if (d.recovery.retried_on != manager) return false;
-        if (d.earlier_failures.empty()) return !reason && !destination;
+        if (d.earlier_failures.empty()) return reasons.empty() && destinations.empty();
         const DeadLetter& failure = d.earlier_failures.back();
-        return (!reason || Reason{failure.reason} == *reason) &&
-               (!destination || is_selected_by(failure.destination, *destination));
+        return (reasons.empty() || std::ranges::count(reasons, Reason{failure.reason}) > 0) &&
+               (destinations.empty() || is_selected_by(failure.destination, destinations));
     };
     return selection;
 }
@@ -68,6 +71,26 @@ std::string dead_letter_queue(Transaction& tx, std::string_view name) {
                     "Name the queue to read, or give the manager one: " +
                         alter_line(tx.manager_name(), manager, "DEADQ(SYSTEM.DEAD.LETTER.QUEUE)")};
     return resolve_for_input(tx, manager.text("DEADQ")).name;
+}
+
+FailureQueues failure_queues(Manager& manager, FailureState state) {
+    Snapshot tx = Connection{manager}.read();
+    FailureQueues queues{local_deadq(tx)};
+    for (const Object& queue : list_objects(tx, ObjectClass::queue)) {
+        if (queue.type != ObjectType::local_queue || queue.name == queues.deadq) continue;
+        if (state == FailureState::archived
+                ? tx.store().state(archive_of(queue.name)).depth > 0
+                : count_selected(tx, lanes_with_dead_letters(tx, queue.name), with_header({.limit = 1})) > 0)
+            queues.others.push_back(queue.name);
+    }
+    return queues;
+}
+
+Selection with_header(Selection selection) {
+    selection.descriptor_test = [](const Descriptor& descriptor) {
+        return descriptor.dead_letter.has_value();
+    };
+    return selection;
 }
 
 FailedMessages::FailedMessages(Manager& manager, std::string_view queue, FailureState state,

@@ -14,7 +14,7 @@ class Transaction;
 
 /// A failed message's state is where it is, so nothing has to be updated when it is consumed.
 enum class FailureState {
-    unresolved,  ///< On the dead-letter queue.
+    unresolved,  ///< On the dead-letter queue, or on any other with a dead-letter header.
     pending,     ///< Retried, and still on a queue of this manager.
     archived,    ///< Set aside, outside the queue's depth and safe from expiry.
 };
@@ -23,6 +23,16 @@ std::string_view to_string(FailureState state);
 
 /// The local queue that `name` leads to, or the manager's DEADQ if it is empty. Throws Error (2085).
 std::string dead_letter_queue(Transaction& tx, std::string_view name);
+
+/// The local queues of a manager that have unresolved messages, or archived ones.
+struct FailureQueues {
+    /// The one that its DEADQ leads to, whether or not that has any. Empty if there is none.
+    std::string deadq;
+    std::vector<std::string> others;
+};
+FailureQueues failure_queues(Manager& manager, FailureState state);
+/// Narrows a selection to what is unresolved on one of those others.
+Selection with_header(Selection selection);
 
 /// The selected failed messages that are in one state now. Later arrivals are never among them, so what a
 /// command has counted or asked about is all that it acts on.
@@ -33,6 +43,7 @@ public:
 
     [[nodiscard]] Manager& manager() const { return manager_; }
     [[nodiscard]] const std::string& queue() const { return queue_; }
+    [[nodiscard]] const Selection& selection() const { return selection_; }
     [[nodiscard]] FailureState state() const { return state_; }
 
     /// Gives the messages with their bodies, holding no lock meanwhile. Needs `browse`.

@@ -14,6 +14,9 @@
 namespace qm {
 namespace {
 
+/// So many groups get a search for the queue that was meant.
+constexpr std::size_t max_groups_searched = 50;
+
 /// "qmdlq VERB -m QM", with the options that select the group.
 std::string command_for(Transaction& tx, const FailedMessages& messages, std::string_view verb,
                         const FailureGroup& group) {
@@ -21,7 +24,8 @@ std::string command_for(Transaction& tx, const FailedMessages& messages, std::st
     if (!messages.queue().empty() && !manager_object(tx).is("DEADQ", messages.queue()))
         line += " --queue " + shell_quoted(messages.queue());
     if (group.reason) line += fmt::format(" --reason {}", static_cast<std::int32_t>(*group.reason));
-    if (!group.destination.queue.empty()) line += " --dest " + shell_quoted(to_string(group.destination));
+    if (!group.destination.queue.empty())
+        line += " --dest " + shell_quoted(wildcards_escaped(to_string(group.destination)));
     return line;
 }
 
@@ -33,8 +37,59 @@ std::optional<Error> present_obstacle(Transaction& tx, Delivery& delivery, const
     return delivery.never_takes(target, queue_depth(tx, delivery.route(target).queue().name) + 1);
 }
 
+/// The queue that a missing one is most likely a slip for.
+std::optional<std::string> queue_meant_by(Transaction& tx, const Address& missing) {
+    if (!relative_to(tx.manager_name(), missing).manager.empty() ||
+        find_object(tx, ObjectClass::queue, missing.queue))
+        return std::nullopt;
+    std::vector<std::string> names;
+    for (Object& queue : list_objects(tx, ObjectClass::queue))
+        if (queue.type != ObjectType::model_queue) names.push_back(std::move(queue.name));
+    return nearest(missing.queue, names);
+}
+
+/// A subscriber that does not keep up would have every later publication dead-lettered too.
+std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Batch& batch,
+                                     const std::string& discard) {
+    const std::string& subscription = batch.descriptor.publication.subscription;
+    if (subscription.empty() || !find_object(tx, ObjectClass::subscription, subscription)) return {};
+    return fmt::format("\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {}",
+                       printable(subscription), queue.name,
+                       mqsc_line(tx.manager_name(), fmt::format("DELETE SUB({})", mqsc_quoted(subscription))),
+                       discard);
+}
+
+/// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every
+/// queue's name.
+void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
+                     bool may_search, FailureGroup& group) {
+    const Address target = Redirector{}.target(tx, group.destination);
+    const std::optional<Error> obstacle = present_obstacle(tx, delivery, target, batch);
+    if (!obstacle) {
+        if (group.reason == Reason::backout_threshold_reached)
+            group.cure = "Correct the consumer, or the messages with qmdlq edit.";
+        if (group.reason == Reason::msg_too_big_for_channel) group.cure = find_reason(*group.reason)->cure;
+        return;
+    }
+    group.cure = obstacle->cure();
+    if (obstacle->reason() == Reason::q_full)
+        group.cure += cure_for_slow_subscriber(tx, delivery.route(target).queue(), batch,
+                                               command_for(tx, messages, "discard", group) + " --yes");
+    if (obstacle->exit() != Exit::unknown || target != group.destination) return;
+    const auto meant = may_search ? queue_meant_by(tx, target) : std::nullopt;
+    if (meant) {
+        group.cure =
+            fmt::format("Did you mean {}? Correct the sender, and check that they belong there.", *meant);
+        group.command += " --to " + shell_quoted(*meant);
+    } else if (is_valid_name(target.queue)) {
+        group.cure += fmt::format("\nOr send them elsewhere: qmredirect create {} TARGET -m {}",
+                                  shell_quoted(to_string(relative_to(tx.manager_name(), target))),
+                                  shell_quoted(tx.manager_name()));
+    }
+}
+
 void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
-               FailureGroup& group) {
+               bool may_search, FailureGroup& group) {
     const auto command = [&](std::string_view verb) { return command_for(tx, messages, verb, group); };
     if (messages.state() == FailureState::pending) {
         group.command = command("list") + " --state pending";
@@ -45,21 +100,8 @@ void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messag
         group.command = command("retry") + (group.reason ? "" : " --id ID") + " --to QUEUE";
     } else {
         group.command = command("retry");
-        if (group.destination.queue.empty()) return;
-        Redirector redirector;
-        const Address& target = redirector.target(tx, group.destination);
-        if (const auto obstacle = present_obstacle(tx, delivery, target, batch)) {
-            group.cure = obstacle->cure();
-            if (obstacle->exit() == Exit::unknown && target == group.destination)
-                group.cure += fmt::format("\nOr send them elsewhere: qmredirect create {} TARGET -m {}",
-                                          shell_quoted(to_string(relative_to(tx.manager_name(), target))),
-                                          shell_quoted(tx.manager_name()));
-        } else if (*group.reason == Reason::backout_threshold_reached) {
-            group.cure = "Correct the consumer, or the messages with qmdlq edit.";
-        } else if (const ReasonInfo* info = find_reason(*group.reason);
-                   info != nullptr && *group.reason == Reason::msg_too_big_for_channel) {
-            group.cure = info->cure;
-        }
+        if (!group.destination.queue.empty())
+            prescribe_retry(tx, delivery, messages, batch, may_search, group);
     }
 }
 
@@ -74,9 +116,12 @@ std::string meaning_of(std::optional<Reason> reason) {
 }  // namespace
 
 void FailureCount::add(const Batch& batch) {
-    const Time failed = failure_time(batch.descriptor);
-    if (count == 0 || failed < oldest) oldest = failed;
-    count += batch.size();
+    add({batch.size(), failure_time(batch.descriptor)});
+}
+
+void FailureCount::add(const FailureCount& more) {
+    if (more.count > 0 && (count == 0 || more.oldest < oldest)) oldest = more.oldest;
+    count += more.count;
 }
 
 std::vector<FailureGroup> summarize(const FailedMessages& messages) {
@@ -93,9 +138,11 @@ std::vector<FailureGroup> summarize(const FailedMessages& messages) {
         FailureGroup& group = entry->second;
         if (group.count == 0) {
             std::tie(group.reason, group.destination) = key;
+            group.manager = tx.manager_name();
+            group.queue = messages.queue();
             group.meaning = meaning_of(group.reason);
             if (failure != nullptr) group.detail = failure->detail;
-            prescribe(tx, delivery, messages, batch, group);
+            prescribe(tx, delivery, messages, batch, groups.size() <= max_groups_searched, group);
         }
         group.add(batch);
     });
@@ -113,13 +160,17 @@ FailureCount count_failures(const FailedMessages& messages) {
     return total;
 }
 
-FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue) {
+FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue, bool is_deadq) {
     FailureCount total;
-    Scan{tx, free_lanes(tx, queue), {}, Scan::Purpose::browse}.step(tx, UINT64_MAX, [&](const Batch& batch) {
-        total.add(batch);
-        return true;
-    });
-    total.count = queue_depth(tx, queue);
+    Scan scan{
+        tx, is_deadq ? free_lanes(tx, queue) : lanes_with_dead_letters(tx, queue), {}, Scan::Purpose::browse};
+    do {
+        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
+            if (is_deadq || batch.descriptor.dead_letter) total.add(batch);
+            return true;
+        });
+    } while (!is_deadq && !scan.done());
+    if (is_deadq) total.count = queue_depth(tx, queue);
     return total;
 }
 

@@ -12,10 +12,14 @@ struct FailureCount {
     Time oldest;
 
     void add(const storage::Batch& batch);
+    void add(const FailureCount& more);
 };
 
 /// The messages that failed for one reason on the way to one destination.
 struct FailureGroup : FailureCount {
+    /// Where they lie. Empty for pending messages.
+    std::string manager;
+    std::string queue;
     /// Not set for messages that have no dead-letter header.
     std::optional<Reason> reason;
     /// Blank where there are more groups than `max_failure_groups`, for all the further destinations.
@@ -35,8 +39,9 @@ inline constexpr std::size_t max_failure_groups = 1000;
 std::vector<FailureGroup> summarize(const FailedMessages& messages);
 FailureCount count_failures(const FailedMessages& messages);
 
-/// The unresolved messages of a local queue, at a small, fixed cost: the count is exact, and the oldest is
-/// sought among the first few thousand batches.
-FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue);
+/// The unresolved messages of a local queue. On the manager's DEADQ that is all of them, at a small, fixed
+/// cost: the count is exact, and the oldest is sought among the first few thousand batches. Elsewhere it is
+/// those with a dead-letter header, and only a queue that has had one is read.
+FailureCount glance_at_dead_letters(Transaction& tx, std::string_view queue, bool is_deadq);
 
 }  // namespace qm

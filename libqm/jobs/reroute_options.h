@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <utility>
@@ -59,6 +61,7 @@ struct RerouteOptions {
 
     /// Messages a second.
     [[nodiscard]] double rate() const { return static_cast<double>(messages_an_hour) / 3600; }
+    void set_rate(double rate) { messages_an_hour = rate > 0 ? std::max(std::llround(rate * 3600), 1LL) : 0; }
     static void fields(auto& field) {
         field(1, &RerouteOptions::aim);
         field(2, &RerouteOptions::to);
@@ -98,10 +101,13 @@ struct StoredSelection : Selection {
         field(6, &StoredSelection::properties);
         field(7, &StoredSelection::older_than);
         field(8, &StoredSelection::newer_than);
-        field(9, &StoredSelection::reason);
-        field(10, &StoredSelection::destination);
+        field(9, &StoredSelection::reasons);
+        field(10, &StoredSelection::destinations);
         field(11, &StoredSelection::limit);
         field(12, &StoredSelection::where);
+        field(13, &StoredSelection::before);
+        field(14, &StoredSelection::since);
+        field(15, &StoredSelection::ages_from_failure);
     }
 };
 

@@ -1,23 +1,28 @@
 #include "libqm/queues/filter.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "libqm/base/error.h"
 #include "libqm/headers/rfh2.h"
+#include "libqm/queues/history.h"
 
 namespace qm {
 namespace {
 
-bool is_bound_for(const Descriptor& descriptor, const Address& wanted) {
+bool is_bound_for(const Descriptor& descriptor, const std::vector<Address>& wanted) {
     const auto matches = [&](const auto& header) {
         return header && is_selected_by(header->destination, wanted);
     };
     return matches(descriptor.dead_letter) || matches(descriptor.transmission);
 }
 
-bool failed_for(const Descriptor& descriptor, Reason wanted) {
-    const auto matches = [&](const auto& failure) { return failure && Reason{failure->reason} == wanted; };
+bool failed_for(const Descriptor& descriptor, const std::vector<Reason>& wanted) {
+    const auto matches = [&](const auto& failure) {
+        return failure && std::ranges::count(wanted, Reason{failure->reason}) > 0;
+    };
     return matches(descriptor.dead_letter) || matches(descriptor.recovery.last_refusal);
 }
 
@@ -62,25 +67,42 @@ storage::Bitmap selected_by(Transaction& tx, const Selector& selector, Batch& ba
                        });
 }
 
-bool is_selected_by(const Address& destination, const Address& wanted) {
-    return destination.queue == wanted.queue &&
-           (wanted.manager.empty() || destination.manager == wanted.manager);
+bool matches_wildcards(const std::string& pattern, const std::string& name) {
+    if (pattern.find_first_of("*?\\") == std::string::npos) return pattern == name;
+    return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+std::string wildcards_escaped(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view{"*?[\\"}.find(letter) != std::string_view::npos) escaped += '\\';
+        escaped += letter;
+    }
+    return escaped;
+}
+
+bool is_selected_by(const Address& destination, const std::vector<Address>& wanted) {
+    return std::ranges::any_of(wanted, [&](const Address& one) {
+        return matches_wildcards(one.queue, destination.queue) &&
+               (one.manager.empty() || matches_wildcards(one.manager, destination.manager));
+    });
 }
 
 bool Selection::filters() const {
     return ids || correl_id || !contains.empty() || !match.empty() || !properties.empty() || !where.empty() ||
-           older_than || newer_than || reason || destination || range || descriptor_test || message_test;
+           older_than || newer_than || before || since || !reasons.empty() || !destinations.empty() ||
+           range || descriptor_test || message_test;
 }
 
 Filter::Filter(Selection selection) : selection_(std::move(selection)) {
-    if (selection_.ids) std::ranges::sort(*selection_.ids);
+    if (selection_.ids) ids_ = IdSet{*selection_.ids};
     for (const std::string& expression : selection_.match) patterns_.emplace_back(expression);
     for (const std::string& text : selection_.where) selectors_.emplace_back(text, selection_.typing);
 }
 
 void Filter::apply(Transaction& tx, Batch& batch) const {
     if (!passes(batch.descriptor, tx.now())) return batch.keep({});
-    if (selection_.ids) batch.keep(slots_with_ids(batch));
+    if (selection_.ids) batch.keep(ids_.slots_in(batch));
     if (!selection_.properties.empty())
         batch.keep(slots_where(tx, batch, false, [&](const Descriptor& descriptor, const MessageId& /*id*/) {
             return has_all(descriptor, selection_.properties);
@@ -97,12 +119,15 @@ void Filter::apply(Transaction& tx, Batch& batch) const {
 
 bool Filter::passes(const Descriptor& descriptor, Time now) const {
     const Selection& wanted = selection_;
-    const Duration age = now - descriptor.put_time;
+    const Time time = wanted.ages_from_failure ? failure_time(descriptor) : descriptor.put_time;
+    const Duration age = now - time;
     if (wanted.correl_id && descriptor.correl_id != *wanted.correl_id) return false;
     if (wanted.older_than && age < *wanted.older_than) return false;
     if (wanted.newer_than && age >= *wanted.newer_than) return false;
-    if (wanted.reason && !failed_for(descriptor, *wanted.reason)) return false;
-    if (wanted.destination && !is_bound_for(descriptor, *wanted.destination)) return false;
+    if (wanted.before && time >= *wanted.before) return false;
+    if (wanted.since && time < *wanted.since) return false;
+    if (!wanted.reasons.empty() && !failed_for(descriptor, wanted.reasons)) return false;
+    if (!wanted.destinations.empty() && !is_bound_for(descriptor, wanted.destinations)) return false;
     return !wanted.descriptor_test || wanted.descriptor_test(descriptor);
 }
 
@@ -113,18 +138,6 @@ bool Filter::passes(const Message& message) const {
     for (const Pattern& pattern : patterns_)
         if (!pattern.found_in(message.body)) return false;
     return !selection_.message_test || selection_.message_test(message);
-}
-
-storage::Bitmap Filter::slots_with_ids(const Batch& batch) const {
-    storage::Bitmap slots;
-    const storage::Slot span = batch.slots().span();
-    for (auto id = std::ranges::lower_bound(*selection_.ids, batch.id(0)); id != selection_.ids->end();
-         ++id) {
-        const std::uint64_t slot = id->steps_after(batch.id(0)).value_or(span);
-        if (slot >= span) break;
-        slots.add(static_cast<storage::Slot>(slot));
-    }
-    return slots;
 }
 
 }  // namespace qm

@@ -1,13 +1,18 @@
 #pragma once
 
 #include "libqm/manager/transaction.h"
+#include "libqm/queues/id_set.h"
 #include "libqm/queues/pattern.h"
 #include "libqm/queues/selection.h"
 
 namespace qm {
 
-/// Whether a header's destination is the one that `Selection::destination` asks for.
-bool is_selected_by(const Address& destination, const Address& wanted);
+/// Whether the name is one that the pattern stands for: * is any text, and ? any one character.
+bool matches_wildcards(const std::string& pattern, const std::string& name);
+/// The pattern that stands for this text alone.
+std::string wildcards_escaped(std::string_view text);
+/// Whether a header's destination is one that `Selection::destinations` asks for.
+bool is_selected_by(const Address& destination, const std::vector<Address>& wanted);
 
 /// Which of the batch's messages a selector is true of. It is judged once, unless it names their ids or their
 /// bodies start with an MQRFH2, whose properties count too.
@@ -26,9 +31,9 @@ public:
 private:
     [[nodiscard]] bool passes(const Descriptor& descriptor, Time now) const;
     [[nodiscard]] bool passes(const Message& message) const;
-    [[nodiscard]] storage::Bitmap slots_with_ids(const Batch& batch) const;
 
     Selection selection_;
+    IdSet ids_;
     std::vector<Pattern> patterns_;
     std::vector<Selector> selectors_;
 };

@@ -5,6 +5,7 @@
 #include "libqm/base/error.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/lease.h"
+#include "libqm/queues/expiry.h"
 #include "libqm/rights/audit.h"
 
 namespace qm {
@@ -22,8 +23,25 @@ std::vector<storage::Lane> visible_lanes(Transaction& tx, std::string_view queue
     return lanes;
 }
 
+bool may_hold_dead_letters(const storage::LaneState& state) {
+    return state.lane.kind == Lane::Kind::ready && state.depth > 0;
+}
+
+std::vector<storage::Lane> lanes_with_dead_letters(Transaction& tx, std::string_view queue) {
+    std::vector<Lane> lanes;
+    for (storage::LaneState& state : tx.store().lanes(queue))
+        if (may_hold_dead_letters(state)) lanes.push_back(std::move(state.lane));
+    return lanes;
+}
+
+std::uint64_t expired_from(Transaction& tx, std::string_view queue) {
+    std::int64_t count = 0;
+    for (const storage::LaneState& state : tx.store().lanes(queue)) count += state.history.expired;
+    return static_cast<std::uint64_t>(count);
+}
+
 std::uint64_t queue_depth(Transaction& tx, std::string_view queue) {
-    for (const Lane& lane : free_lanes(tx, queue)) tx.store().expire(lane, tx.now());
+    for (const Lane& lane : free_lanes(tx, queue)) discard_expired(tx, lane);
     return tx.store().depth(queue);
 }
 

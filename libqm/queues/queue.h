@@ -9,13 +9,20 @@ namespace qm {
 class Transaction;
 namespace storage {
 struct Lane;
-}
+struct LaneState;
+}  // namespace storage
 
 /// The lanes whose messages may be taken.
 std::vector<storage::Lane> free_lanes(Transaction& tx, std::string_view queue);
 /// Those, after the lanes of messages in flight: what a browse shows.
 std::vector<storage::Lane> visible_lanes(Transaction& tx, std::string_view queue);
 
+/// Whether it is a free lane that has had a message with a dead-letter header since it was last empty.
+bool may_hold_dead_letters(const storage::LaneState& state);
+std::vector<storage::Lane> lanes_with_dead_letters(Transaction& tx, std::string_view queue);
+
+/// How many messages have ever been discarded from the queue as expired.
+std::uint64_t expired_from(Transaction& tx, std::string_view queue);
 /// CURDEPTH: the messages on the queue, with those in flight, after discarding any that have expired.
 std::uint64_t queue_depth(Transaction& tx, std::string_view queue);
 /// Whether a consumer or a channel holds some of its messages.

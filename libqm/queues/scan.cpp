@@ -1,5 +1,7 @@
 #include "libqm/queues/scan.h"
 
+#include "libqm/queues/expiry.h"
+
 namespace qm {
 namespace {
 
@@ -37,7 +39,8 @@ void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
                                                   .horizon = tx.store().state(lane).horizon,
                                                   .unclaimed_only = purpose_ == Purpose::take});
         if (selection.range) continue;  // It counts every message, so no index may pass over any.
-        if (selection.ids && selection.ids->size() == 1) cursor.id = selection.ids->front();
+        if (selection.ids && selection.ids->size() == 1 && !may_be_short(selection.ids->front()))
+            cursor.id = selection.ids->front();
         cursor.correl_id = selection.correl_id;
     }
 }
@@ -178,8 +181,11 @@ void Scan::go_to(std::vector<storage::Cursor> place) {
 /// Messages in flight are numbered, so they stay until they are acknowledged, and expire at the other end.
 bool Scan::discard_if_expired(Transaction& tx, const Batch& batch) const {
     if (batch.lane().kind != Lane::Kind::ready || !batch.descriptor.expired(tx.now())) return false;
-    if (purpose_ != Purpose::browse || !tx.store().has_claims(batch.lane().queue))
+    if (batch.descriptor.dead_letter) {
+        discard_expired(tx, batch.lane());
+    } else if (purpose_ != Purpose::browse || !tx.store().has_claims(batch.lane().queue)) {
         tx.store().remove_expired(batch);
+    }
     return true;
 }
 

@@ -20,7 +20,7 @@ struct Selection {
         std::uint64_t last = UINT64_MAX;
     };
 
-    /// Any of these ids. An empty list selects nothing.
+    /// Any of these ids, which may be short: see `IdSet`. An empty list selects nothing.
     std::optional<std::vector<MessageId>> ids;
     std::optional<MessageId> correl_id;
     /// Bytes that the body holds, all of them.
@@ -34,10 +34,15 @@ struct Selection {
     Selector::Typing typing = Selector::Typing::loose;
     std::optional<Duration> older_than;
     std::optional<Duration> newer_than;
-    /// The dead-letter header's reason.
-    std::optional<Reason> reason;
-    /// The destination in the dead-letter or transmission header. A blank manager matches any.
-    std::optional<Address> destination;
+    std::optional<Time> before;
+    std::optional<Time> since;
+    /// Those four go by when a message last failed, and not by when it was put.
+    bool ages_from_failure = false;
+    /// Any of these, as the dead-letter header's reason or the last refusal's.
+    std::vector<Reason> reasons;
+    /// Any of these, in the dead-letter or transmission header. They may hold * and ?, and a blank manager
+    /// matches any.
+    std::vector<Address> destinations;
     std::optional<Range> range;
     /// At most this many.
     std::optional<std::uint64_t> limit;

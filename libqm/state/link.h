@@ -69,6 +69,8 @@ struct Traffic {
     std::uint64_t bytes = 0;
     std::uint64_t packets = 0;
     Time last;
+    /// At the receiving end: those of the messages that had expired when they arrived.
+    std::uint64_t expired = 0;
 
     bool operator==(const Traffic&) const = default;
     static void fields(auto& field) {
@@ -76,6 +78,7 @@ struct Traffic {
         field(2, &Traffic::bytes);
         field(3, &Traffic::packets);
         field(4, &Traffic::last);
+        field(5, &Traffic::expired);
     }
 };
 

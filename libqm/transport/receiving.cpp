@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/excerpt.h"
+#include "libqm/queues/expiry.h"
 #include "libqm/queues/limits.h"
 #include "libqm/transport/cluster_update.h"
 
@@ -55,6 +56,8 @@ Receiving::Fate Receiving::take_shipment(const Shipment& shipment, const Unpack&
 bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& token) {
     if (is_cluster_update(batch.descriptor)) return deliver_cluster_updates(receiver, batch, token);
     if (batch.descriptor.expired(tx_.now())) {
+        link_.traffic.expired += batch.size();
+        if (batch.descriptor.dead_letter) audit_expiry(tx_, link_.channel, batch);
         accept(batch, token);
         return true;
     }

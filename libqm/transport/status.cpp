@@ -8,16 +8,22 @@
 namespace qm {
 namespace {
 
-Time head_put_time(Transaction& tx, const Lane& lane) {
-    storage::Cursor cursor{lane};
-    const auto batch = tx.store().next(cursor);
-    return batch ? batch->descriptor.put_time : Time{};
+/// Notes when the first waiting message was put. If that one is damaged, the channel cannot get past it.
+void look_at_head(Transaction& tx, const Lane& lane, ChannelStatus& status) {
+    try {
+        storage::Cursor cursor{lane};
+        if (const auto batch = tx.store().next(cursor)) status.oldest = batch->descriptor.put_time;
+    } catch (const storage::Failure& failure) {
+        if (failure.kind() != storage::Failure::Kind::damaged) throw;
+        status.trouble = current_error();
+    }
 }
 
 void add_traffic(ChannelStatus& status, const Traffic& traffic) {
     status.messages = traffic.messages;
     status.bytes = traffic.bytes;
     status.packets = traffic.packets;
+    status.expired = traffic.expired;
     status.last_message = traffic.last;
 }
 
@@ -30,16 +36,17 @@ ChannelStatus sender_status(Transaction& tx, const Sender& sender) {
                          .transmission_queue = sender.lane.queue,
                          .backlog = tx.store().state(sender.lane).depth,
                          .unacknowledged = link.in_flight(),
-                         .oldest = head_put_time(tx, link.unacked.empty() ? sender.lane : link.sent_lane()),
                          .started = channel_mode_time(tx, sender.channel)};
     add_traffic(status, link.traffic);
+    status.expired = static_cast<std::uint64_t>(tx.store().state(sender.lane).history.expired);
+    look_at_head(tx, link.unacked.empty() ? sender.lane : link.sent_lane(), status);
     if (sender.stopped) status.state = ChannelState::stopped;
     const bool unused = sender.type == ObjectType::cluster_sender && link.peer.empty();
     if (sender.running && !unused) status.state = ChannelState::running;
-    if (link.trouble && (sender.running || link.recalling || link.diverged)) {
+    if (link.trouble && (sender.running || link.recalling || link.diverged))
         status.trouble = link.trouble->error();
-        if (!sender.stopped) status.state = link.paused ? ChannelState::paused : ChannelState::retrying;
-    }
+    if (status.trouble && !sender.stopped)
+        status.state = link.paused ? ChannelState::paused : ChannelState::retrying;
     return status;
 }
 

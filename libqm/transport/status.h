@@ -32,10 +32,17 @@ struct ChannelStatus {
     std::uint64_t messages = 0;
     std::uint64_t bytes = 0;
     std::uint64_t packets = 0;
+    /// Those that expired at this end: on its transmission queue, or as they arrived.
+    std::uint64_t expired = 0;
     Time started;
     Time last_message;
     /// Why it is paused or retrying.
     std::optional<Error> trouble;
+
+    /// Whether it is in trouble, or has messages and does not run.
+    [[nodiscard]] bool has_stalled() const {
+        return trouble || (state != ChannelState::running && backlog + unacknowledged > 0);
+    }
 };
 
 /// Every sending and receiving channel, in name order. A receiver has one entry for each sender it has heard.

@@ -18,6 +18,8 @@ enum class Completion {
     folder,
     manager,
     queue,
+    /// Those that dead letters were bound for, or else as `queue`.
+    destination,
     channel,
     topic,
     reason,

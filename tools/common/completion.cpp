@@ -94,7 +94,8 @@ public:
         for (const auto& choice : owner.choices) add(lead + choice);
         auto kind = owner.completion;
         if (kind == Completion::queue && cursor.on_topic && owner.is_positional()) kind = Completion::topic;
-        if (const auto at = typed_.find('@'); kind == Completion::queue && at != std::string_view::npos) {
+        if (const auto at = typed_.find('@');
+            (kind == Completion::queue || kind == Completion::destination) && at != std::string_view::npos) {
             kind = Completion::manager;
             lead = typed_.substr(0, at + 1);
         }

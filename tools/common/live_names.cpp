@@ -14,9 +14,16 @@ std::vector<std::string> routing_task_names(Manager& manager) {
     return names;
 }
 
+/// With no dead letter to go by, as on a transmission queue, the manager's own queues.
+std::vector<std::string> failed_destinations(Manager& manager) {
+    std::vector<std::string> names = dead_letter_destinations(manager);
+    return names.empty() ? object_names(manager, ObjectClass::queue) : names;
+}
+
 std::vector<std::string> names_on(Manager& manager, Completion kind) {
     switch (kind) {
         case Completion::queue: return object_names(manager, ObjectClass::queue);
+        case Completion::destination: return failed_destinations(manager);
         case Completion::channel: return object_names(manager, ObjectClass::channel);
         case Completion::topic: return defined_topic_strings(manager);
         case Completion::task: return routing_task_names(manager);

@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "libqm/base/error.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
+#include "libqm/queues/selection_text.h"
 #include "tools/common/input.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {
@@ -46,37 +47,44 @@ std::vector<MessageId> gather_ids(const std::vector<std::string>& words) {
     return ids;
 }
 
-Reason reason_selector(std::string_view text) {
-    if (const auto reason = parse_reason(text)) return *reason;
-    throw Error(Exit::usage, fmt::format("--reason: '{}' is not a reason code", text),
-                "Give a number such as 2085, or a name such as MQRC_Q_FULL.");
-}
-
 }  // namespace
 
-void SelectionOptions::add_to(Command& command, Use use) {
+void SelectionOptions::add_to(Command& command, Use use, Age age) {
+    const auto add = [&](const char* name, const char* placeholder, const char* help) -> Option& {
+        return command.option(name, placeholder, values_[name], help);
+    };
+    const auto add_repeatable = [&](const char* name, const char* placeholder, const char* help) -> Option& {
+        return command.option(name, placeholder, lists_[name], help);
+    };
+    ages_from_failure_ = age == Age::of_failure;
     command.group("Selection (all that are given must match)");
-    command.option("--id", "HEX", ids_,
-                   "The message with this id. Repeatable; - reads ids from standard input");
-    command.option("--correl-id", "HEX", correl_id_, "Messages with this correlation id");
-    command.option("--contains", "TEXT", contains_, "Messages whose body holds this text. Repeatable");
-    command.option("--match", "REGEX", match_,
-                   "Messages whose body matches this Perl-style pattern. Repeatable");
-    command.option("--property", "NAME=VALUE", properties_, "Messages with this property. Repeatable");
-    command.option(
-        "--where", "SELECTOR", where_,
+    command.option("--id", "ID", ids_,
+                   "The message with this id: in hex, short as a table shows it, or text:TEXT. Repeatable; - "
+                   "reads ids from standard input");
+    add("--correl-id", "ID", "Messages with this correlation id, in hex or as text:TEXT");
+    add_repeatable("--contains", "TEXT", "Messages whose body holds this text. Repeatable");
+    add_repeatable("--match", "REGEX", "Messages whose body matches this Perl-style pattern. Repeatable");
+    add_repeatable("--property", "NAME=VALUE", "Messages with this property. Repeatable");
+    add_repeatable(
+        "--where", "SELECTOR",
         "Messages of which this JMS selector is true, such as \"amount > 99 AND region = 'n'\". Repeatable");
-    command.option("--older-than", "AGE", older_than_, "Messages put longer ago than this, such as 10m");
-    command.option("--newer-than", "AGE", newer_than_, "Messages put more recently than this");
-    command
-        .option("--reason", "REASON", reason_, "Dead letters with this reason, such as 2053 or MQRC_Q_FULL")
+    add("--older-than", "AGE|TIME",
+        ages_from_failure_
+            ? "Messages that last failed before this: 10m, 09:30, 2030-01-31 or an RFC 3339 time"
+            : "Messages put before this: 10m, 09:30, 2030-01-31 or an RFC 3339 time");
+    add("--newer-than", "AGE|TIME",
+        ages_from_failure_ ? "Messages that last failed since then" : "Messages put since then");
+    add_repeatable("--reason", "REASON",
+                   "Dead letters with this reason, such as 2053 or MQRC_Q_FULL. Repeat it for any of several")
         .completes(Completion::reason);
-    command.option("--dest", "QUEUE[@QMGR]", destination_, "Messages whose header names this destination")
-        .completes(Completion::queue);
+    add_repeatable(
+        "--dest", "QUEUE[@QMGR]",
+        "Messages whose header names this destination, which may hold * and ?. Repeat it for any of several")
+        .completes(Completion::destination);
     if (use == Use::browsing)
         command.option("--range", "FIRST..LAST", range_,
                        "Messages at these places in the queue, counted from 1");
-    command.option("-n,--limit", "COUNT", limit_, "At most this many messages");
+    command.option("-n,--limit", "COUNT", values_["-n"], "At most this many messages");
 }
 
 void SelectionOptions::add_all_to(Command& command, const char* help) {
@@ -84,16 +92,12 @@ void SelectionOptions::add_all_to(Command& command, const char* help) {
 }
 
 Selection SelectionOptions::selection() const {
-    Selection selection{.contains = contains_, .match = match_, .where = where_};
-    for (const auto& text : where_) check_selector(text);
-    if (!correl_id_.empty()) selection.correl_id = parse_id(correl_id_);
-    for (const auto& text : properties_) selection.properties.push_back(parse_property("--property", text));
-    if (!older_than_.empty()) selection.older_than = parse_duration(older_than_);
-    if (!newer_than_.empty()) selection.newer_than = parse_duration(newer_than_);
-    if (!reason_.empty()) selection.reason = reason_selector(reason_);
-    if (!destination_.empty()) selection.destination = parse_address(destination_);
+    Selection selection{.ages_from_failure = ages_from_failure_};
+    for (const auto& [name, value] : values_)
+        if (!value.empty()) add_selection_option(selection, name, value);
+    for (const auto& [name, list] : lists_)
+        for (const std::string& value : list) add_selection_option(selection, name, value);
     if (!range_.empty()) selection.range = parse_range("--range", range_);
-    if (!limit_.empty()) selection.limit = parse_number("-n", limit_, 1);
     if (!ids_.empty()) selection.ids = gather_ids(ids_);
     return selection;
 }
@@ -111,27 +115,26 @@ Error nothing_selected() {
 
 IdChecklist::IdChecklist(const Selection& selection)
     : ids_(selection.ids.value_or(std::vector<MessageId>{})),
-      ticked_(ids_.size()),
-      limit_(selection.limit.value_or(UINT64_MAX)) {
-    std::ranges::sort(ids_);
+      ticked_(ids_.given().size()),
+      limit_(selection.limit.value_or(UINT64_MAX)) {}
+
+void IdChecklist::tick(const MessageId& id) {
+    ids_.find(id, 1, [&](std::uint64_t /*slot*/, std::size_t index) { ticked_[index] = true; });
+    ++seen_;
 }
 
 void IdChecklist::tick(const Chunk& chunk) {
-    if (ids_.empty()) return;
-    chunk.for_each([&](const Message& message) {
-        const auto found = std::ranges::lower_bound(ids_, message.id);
-        if (found != ids_.end() && *found == message.id) ticked_[found - ids_.begin()] = true;
-        ++seen_;
-    });
+    if (!ticked_.empty()) chunk.for_each([&](const Message& message) { tick(message.id); });
 }
 
 void IdChecklist::require_all(std::string_view queue) const {
     const auto missing = std::count(ticked_.begin(), ticked_.end(), false);
     if (missing == 0 || seen_ >= limit_) return;
-    const MessageId& first = ids_[std::find(ticked_.begin(), ticked_.end(), false) - ticked_.begin()];
+    const MessageId& first = ids_.given()[std::find(ticked_.begin(), ticked_.end(), false) - ticked_.begin()];
     throw Error(
         Reason::no_msg_available,
-        fmt::format("found no message on {} with id {}{}", queue, to_hex(first),
+        fmt::format("found no message on {} with id {}{}", queue,
+                    may_be_short(first) ? to_hex(first).substr(0, short_id(first).size()) : to_hex(first),
                     missing > 1 ? fmt::format(", nor with {}", counted(missing - 1, "other id")) : ""),
         "It may have been got, moved or expired, or another selector may leave it out.");
 }

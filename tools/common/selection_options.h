@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "libqm/base/error.h"
+#include "libqm/queues/id_set.h"
 #include "libqm/queues/selection.h"
 #include "tools/common/command.h"
 
@@ -14,9 +16,11 @@ class SelectionOptions {
 public:
     /// Places shift as messages are taken, so only a command that browses has --range.
     enum class Use { browsing, changing };
+    /// A command selects by the age that it shows.
+    enum class Age { of_put, of_failure };
 
     /// Adds the options under a heading of their own.
-    void add_to(Command& command, Use use);
+    void add_to(Command& command, Use use, Age age = Age::of_put);
     /// Adds --all, which stands in for a selection in a command that changes many messages.
     void add_all_to(Command& command, const char* help);
 
@@ -27,8 +31,12 @@ public:
     [[nodiscard]] bool all() const { return all_; }
 
 private:
-    std::vector<std::string> ids_, contains_, match_, properties_, where_;
-    std::string correl_id_, older_than_, newer_than_, reason_, destination_, range_, limit_;
+    /// By the option's name.
+    std::map<std::string_view, std::string> values_;
+    std::map<std::string_view, std::vector<std::string>> lists_;
+    std::vector<std::string> ids_;
+    std::string range_;
+    bool ages_from_failure_ = false;
     bool all_ = false;
 };
 
@@ -40,12 +48,13 @@ class IdChecklist {
 public:
     explicit IdChecklist(const Selection& selection);
 
+    void tick(const MessageId& id);
     void tick(const Chunk& chunk);
     /// Throws Error (2033) naming the ids that were never ticked, unless the selection's limit was reached.
     void require_all(std::string_view queue) const;
 
 private:
-    std::vector<MessageId> ids_;  // sorted
+    IdSet ids_;
     std::vector<bool> ticked_;
     std::uint64_t limit_;
     std::uint64_t seen_ = 0;

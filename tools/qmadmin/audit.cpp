@@ -1,6 +1,7 @@
 #include "libqm/rights/audit.h"
 
 #include "libqm/base/text.h"
+#include "libqm/queues/expiry.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"
@@ -52,6 +53,7 @@ void print_entry_ids(Manager& manager, const AuditEntry& entry) {
 
 int run_audit(const ManagerOption& chosen, const AuditOptions& options) {
     Manager manager = chosen.open(Manager::Need::any_state);
+    discard_expired_dead_letters(manager);
     Table table{{{.heading = "TIME", .fit = Table::Fit::whole},
                  {"USER"},
                  {.heading = "COMMAND", .fit = Table::Fit::spare},

@@ -3,6 +3,7 @@
 #include "libqm/base/text.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
+#include "tools/common/selection_options.h"
 #include "tools/common/table.h"
 #include "tools/qmadmin/subcommands.h"
 
@@ -14,6 +15,7 @@ struct PurgeOptions {
     bool dry_run = false;
     bool json = false;
     Confirmation confirmation;
+    SelectionOptions selection;
 };
 
 void print_counts(const Purge& purge, bool json, bool done) {
@@ -55,7 +57,7 @@ std::string purge_question(const Purge& purge, const Manager& manager) {
 
 int run_purge(const ManagerOption& chosen, const PurgeOptions& options) {
     Manager manager = chosen.open();
-    Purge purge{manager, options.pattern};
+    Purge purge{manager, options.pattern, options.selection.selection()};
     if (purge.counts().empty())
         note(fmt::format("no local queue of {} matches {}", manager.name(), printable(options.pattern)));
     if (options.dry_run) {
@@ -87,9 +89,11 @@ void add_purge(Command& qmadmin, const ManagerOption& manager) {
         .describe(
             "Discards the messages that are now on the matching local queues, and prints a count for each "
             "queue. It "
-            "needs clr on them all. Messages that a consumer or a channel holds stay.")
+            "needs clr on them all, and browse for a selection, which applies to each queue. Messages that a "
+            "consumer or a channel holds stay.")
         .example("See what would go", "qmadmin purge 'TEST.*' -m QM1 --dry-run")
         .example("Empty the queues after a test run", "qmadmin purge 'TEST.*' -m QM1 --yes")
+        .example("Discard what is a week old", "qmadmin purge 'LOG.*' -m QM1 --older-than 7d --yes")
         .exits(status(Exit::partly_done), "Some messages were held, and stay.");
     command
         .option("PATTERN", "", options->pattern,
@@ -100,6 +104,7 @@ void add_purge(Command& qmadmin, const ManagerOption& manager) {
     command.flag("--dry-run", options->dry_run, "Print the counts, and discard nothing.");
     command.flag("--json", options->json, "A line of JSON for each queue.");
     options->confirmation.add_to(command);
+    options->selection.add_to(command, SelectionOptions::Use::changing);
     command.action([&manager, options] { return run_purge(manager, *options); });
 }
 

@@ -13,10 +13,6 @@ std::string destination_text(const Descriptor& descriptor) {
     return descriptor.transmission ? to_string(descriptor.transmission->destination) : "";
 }
 
-std::string reason_text(const Descriptor& descriptor) {
-    return descriptor.dead_letter ? to_string(static_cast<Reason>(descriptor.dead_letter->reason)) : "";
-}
-
 std::string properties_text(const Descriptor& descriptor) {
     std::string text;
     for (const auto& [name, value, type] : descriptor.properties)
@@ -29,24 +25,24 @@ std::string properties_text(const Descriptor& descriptor) {
 
 MessageTable::MessageTable()
     : table_({{.heading = "OFFSET", .align = Table::Align::right, .optional = true},
-              {"ID"},
+              {.heading = "ID", .fit = Table::Fit::whole},
               {"PRI", Table::Align::right},
               {"AGE", Table::Align::right},
               {"BYTES", Table::Align::right},
-              {.heading = "REASON", .optional = true},
+              {.heading = "REASON", .optional = true, .fit = Table::Fit::prose},
               {.heading = "DESTINATION", .optional = true},
               {.heading = "TOPIC", .optional = true},
-              {.heading = "PROPERTIES", .optional = true},
-              {"BODY"}}) {}
+              {.heading = "PROPERTIES", .optional = true, .fit = Table::Fit::spare},
+              {.heading = "BODY", .fit = Table::Fit::prose}}) {}
 
 void MessageTable::add(const Message& message) {
     const Descriptor& descriptor = message.descriptor;
     table_.add({message.offset ? fmt::to_string(*message.offset) : "",
-                {to_hex(message.id), Colour::dim},
+                id_cell(message.id),
                 fmt::to_string(descriptor.priority),
                 to_string(age_of(descriptor.put_time)),
                 fmt::to_string(message.body.size()),
-                {reason_text(descriptor), Colour::red},
+                descriptor.dead_letter ? reason_cell(Reason{descriptor.dead_letter->reason}) : "",
                 {destination_text(descriptor), Colour::cyan},
                 descriptor.publication.topic,
                 properties_text(descriptor),

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include "libqm/admin/overview.h"
 #include "libqm/base/text.h"
+#include "libqm/channels/connection.h"
 #include "libqm/objects/types.h"
 #include "libqm/relay/heartbeat.h"
 #include "libqm/transport/status.h"
+#include "tools/common/channel_table.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"
 #include "tools/common/relay_json.h"
+#include "tools/common/screen.h"
 #include "tools/common/table.h"
 
 namespace qm::cli {
@@ -40,6 +44,7 @@ void print_channel_json(const Manager& manager, const ChannelStatus& status,
         .number("unacknowledged", status.unacknowledged)
         .time("oldest", status.oldest)
         .number("messages", status.messages)
+        .number("expired", status.expired)
         .time("last_message", status.last_message);
     if (relay) add_relay_fields(json.begin_object("relay"), *relay).end_object();
     if (!status.trouble) return json.null("error").print();
@@ -51,47 +56,17 @@ void print_channel_json(const Manager& manager, const ChannelStatus& status,
         .print();
 }
 
-void print_channel_table(const std::vector<ChannelStatus>& statuses) {
-    constexpr auto right = Table::Align::right;
-    Table table{{{"CHANNEL"},
-                 {"TYPE"},
-                 {"STATE"},
-                 {"PEER"},
-                 {"XMITQ"},
-                 {"BACKLOG", right},
-                 {"UNACKNOWLEDGED", right},
-                 {"OLDEST", right},
-                 {"MESSAGES", right}}};
-    for (const ChannelStatus& status : statuses) {
-        const bool sends = !status.transmission_queue.empty();
-        const Colour colour = status.trouble                          ? Colour::red
-                              : status.state == ChannelState::running ? Colour::green
-                                                                      : Colour::none;
-        table.add({status.channel,
-                   std::string{type_info(status.type).word},
-                   {std::string{to_string(status.state)}, colour},
-                   status.peer,
-                   status.transmission_queue,
-                   sends ? std::to_string(status.backlog) : "",
-                   sends ? std::to_string(status.unacknowledged) : "",
-                   age_text(status.oldest),
-                   std::to_string(status.messages)});
-    }
-    table.print();
-    for (const ChannelStatus& status : statuses) {
-        if (!status.trouble) continue;
-        // A receiver's words come from another host.
-        write_content(
-            fmt::format("\n{}: {}\n{}\n", status.channel, status.trouble->summary(), status.trouble->cure()));
-    }
+void print_trouble(const std::string& what, const std::string& cure) {
+    write("\n");
+    for (const std::string& line : screen_lines(what + "\n" + cure, 0)) println("{}", line);
 }
 
-void warn_of_set_aside(const Manager& manager) {
-    const std::vector<SetAsideFile> files = set_aside_files(manager.home(), manager.name());
+void warn_of_set_aside(const Home& home, const std::string& manager) {
+    const std::vector<SetAsideFile> files = set_aside_files(home, manager);
     if (files.empty()) return;
-    std::string text = fmt::format("{} has set aside {} in {}. The latest:", manager.name(),
-                                   counted(files.size(), "spool file"),
-                                   std::filesystem::path{files.back().path}.parent_path().native());
+    std::string text =
+        fmt::format("{} has set aside {} in {}. The latest:", manager, counted(files.size(), "spool file"),
+                    std::filesystem::path{files.back().path}.parent_path().native());
     for (const SetAsideFile& file : std::span{files}.last(std::min(files.size(), set_aside_shown)))
         text += fmt::format("\n{} ago, {}", age_text(file.time), file.reason);
     warn(text);
@@ -99,20 +74,41 @@ void warn_of_set_aside(const Manager& manager) {
 
 }  // namespace
 
-bool show_channel_status(Manager& manager, bool json) {
-    const std::vector<ChannelStatus> statuses = channel_statuses(manager);
-    const std::optional<RelayStatus> relay = relay_status(manager.home());
-    if (json) {
-        for (const ChannelStatus& status : statuses) print_channel_json(manager, status, relay);
-    } else {
-        print_channel_table(statuses);
-        if (relay && !statuses.empty()) write("\n");
+int show_channel_status(const ManagerOption& chosen, bool json) {
+    const std::optional<RelayStatus> relay = relay_status(Home::from_environment());
+    Table table{channel_columns(chosen.all())};
+    std::vector<std::pair<std::string, std::string>> troubles;
+    std::vector<std::string> managers;
+    bool stalled = false, any = false;
+    const bool complete = chosen.for_each([&](Manager& manager) {
+        Connection{manager}.receive();
+        const std::string prefix = chosen.all() ? manager.name() + ": " : "";
+        for (const ChannelStatus& status : channel_statuses(manager)) {
+            any = true;
+            json ? print_channel_json(manager, status, relay)
+                 : table.add(channel_row(manager.name(), status, chosen.all()));
+            if (!status.trouble) continue;
+            stalled = true;
+            troubles.emplace_back(fmt::format("{}{}: {}", prefix, status.channel, status.trouble->summary()),
+                                  status.trouble->cure());
+        }
+        for (const Concern& job : job_concerns(manager)) {
+            stalled = true;
+            json ? warn(fmt::format("{}{}\n{}", prefix, job.text, job.cure))
+                 : void(troubles.emplace_back(prefix + job.text, job.cure));
+        }
+        managers.push_back(manager.name());
+    });
+    table.print();
+    if (!json) {
+        for (const auto& [what, cure] : troubles) print_trouble(what, cure);
+        if (relay && any) write("\n");
         if (relay) print_relay(*relay);
     }
     flush();
-    warn_of_set_aside(manager);
-    return std::ranges::any_of(statuses,
-                               [](const ChannelStatus& status) { return status.trouble.has_value(); });
+    for (const std::string& manager : managers) warn_of_set_aside(Home::from_environment(), manager);
+    if (stalled) return status(Exit::try_later);
+    return status(complete ? Exit::done : Exit::partly_done);
 }
 
 }  // namespace qm::cli

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "libqm/manager/manager.h"
+#include "tools/common/manager_option.h"
 
 namespace qm::cli {
 
-/// Prints the manager's channels, what is wrong with them, and the spool files that it has set aside.
-/// Returns whether any channel is stalled.
-bool show_channel_status(Manager& manager, bool json);
+/// Prints the channels, what is wrong with them, the interrupted jobs, and the spool files that have been set
+/// aside. Returns the exit status.
+int show_channel_status(const ManagerOption& chosen, bool json);
 
 }  // namespace qm::cli

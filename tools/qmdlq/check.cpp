@@ -1,5 +1,7 @@
 // A monitoring plug-in, by the conventions of Nagios: one line of output, and the state as the exit status.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -25,6 +27,12 @@ int announce_health(Health health, std::string_view text, std::string_view figur
     return static_cast<int>(health);
 }
 
+std::string places_text(const std::vector<std::string>& places) {
+    constexpr std::size_t max_named = 4;
+    return places.empty() || places.size() > max_named ? counted(places.size(), "queue")
+                                                       : fmt::to_string(fmt::join(places, ", "));
+}
+
 std::uint64_t threshold(std::string_view option, const std::string& text) {
     return text.empty() ? UINT64_MAX : static_cast<std::uint64_t>(parse_number(option, text, 0));
 }
@@ -33,7 +41,10 @@ std::uint64_t threshold(std::string_view option, const std::string& text) {
 
 Check::Check(Command& command, DeadLetterSource& source) : source_(source) {
     Command& check = command.subcommand("check", "count the unresolved messages, as a monitoring plug-in");
-    check.describe("With no limit given, it warns of any unresolved message.")
+    check
+        .describe(
+            "Without --queue it covers every queue, as summary does. With no limit given, it warns of any "
+            "unresolved message.")
         .usage_status(static_cast<int>(Health::unknown))
         .exits(0, "OK.")
         .exits(1, "Warning.")
@@ -58,17 +69,26 @@ int Check::run() {
     const std::uint64_t critical_at = threshold("--crit", critical_);
     const Duration max_age = max_age_.empty() ? Duration::max() : parse_duration(max_age_);
 
-    const FailedMessages& messages = source_.to_read();
-    const FailureCount found = count_failures(messages);
+    FailureCount found;
+    std::vector<std::string> looked_at, holding;
+    const bool complete =
+        source_.read(DeadLetterSource::Reach::every_queue, [&](const FailedMessages& messages) {
+            const FailureCount here = count_failures(messages);
+            found.add(here);
+            looked_at.push_back(to_string(Address{messages.queue(), messages.manager().name()}));
+            if (here.count > 0) holding.push_back(looked_at.back());
+        });
     const Duration age = found.count > 0 ? age_of(found.oldest) : Duration{0};
     Health health = found.count >= warn_at ? Health::warning : Health::ok;
     if (found.count >= critical_at || (found.count > 0 && age >= max_age)) health = Health::critical;
-    return announce_health(
-        health,
-        fmt::format("{} on {}@{}{}", counted(found.count, "unresolved message"), messages.queue(),
-                    messages.manager().name(), found.count > 0 ? ", oldest " + to_string(age) : ""),
-        fmt::format("unresolved={};{};{};0 oldest={}s", found.count, warn_, critical_,
-                    age / std::chrono::seconds{1}));
+    if (!complete && health == Health::ok) health = Health::unknown;
+    return announce_health(health,
+                           fmt::format("{} on {}{}{}", counted(found.count, "unresolved message"),
+                                       places_text(holding.empty() ? looked_at : holding),
+                                       found.count > 0 ? ", oldest " + to_string(age) : "",
+                                       complete ? "" : "; some managers could not be read"),
+                           fmt::format("unresolved={};{};{};0 oldest={}s", found.count, warn_, critical_,
+                                       age / std::chrono::seconds{1}));
 }
 
 }  // namespace qm::cli

@@ -19,7 +19,7 @@ private:
     int list();
 
     DeadLetterSource& source_;
-    bool json_ = false, ids_ = false, bodies_ = false, count_ = false;
+    bool json_ = false, ids_ = false, bodies_ = false, count_ = false, brief_ = false;
 };
 
 /// retry, archive, restore and discard.

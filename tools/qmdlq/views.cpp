@@ -7,6 +7,7 @@
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"
+#include "tools/common/screen.h"
 #include "tools/common/table.h"
 #include "tools/qmdlq/subcommands.h"
 
@@ -15,20 +16,43 @@ namespace {
 
 /// Each line of `text` under the label, or beside it.
 void print_labelled(std::string_view label, std::string_view text) {
-    for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
-        end = std::min(text.find('\n'), text.size());
-        println("  {}{}", painted(fmt::format("{:<9}", std::exchange(label, "")), Colour::dim),
-                printable(text.substr(0, end)));
-    }
+    constexpr std::size_t indent = 11;
+    for (const std::string& line : screen_lines(text, indent))
+        println("  {}{}", painted(fmt::format("{:<{}}", std::exchange(label, ""), indent - 2), Colour::dim),
+                line);
 }
 
-void print_group(const FailureGroup& group) {
+std::string place_of(const FailureGroup& group) {
+    return group.queue.empty() ? group.manager : to_string(Address{group.queue, group.manager});
+}
+
+void print_group_table(const std::vector<FailureGroup>& groups) {
+    Table table{{{"COUNT", Table::Align::right},
+                 {"ON"},
+                 {.heading = "REASON", .fit = Table::Fit::prose},
+                 {"DESTINATION"},
+                 {"OLDEST", Table::Align::right}}};
+    for (const FailureGroup& group : groups)
+        table.add({std::to_string(group.count),
+                   place_of(group),
+                   group.reason ? reason_cell(*group.reason) : "no header",
+                   {to_string(group.destination), Colour::cyan},
+                   age_text(group.oldest)});
+    table.print();
+}
+
+void print_group(const FailureGroup& group, bool with_place) {
     std::string destination = printable(to_string(group.destination));
     if (destination.empty()) destination = "other destinations";
-    println("{}  {}{}  oldest {}", painted(counted(group.count, "message"), Colour::bold),
-            painted(group.reason ? to_string(*group.reason) : "no header", Colour::red),
-            group.reason ? "  for " + painted(destination, Colour::cyan) : "",
-            to_string(age_of(group.oldest)));
+    const std::string count = counted(group.count, "message");
+    const std::string reason = group.reason ? to_string(*group.reason) : "no header";
+    const std::string age = to_string(age_of(group.oldest));
+    const std::optional<ScreenSize> screen = screen_size();
+    const bool fits = !screen || display_width(fmt::format("{}  {}  for {}  oldest {}", count, reason,
+                                                           destination, age)) <= screen->columns;
+    println("{}  {}{}{}  oldest {}", painted(count, Colour::bold), painted(reason, Colour::red),
+            fits ? "" : "\n", group.reason ? "  for " + painted(destination, Colour::cyan) : "", age);
+    if (with_place) print_labelled("on", place_of(group));
     print_labelled("meaning", group.meaning);
     print_labelled("detail", group.detail);
     print_labelled("cure", group.cure);
@@ -52,46 +76,55 @@ void print_group_json(JsonLine& json, const FailureGroup& group) {
         .text("detail", group.detail)
         .text("cure", group.cure)
         .text("command", group.command)
+        .text("qmgr", group.manager)
+        .text("queue", group.queue)
         .print();
 }
 
 Table failure_table() {
-    return Table{{{"ID"},
+    using enum Table::Fit;
+    return Table{{{.heading = "ID", .fit = whole},
+                  {.heading = "ON", .optional = true},
                   {"AGE", Table::Align::right},
-                  {"RETRIES", Table::Align::right},
-                  {"REASON"},
+                  {"RETRIES", Table::Align::right, false, whole, "RTRY"},
+                  {.heading = "REASON", .fit = prose},
                   {"DESTINATION"},
-                  {.heading = "LAST REFUSAL", .optional = true},
+                  {.heading = "LAST REFUSAL", .optional = true, .fit = spare},
                   {.heading = "PENDING ON", .optional = true},
-                  {.heading = "DETAIL", .optional = true},
-                  {"BODY"}}};
+                  {.heading = "DETAIL", .optional = true, .fit = spare},
+                  {.heading = "BODY", .fit = prose}}};
 }
 
-void add_failures(Table& table, const storage::Batch& batch, FailureState state) {
+/// `place` is empty where all the messages lie in one.
+void add_failures(Table& table, const storage::Batch& batch, FailureState state, const std::string& place) {
     const Descriptor& descriptor = batch.descriptor;
     const DeadLetter* failure = latest_failure(descriptor);
     const auto& refusal = descriptor.recovery.last_refusal;
-    std::vector<Table::Cell> row{{"", Colour::dim},
+    std::vector<Table::Cell> row{"",
+                                 place,
                                  to_string(age_of(failure_time(descriptor))),
                                  fmt::to_string(descriptor.recovery.retries),
-                                 {failure != nullptr ? to_string(Reason{failure->reason}) : "", Colour::red},
+                                 failure != nullptr ? reason_cell(Reason{failure->reason}) : "",
                                  {failure != nullptr ? to_string(failure->destination) : "", Colour::cyan},
-                                 {refusal ? to_string(Reason{refusal->reason}) : "", Colour::yellow},
+                                 refusal ? reason_cell(Reason{refusal->reason}, Colour::yellow) : "",
                                  state == FailureState::pending ? batch.lane().queue : "",
                                  failure != nullptr ? preview(failure->detail) : "",
                                  ""};
     for (const storage::Slot slot : batch.slots()) {
-        row.front().text = to_hex(batch.id(slot));
+        row.front() = id_cell(batch.id(slot));
         row.back().text = preview(batch.body(slot));
         table.add(row);
     }
 }
 
-void print_failures_json(MessageJsonWriter& writer, const storage::Batch& batch, FailureState state) {
+void print_failures_json(MessageJsonWriter& writer, const storage::Batch& batch,
+                         const FailedMessages& messages, bool with_place) {
+    const FailureState state = messages.state();
     writer.print(Chunk{{batch}}, [&](JsonLine& json, const Message& message) {
         json.text("state", to_string(state));
         if (state == FailureState::pending) json.text("pending_on", batch.lane().queue);
         if (state == FailureState::archived) json.time("archived", message.descriptor.recovery.archived);
+        if (with_place) json.text("qmgr", messages.manager().name()).text("queue", batch.lane().queue);
     });
 }
 
@@ -103,11 +136,16 @@ Views::Views(Command& command, DeadLetterSource& source) : source_(source) {
     Command& summary =
         command.subcommand("summary", "group the messages by reason and destination, with the cure");
     source.add_state_to(summary, states);
-    summary.flag("--json", json_, "Each group as a line of JSON");
+    summary.describe(
+        "Without --queue it covers the dead-letter queue, and every message with a dead-letter header on any "
+        "other queue.");
+    exclusive({&summary.flag("--json", json_, "Each group as a line of JSON"),
+               &summary.flag("--brief", brief_, "One line for each group, without its cure")});
     source.add_selection_to(summary);
     summary.action([this] { return this->summary(); });
 
     Command& list = command.subcommand("list", "show each message, and why it failed");
+    list.describe("It covers one queue, or with --all-managers every queue that summary does.");
     source.add_state_to(list, states);
     exclusive({&list.flag("--json", json_, "Each whole message as a line of JSON, with its history"),
                &list.flag("--ids", ids_, "Each id"),
@@ -118,43 +156,55 @@ Views::Views(Command& command, DeadLetterSource& source) : source_(source) {
 }
 
 int Views::summary() {
-    const FailedMessages& messages = source_.to_read();
-    const std::vector<FailureGroup> groups = summarize(messages);
+    std::vector<FailureGroup> groups;
+    std::size_t queues = 0;
+    const bool complete =
+        source_.read(DeadLetterSource::Reach::every_queue, [&](const FailedMessages& messages) {
+            std::ranges::move(summarize(messages), std::back_inserter(groups));
+            ++queues;
+        });
+    std::ranges::stable_sort(groups, std::greater{}, &FailureGroup::count);
+    if (brief_) print_group_table(groups);
     JsonLine json;
     std::uint64_t total = 0;
     for (const FailureGroup& group : groups) {
-        if (!json_ && total > 0) write("\n");
-        json_ ? print_group_json(json, group) : print_group(group);
+        if (json_) print_group_json(json, group);
+        if (!json_ && !brief_ && total > 0) write("\n");
+        if (!json_ && !brief_) print_group(group, queues > 1 || source_.all_managers());
         total += group.count;
     }
     flush();
     if (!json_ && groups.size() != 1)
-        note(counted(total, fmt::format("{} message", to_string(messages.state()))));
+        note(counted(total, fmt::format("{} message", to_string(source_.state()))));
     source_.require_ids();
-    return status(Exit::done);
+    return status(complete ? Exit::done : Exit::partly_done);
 }
 
 int Views::list() {
-    const FailedMessages& messages = source_.to_read();
     Table table = failure_table();
     MessageJsonWriter json;
-    if (count_) {
-        println("{}", messages.count());
-    } else if (ids_) {
-        messages.count(
-            [](const Chunk& chunk) { chunk.for_each([](const Message& message) { print_id(message.id); }); });
-    } else {
+    std::uint64_t total = 0;
+    const bool estate = source_.all_managers();
+    const bool complete = source_.read(DeadLetterSource::Reach::deadq, [&](const FailedMessages& messages) {
+        const auto print_ids = [](const Chunk& chunk) {
+            chunk.for_each([](const Message& message) { print_id(message.id); });
+        };
+        if (count_) return void(total += messages.count());
+        if (ids_) return void(messages.count(print_ids));
         messages.list([&](const Chunk& chunk) {
             if (bodies_) return MessagePrinter{MessagePrinter::Form::lines}.print(chunk);
             for (const storage::Batch& batch : chunk.batches)
-                json_ ? print_failures_json(json, batch, messages.state())
-                      : add_failures(table, batch, messages.state());
+                json_ ? print_failures_json(json, batch, messages, estate)
+                      : add_failures(
+                            table, batch, messages.state(),
+                            estate ? to_string(Address{batch.lane().queue, messages.manager().name()}) : "");
         });
-    }
+    });
+    if (count_) println("{}", total);
     table.print();
     flush();
     source_.require_ids();
-    return status(Exit::done);
+    return status(complete ? Exit::done : Exit::partly_done);
 }
 
 }  // namespace qm::cli

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <tuple>
 
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
@@ -36,55 +36,14 @@ Selection overridden(Selection selection, const Selection& given) {
     override_with(selection.match, given.match);
     override_with(selection.properties, given.properties);
     override_with(selection.where, given.where);
-    override_with(selection.older_than, given.older_than);
-    override_with(selection.newer_than, given.newer_than);
-    override_with(selection.reason, given.reason);
-    override_with(selection.destination, given.destination);
+    if (given.older_than || given.before)
+        std::tie(selection.older_than, selection.before) = std::tie(given.older_than, given.before);
+    if (given.newer_than || given.since)
+        std::tie(selection.newer_than, selection.since) = std::tie(given.newer_than, given.since);
+    override_with(selection.reasons, given.reasons);
+    override_with(selection.destinations, given.destinations);
     override_with(selection.limit, given.limit);
     return selection;
-}
-
-/// The usual form is rounded, and a command line must not be.
-std::string exact_age(Duration age) {
-    std::string rounded = to_string(age);
-    if (parse_duration(rounded) == age) return rounded;
-    return fmt::format("{:f}s", std::chrono::duration<double>{age}.count());
-}
-
-class Words {
-public:
-    void flag(std::string_view name, bool given) {
-        if (given) words_.emplace_back(name);
-    }
-    void option(std::string_view name, std::string_view value) {
-        if (value.empty()) return;
-        words_.push_back(
-            fmt::format("{}{}{}", name, value.starts_with('-') ? "=" : " ", shell_quoted(value)));
-    }
-    [[nodiscard]] std::string line() const { return fmt::format("{}", fmt::join(words_, " ")); }
-
-private:
-    std::vector<std::string> words_;
-};
-
-void add_selection_words(Words& words, const StoredSelection& selection) {
-    constexpr std::size_t max_ids_spelled = 20;
-    if (selection.id_list.empty() || selection.id_list.size() > max_ids_spelled) {
-        words.flag("--id -", selection.by_id);
-    } else {
-        for (const MessageId& id : selection.id_list) words.option("--id", to_hex(id));
-    }
-    if (selection.correl_id) words.option("--correl-id", to_hex(*selection.correl_id));
-    for (const std::string& text : selection.contains) words.option("--contains", text);
-    for (const std::string& pattern : selection.match) words.option("--match", pattern);
-    for (const Property& property : selection.properties)
-        words.option("--property", property.name + "=" + property.value);
-    for (const std::string& selector : selection.where) words.option("--where", selector);
-    if (selection.older_than) words.option("--older-than", exact_age(*selection.older_than));
-    if (selection.newer_than) words.option("--newer-than", exact_age(*selection.newer_than));
-    if (selection.reason) words.option("--reason", std::to_string(static_cast<int>(*selection.reason)));
-    if (selection.destination) words.option("--dest", to_string(*selection.destination));
-    if (selection.limit) words.option("-n", std::to_string(*selection.limit));
 }
 
 }  // namespace
@@ -153,8 +112,7 @@ RerouteTemplate RerouteChoices::over(RerouteTemplate base) const {
     }
     override_word(options.strip, strip_words, strip_);
     override_word(options.scope, scope_words, scope_);
-    if (!rate_.empty())
-        options.messages_an_hour = std::max(std::llround(parse_rate("--rate", rate_) * 3600), 1LL);
+    if (!rate_.empty()) options.set_rate(parse_rate("--rate", rate_));
     options.copy = copy_.over(options.copy);
     options.merge = merge_.over(options.merge);
     options.keep_definitions = keep_definitions_.over(options.keep_definitions);
@@ -179,26 +137,7 @@ RerouteRequest request_for(std::string queue, const RerouteTemplate& chosen) {
 }
 
 std::string option_words(const RerouteTemplate& chosen) {
-    const RerouteOptions& options = chosen.options;
-    Words words;
-    words.flag("--all", chosen.all);
-    add_selection_words(words, chosen.selection);
-    words.flag("--to-original", options.aim == Aim::original);
-    words.flag("--to-sender", options.aim == Aim::sender);
-    if (options.to) words.option("--to", to_string(*options.to));
-    if (options.scope != Scope::any)
-        words.option("--scope", scope_words.at(static_cast<std::size_t>(options.scope)));
-    if (options.strip != Strip::all)
-        words.option("--strip", strip_words.at(static_cast<std::size_t>(options.strip)));
-    words.flag("--merge", options.merge);
-    words.flag("--copy", options.copy);
-    if (options.messages_an_hour > 0) words.option("--rate", fmt::format("{}/s", options.rate()));
-    words.option("--remote-queue", options.objects.remote_queue);
-    words.option("--channel", options.objects.channel);
-    words.option("--xmitq", options.objects.transmission_queue);
-    words.option("--conname", options.objects.connection);
-    words.flag("--keep-definitions", options.keep_definitions);
-    return words.line();
+    return shell_words(template_options(chosen));
 }
 
 std::string run_line(const Manager& manager, std::string_view queue, const RerouteTemplate& chosen) {

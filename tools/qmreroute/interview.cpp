@@ -63,9 +63,11 @@ void ask_for_selection(RerouteTemplate& chosen) {
     switch (std::ranges::find(kinds, pick("Which messages?", kinds)) - kinds.begin()) {
         case 0: chosen.all = true; break;
         case 1: selection.contains = {filled(answer_to("Text:"))}; break;
-        case 2: selection.older_than = parse_duration(answer_to("Age, such as 10m:")); break;
-        case 3: selection.reason = parse_reason(answer_to("Reason, such as 2085:")); break;
-        case 4: selection.destination = parse_address(answer_to("QUEUE[@QMGR]:")); break;
+        case 2:
+            add_selection_option(selection, "--older-than", answer_to("Age or time, such as 10m or 09:30:"));
+            break;
+        case 3: add_selection_option(selection, "--reason", answer_to("Reason, such as 2085:")); break;
+        case 4: add_selection_option(selection, "--dest", answer_to("QUEUE[@QMGR]:")); break;
         case 5: selection.limit = parse_number("the count", answer_to("How many:"), 1); break;
         default: break;
     }

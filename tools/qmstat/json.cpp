@@ -27,13 +27,18 @@ void print_overview_json(Overviews views) {
         for (const QueueOverview& queue : view.queues) {
             start("queue", queue.name).boolean("xmitq", queue.transmits).number("depth", queue.depth);
             json.number("max_depth", queue.max_depth).time("oldest", queue.oldest);
-            json.number("in", queue.in).number("out", queue.out).print();
+            json.number("in", queue.in).number("out", queue.out).number("consumers", queue.consumers);
+            json.time("last_put", queue.last_put).time("last_get", queue.last_get);
+            json.number("expired", queue.expired).number("dead_letters", queue.dead_letters).print();
         }
         for (const ChannelStatus& channel : view.channels) {
             start("channel", channel.channel).text("chltype", type_info(channel.type).word);
             json.text("state", to_string(channel.state)).text("peer", channel.peer);
             json.number("backlog", channel.backlog).number("unacknowledged", channel.unacknowledged);
-            json.time("oldest", channel.oldest).number("messages", channel.messages).print();
+            json.time("oldest", channel.oldest)
+                .number("messages", channel.messages)
+                .number("expired", channel.expired)
+                .print();
         }
         for (const TaskStatus& task : view.tasks)
             start("task", task.name)

@@ -49,7 +49,8 @@ void add_metrics(Metrics& metrics, const Overview& view) {
     metrics.add("manager_troubles", "Things that need an operator.", manager, view.concerns.size());
     if (view.state == Overview::State::unreadable) return;
     metrics.add("store_bytes", "The size of the store's database.", manager, view.store_bytes);
-    metrics.add("dead_letters", "Unresolved messages on the dead-letter queue.", manager, view.dead_letters);
+    metrics.add("dead_letters", "Unresolved messages, on whichever queue they lie.", manager,
+                view.dead_letters);
     metrics.add("dead_letter_oldest_age_seconds", "The time since the oldest of them failed.", manager,
                 seconds(view.oldest_dead_letter));
     for (const QueueOverview& queue : view.queues) {
@@ -60,6 +61,16 @@ void add_metrics(Metrics& metrics, const Overview& view) {
                     seconds(queue.oldest));
         metrics.add("queue_in_total", "Messages that have reached the queue.", labels, queue.in);
         metrics.add("queue_out_total", "Messages that have left the queue.", labels, queue.out);
+        metrics.add("queue_expired_total", "Messages that have expired on the queue.", labels, queue.expired);
+        metrics.add("queue_dead_letters", "Unresolved messages on the queue.", labels, queue.dead_letters);
+        metrics.add("queue_consumers", "Handles that are open to get from the queue.", labels,
+                    queue.consumers);
+        if (queue.last_put != Time{})
+            metrics.add("queue_last_put_age_seconds", "The time since the last put.", labels,
+                        seconds(queue.last_put));
+        if (queue.last_get != Time{})
+            metrics.add("queue_last_get_age_seconds", "The time since the last get.", labels,
+                        seconds(queue.last_get));
     }
     for (const ChannelStatus& channel : view.channels) {
         // A cluster channel's name may be that of several senders and of a receiver.
@@ -78,6 +89,8 @@ void add_metrics(Metrics& metrics, const Overview& view) {
                     seconds(channel.oldest));
         metrics.add("channel_messages_total", "Messages that have crossed the channel.", labels,
                     channel.messages);
+        metrics.add("channel_expired_total", "Messages that expired at this end of the channel.", labels,
+                    channel.expired);
     }
     for (const TaskStatus& task : view.tasks) {
         const std::string labels = manager + "," + label("task", task.name);

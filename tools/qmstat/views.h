@@ -1,17 +1,26 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 #include "libqm/admin/overview.h"
+#include "tools/common/screen.h"
 
 namespace qm::cli {
 
 using Overviews = std::span<const Overview>;
 
-/// For people. With `earlier`, it shows the rates since then. With `max_lines`, it leaves out the cures, and
-/// cuts the longest tables short to fit.
-void print_tables(Overviews views, const Overviews* earlier = nullptr, std::size_t max_lines = SIZE_MAX);
+/// Each trouble with its cure. Returns whether there is any.
+bool print_concerns(Overviews views);
+/// Those, and then the tables, with the rates since `earlier`.
+void print_tables(Overviews views, Overviews earlier = {});
+/// As much of that as fits, without the cures. Trouble has first call on the room, and of that, stalled
+/// channels. The last line says what was left out.
+void print_screen(Overviews views, Overviews earlier, ScreenSize room);
+/// Looks and prints again and again: `count` times, or until q is pressed.
+void watch(const std::function<std::vector<Overview>()>& look, Duration interval,
+           std::optional<std::int64_t> count);
 void print_overview_json(Overviews views);
 /// In Prometheus's text format.
 void print_metrics(Overviews views);

@@ -1,4 +1,4 @@
-#include "tools/common/values.h"
+#include "libqm/base/option_values.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
 
-namespace qm::cli {
+namespace qm {
 
 std::int64_t parse_number(std::string_view option, std::string_view text, std::int64_t least,
                           std::int64_t most) {
@@ -49,4 +49,4 @@ Property parse_property(std::string_view option, std::string_view text) {
     return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
 
-}  // namespace qm::cli
+}  // namespace qm
