@@ -22,7 +22,7 @@ constexpr Words scope_option_words{"any", "cluster", "local"};
 
 template <class Enum>
 Enum named_by(const Words& words, const OptionText& option) {
-    const auto* found = std::ranges::find(words, option.value);
+    const auto* found = std::ranges::find(words, std::string_view{*option.value});
     if (found == words.end() || found->empty())
         throw Error{Exit::usage, fmt::format("{} cannot be '{}'", option.name, *option.value)};
     return static_cast<Enum>(found - words.begin());

@@ -7,7 +7,6 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/queues/filter.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/rights/audit.h"
 
@@ -29,23 +28,12 @@ Error unknown_template(Transaction& tx, std::string_view name) {
                 : fmt::format("To see them: qmreroute template list -m {}", shell_quoted(tx.manager_name()))};
 }
 
-void check_template_name(std::string name) {
-    const bool like_an_option = name.starts_with('-');
-    std::ranges::replace(name, '-', '_');
-    if (like_an_option || !is_valid_name(name))
-        throw Error{Exit::usage, "that is not a valid name for a template",
-                    fmt::format("Use up to {} of the characters A-Z a-z 0-9 . / _ % -", longest_name)};
-}
-
 }  // namespace
 
 bool save_template(Manager& manager, const RerouteTemplate& saved) {
-    check_template_name(saved.name);
-    const Filter checked{saved.selection.restored()};
     Transaction tx{manager};
-    require_rights(tx, {RequiredAuthority::on_manager(Authority::reroute)});
-    const bool replaces = tx.erase<RerouteTemplate>(saved.name);
-    tx.save(saved.name, saved);
+    const bool replaces = tx.find<RerouteTemplate>(saved.name).has_value();
+    store_template(tx, saved);
     audit(tx, {"save template", saved.name});
     tx.commit();
     return replaces;
