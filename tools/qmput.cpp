@@ -1,4 +1,5 @@
 #include "libqm/base/text.h"
+#include "libqm/objects/topic_string.h"
 #include "tools/common/forwarding.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/line_feed.h"
@@ -10,6 +11,7 @@
 #include "tools/qmput/delay_options.h"
 #include "tools/qmput/descriptor_options.h"
 #include "tools/qmput/file_feed.h"
+#include "tools/qmput/request_option.h"
 #include "tools/qmput/topic_options.h"
 
 using namespace qm;
@@ -25,7 +27,8 @@ public:
 
 private:
     [[nodiscard]] PutOptions put_options() const;
-    void put_input(Manager& manager, Putter& putter);
+    void put_input(Manager& manager, Putter& putter, const std::function<void()>& after_pause);
+    [[nodiscard]] MessagePrinter::Form reply_form() const;
     [[nodiscard]] std::string progress_made(const Putter& putter) const;
 
     std::string queue_, dedupe_key_;
@@ -34,6 +37,7 @@ private:
     ManagerOption manager_;
     DescriptorOptions descriptor_;
     DelayOptions delay_;
+    RequestOption request_;
     Forwarding forwarding_;
     TopicOptions topic_;
     PublishWarnings warnings_;
@@ -60,10 +64,11 @@ Put::Put(Command& command) {
 
     command.group("Delivery");
     command.flag("--atomic", atomic_, "Store all the messages or none");
-    command.option("--dedupe-key", "KEY", dedupe_key_,
-                   "For 7 days, a rerun with this key puts nothing. Implies --atomic");
+    Option& dedupe = command.option("--dedupe-key", "KEY", dedupe_key_,
+                                    "For 7 days, a rerun with this key puts nothing. Implies --atomic");
     delay_.add_to(command);
     command.flag("--print-ids", print_ids_, "Print each message's id once it is stored");
+    request_.add_to(command).excludes(dedupe);
     forwarding_.add_to(command);
 
     topic_.add_to(command);
@@ -74,9 +79,20 @@ int Put::run(char** argv) {
     PutOptions options = put_options();
     Manager manager = manager_.open();
     forwarding_.apply_to(manager);
+    std::optional<ReplyQueue> replies;
+    if (request_.wanted()) {
+        const Address& named = descriptor_.descriptor().reply_to;
+        if (topic_of(address) || (!named.manager.empty() && named.manager != manager.name()))
+            throw Error{Exit::usage,
+                        "--wait-reply needs a request to a queue, and its reply on this manager"};
+        request_.apply_to(options, replies.emplace(manager, named.queue), descriptor_.descriptor());
+    }
+    const auto print_replies = [&] {
+        if (replies) request_.print_replies(manager, *replies, reply_form());
+    };
     Putter putter{manager, address, std::move(options)};
     try {
-        put_input(manager, putter);
+        put_input(manager, putter, print_replies);
         putter.finish();
     } catch (const std::exception&) {
         const Error error = current_error();
@@ -85,7 +101,7 @@ int Put::run(char** argv) {
         if (feed_) feed_->rescue(command_line_of(arguments_of(argv)));
         if (file_feed_) file_feed_->rescue(arguments_of(argv));
         warnings_.finally(putter.publications());
-
+        replies.reset();
         end_if_interrupted();
         return status(error.exit());
     }
@@ -95,12 +111,15 @@ int Put::run(char** argv) {
     if (putter.was_duplicate()) {
         note(fmt::format("these messages were put before with the key {}; nothing was stored",
                          printable(dedupe_key_)));
-    } else if (is_terminal(Stream::error)) {
+    } else if (is_terminal(Stream::error) && !replies) {
         note(fmt::format("put {} on {}", counted(putter.stored(), "message"), queue_));
     }
     flush();
     release_interrupts();
     forwarding_.confirm(manager);
+    print_replies();
+    replies.reset();
+    end_if_interrupted();
     return status(Exit::done);
 }
 
@@ -119,7 +138,15 @@ PutOptions Put::put_options() const {
     return options;
 }
 
-void Put::put_input(Manager& manager, Putter& putter) {
+/// A reply is printed in the form in which its request was given.
+MessagePrinter::Form Put::reply_form() const {
+    using enum MessagePrinter::Form;
+    if (json_) return json;
+    if (nul_) return nul;
+    return files_.empty() ? lines : raw;
+}
+
+void Put::put_input(Manager& manager, Putter& putter, const std::function<void()>& after_pause) {
     if (!json_) putter.describe(descriptor_.descriptor(), descriptor_.id());
     for (const auto& body : bodies_) putter.add(body);
     if (!bodies_.empty()) return;
@@ -127,9 +154,11 @@ void Put::put_input(Manager& manager, Putter& putter) {
     if (!files_.empty()) return file_feed_.emplace(manager.home(), putter, files_).put();
 
     feed_.emplace(manager.home(), putter,
-                  LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline}, [&] {
+                  LineReader{Input{}, nul_ ? LineReader::Ending::nul : LineReader::Ending::newline},
+                  [&, after_pause] {
                       flush();
                       warnings_.meanwhile(putter.publications());
+                      after_pause();
                   });
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
     MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};
@@ -162,6 +191,7 @@ int main(int argc, char** argv) {
             "in a private file, and it prints the command that puts that file.")
         .example("Put one message", "qmput ORDERS QM1 --body hello")
         .example("Send files to another manager, all or none", "qmput ORDERS@QM2 QM1 --atomic --file *.xml")
+        .example("Ask, and print the reply", "qmput PRICES@QM2 QM1 --body gold --wait-reply 5s")
         .example("Copy messages whole", "qmbrowse ORDERS QM1 --json | qmput ORDERS QM2 --json");
     Put put{command};
     return command.action([&] { return put.run(argv); }).run(argc, argv);

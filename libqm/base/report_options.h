@@ -27,7 +27,8 @@ enum class ReportOption : std::int32_t {
     discard = 1 << 27,
 };
 
-inline constexpr std::int32_t report_message_type = 4;
+inline constexpr std::int32_t request_message_type = 1, reply_message_type = 2, report_message_type = 4,
+                              datagram_message_type = 8;
 
 /// Whether the message asks for this report, and names a queue for it.
 inline bool wants_report(const Descriptor& descriptor, ReportKind kind) {

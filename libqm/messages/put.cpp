@@ -293,7 +293,15 @@ void Putter::check_destination() const {
     if (state_->barrier) throw Error{*state_->barrier};
 }
 
-void Putter::describe(const Descriptor& descriptor, const MessageId& id) {
+void Putter::describe(const Descriptor& given, const MessageId& id) {
+    std::optional<Descriptor> request;
+    if (const auto& replies_to = state_->options.replies_to) {
+        request = given;
+        request->message_type = request_message_type;
+        request->reply_to = *replies_to;
+        state_->open_to_reports.insert(*replies_to);
+    }
+    const Descriptor& descriptor = request ? *request : given;
     try {
         check_descriptor(descriptor);
         // A copy of an earlier message is taken as it is.

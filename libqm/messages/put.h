@@ -19,6 +19,8 @@ struct PutOptions {
     MessageId group_id;
     /// Recorded in messages whose descriptor names no application.
     std::string application;
+    /// Makes each message a request, whose reply is to go to this `ReplyQueue`.
+    std::optional<Address> replies_to;
     /// The name of the queue that a put to a model queue creates. A final * stands for 16 hex digits.
     std::string dynamic_queue = "AMQ.*";
     /// Each message expires this long after it is put, unless its descriptor says when.
@@ -56,7 +58,7 @@ public:
 
     /// Sets the descriptor of the messages that follow. A non-empty `id` is given to each of them.
     /// What it leaves unset (priority, persistence, time, user, application) is filled in at the put.
-    void describe(const Descriptor& descriptor, const MessageId& id = {});
+    void describe(const Descriptor& given, const MessageId& id = {});
     void add(std::string_view body);
     /// As `add`, but a large body is taken over and not copied.
     void adopt(std::string body);

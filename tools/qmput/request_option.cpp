@@ -1,0 +1,67 @@
+#include "tools/qmput/request_option.h"
+
+#include <fmt/format.h>
+
+#include "libqm/base/report_options.h"
+#include "libqm/base/text.h"
+#include "tools/common/handover.h"
+#include "tools/common/interrupt.h"
+
+namespace qm::cli {
+namespace {
+
+/// MQFB_COA and MQFB_COD, which say only that the request is on its way.
+bool is_progress_report(const Descriptor& descriptor) {
+    return descriptor.message_type == report_message_type &&
+           (descriptor.feedback == 259 || descriptor.feedback == 260);
+}
+
+}  // namespace
+
+Option& RequestOption::add_to(Command& command) {
+    return command.option(
+        "--wait-reply", "TIME", [this](const std::string& text) { patience_ = parse_duration(text); },
+        "Put each message as a request, and print its reply. Wait this long for each, on --reply-to or else "
+        "on a "
+        "temporary queue");
+}
+
+void RequestOption::apply_to(PutOptions& options, const ReplyQueue& replies, const Descriptor& descriptor) {
+    options.replies_to = replies.address();
+    options.on_stored = [this, &descriptor, before = std::move(options.on_stored)](const MessageId& id) {
+        awaited_.push_back(has_option(descriptor, ReportOption::pass_correl_id) ? descriptor.correl_id : id);
+        if (before) before(id);
+    };
+}
+
+void RequestOption::print_replies(Manager& manager, const ReplyQueue& replies, MessagePrinter::Form form) {
+    MessagePrinter printer{form};
+    for (; answered_ < awaited_.size(); ++answered_) {
+        const std::string request = awaited_.size() == 1
+                                        ? "the request"
+                                        : fmt::format("request {} of {}", answered_ + 1, awaited_.size());
+        Handover handover;
+        Getter getter{manager, replies.address().queue,
+                      replies.for_getter(
+                          handover.prepare({.selection = {.correl_id = awaited_[answered_],
+                                                          .limit = 1,
+                                                          .descriptor_test = std::not_fn(is_progress_report)},
+                                            .wait = *patience_}))};
+        handover.drain(
+            getter, [&](const Message& reply, bool /*like_last*/) { printer.print(reply); },
+            [&](const Chunk& chunk) {
+                const Descriptor& reply = chunk.batches.front().descriptor;
+                if (reply.message_type != report_message_type) return true;
+                throw Error{Exit::refused, fmt::format("{} has failed, with the report {}", request,
+                                                       to_string(Reason{reply.feedback}))};
+            });
+        if (interrupted()) return;
+        if (handover.count() == 0)
+            throw Error{Reason::no_msg_available,
+                        fmt::format("no reply to {} came in {}", request, to_string(*patience_)),
+                        "The request was put, and may yet be carried out. To withdraw one in time, give it "
+                        "an --expiry."};
+    }
+}
+
+}  // namespace qm::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "libqm/messages/put.h"
+#include "libqm/messages/reply_queue.h"
+#include "tools/common/command.h"
+#include "tools/common/message_printer.h"
+
+namespace qm::cli {
+
+/// qmput --wait-reply: makes each message a request, and prints the replies. It must outlive the parse.
+class RequestOption {
+public:
+    Option& add_to(Command& command);
+    [[nodiscard]] bool wanted() const { return patience_.has_value(); }
+
+    /// Makes the put's messages requests, with their replies to `replies`. `descriptor` is theirs.
+    void apply_to(PutOptions& options, const ReplyQueue& replies, const Descriptor& descriptor);
+    /// Prints the reply to each request that is stored and not yet answered, in the order of the requests.
+    /// Throws Error for the first that has none in time (2033), or that is reported to have failed.
+    void print_replies(Manager& manager, const ReplyQueue& replies, MessagePrinter::Form form);
+
+private:
+    std::optional<Duration> patience_;
+    /// The correlation id that each reply will have.
+    std::vector<MessageId> awaited_;
+    std::size_t answered_ = 0;
+};
+
+}  // namespace qm::cli
