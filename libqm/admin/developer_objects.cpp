@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "libqm/mqsc/session.h"
+#include "libqm/mqsc/run.h"
 
 namespace qm {
 namespace {
@@ -31,13 +31,8 @@ SET CHLAUTH(DEV.ADMIN.SVRCONN) TYPE(USERMAP) CLNTUSER('admin') USERSRC(MAP) MCAU
 }  // namespace
 
 void define_developer_objects(Manager& manager) {
-    mqsc::ScriptReader script;
-    for (const std::string& line : split(developer_script, '\n')) script.feed(line);
-    mqsc::Session session{&manager, {}};
-    for (const mqsc::Result& result : session.run(script.ready()))
-        if (result.status != mqsc::Result::Status::done)
-            throw std::logic_error{"refused: " + result.statement.text};
-    if (session.failure()) throw Error{*session.failure()};
+    if (const MqscReport report = run_mqsc(manager, developer_script); report.failed > 0)
+        throw std::logic_error{"refused: " + report.output};
 }
 
 }  // namespace qm

@@ -1,11 +1,13 @@
 #include "storage/files/register.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "storage/failure.h"
 
@@ -60,12 +62,21 @@ bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK) {
 
 Register::Entry& Register::Entry::operator=(Entry&& other) noexcept {
     std::swap(file_, other.file_);
-    std::swap(slot_, other.slot_);
+    std::swap(slots_, other.slots_);
     return *this;
 }
 
 Register::Entry::~Entry() {
-    if (file_.descriptor() >= 0) write_slot(file_, slot_, {});
+    for (const std::int64_t slot : slots_) write_slot(file_, slot, {});
+}
+
+void Register::Entry::absorb(Entry other) {
+    other.file_ = {};
+    for (const std::int64_t slot : std::exchange(other.slots_, {})) {
+        // A search for a free slot may hold it for an instant.
+        for (int tries = 0; tries < 100 && !lock_slot(file_, slot); ++tries) ::sched_yield();
+        slots_.push_back(slot);
+    }
 }
 
 std::optional<Register::Entry> Register::add(std::string_view note) const try {

@@ -25,12 +25,15 @@ public:
         Entry& operator=(Entry&& other) noexcept;
         ~Entry();
 
+        /// Keeps the other's notes too, with no file descriptor for each.
+        void absorb(Entry other);
+
     private:
         friend class Register;
-        Entry(File file, std::int64_t slot) : file_(std::move(file)), slot_(slot) {}
+        Entry(File file, std::int64_t slot) : file_(std::move(file)), slots_{slot} {}
 
         File file_;
-        std::int64_t slot_;
+        std::vector<std::int64_t> slots_;
     };
 
     struct Note {

@@ -61,7 +61,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     number("MAXMSGL", "4194304", 32768, largest_message),
     number("MAXPROPL", "NOLIMIT", 0, largest_message, "NOLIMIT").inert(),
     number("MAXPRTY", "9").read_only(),
-    number("MAXUMSGS", "10000", 1).inert(),
+    number("MAXUMSGS", "10000", 1),
     choice("MONACLS", inherited_level).inert(),
     choice("MONCHL", "OFF NONE LOW MEDIUM HIGH").inert(),
     choice("MONQ", "OFF NONE LOW MEDIUM HIGH"),

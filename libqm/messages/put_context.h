@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "libqm/manager/transaction.h"
+
+namespace qm {
+
+/// Fills in what a new message's descriptor leaves to the manager, during one transaction: the time, the
+/// user, the application, and the manager of the reply-to queue.
+class PutContext {
+public:
+    PutContext(Transaction& tx, const std::string& user, const std::string& application)
+        : tx_(tx), user_(user), application_(application) {}
+
+    void complete(Descriptor& descriptor);
+
+private:
+    Transaction& tx_;
+    const std::string& user_;
+    const std::string& application_;
+    std::map<std::string, Address> reply_addresses_;
+};
+
+}  // namespace qm

@@ -1,0 +1,101 @@
+#include "libqm/messages/unit_of_work.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/unit/scene.h"
+
+namespace qm::test {
+
+TEST_CASE("a unit of work settles its gets and puts together") {
+    const Scene scene;
+    Manager manager = scene.create(
+        "M", "DEFINE QLOCAL(IN)\nDEFINE QLOCAL(OUT) MAXDEPTH(2)\nDEFINE QLOCAL(DLQ)\nALTER QMGR DEADQ(DLQ)");
+    Manager other = scene.open("M");
+    put(manager, {"IN"}, {"a", "b", "c"});
+    const auto backout_counts = [&] {
+        std::vector<int> counts;
+        visit(other, "IN",
+              [&](const Message& message) { counts.push_back(message.descriptor.backout_count); });
+        return counts;
+    };
+
+    std::optional<UnitOfWork> unit{std::in_place, manager, "test"};
+    CHECK(unit->get("IN").value().body == "a");
+    CHECK(unit->get("IN").value().body == "b");
+    const MessageId id = unit->put({"OUT"}, "x");
+    CHECK(bodies(other, "OUT").empty());
+    {
+        Getter rival{other, "IN", {}};
+        CHECK(first_message(rival.claim()).body == "c");
+    }
+
+    SUBCASE("at a commit") {
+        unit->commit();
+        CHECK(bodies(other, "IN") == Texts{"c"});
+        CHECK(bodies(other, "OUT") == Texts{"x"});
+        visit(other, "OUT", [&](const Message& message) {
+            CHECK(message.id == id);
+            CHECK(message.descriptor.put_appl_name == "test");
+        });
+        CHECK(unit->size() == 0);
+    }
+    SUBCASE("at a backout") {
+        CHECK(unit->back_out().size() == 2);
+        unit->commit();
+        CHECK(backout_counts() == std::vector{1, 1, 0});
+        CHECK(bodies(other, "OUT").empty());
+    }
+    SUBCASE("as it is destroyed") {
+        unit.reset();
+        CHECK(backout_counts() == std::vector{1, 1, 0});
+    }
+    SUBCASE("or not at all, if a put is refused by then") {
+        put(other, {"OUT"}, {"1", "2"});
+        CHECK(refusal_of([&] { unit->commit(); }) == Reason::q_full);
+        CHECK(bodies(other, "IN") == Texts{"a", "b", "c"});
+        define(other, "CLEAR QLOCAL(OUT)");
+        unit->commit();
+        CHECK(bodies(other, "OUT") == Texts{"x"});
+    }
+    SUBCASE("and counts its own puts against a queue's room") {
+        unit->put({"OUT"}, "y");
+        CHECK(refusal_of([&] { unit->put({"OUT"}, "z"); }) == Reason::q_full);
+        CHECK(refusal_of([&] { unit->put({"NOWHERE"}, "z"); }) == Reason::unknown_object_name);
+        unit->put({"OUT"}, "reply", {}, {.dead_letter_if_refused = true});
+        CHECK(unit->commit().size() == 1);
+        CHECK(bodies(other, "OUT") == Texts{"x", "y"});
+        CHECK(bodies(other, "DLQ") == Texts{"reply"});
+    }
+    SUBCASE("up to MAXUMSGS") {
+        define(other, "ALTER QMGR MAXUMSGS(3)");
+        CHECK(refusal_of([&] { unit->get("IN"); }) == Reason{2024});
+    }
+}
+
+TEST_CASE("a unit of work dies with its process") {
+    constexpr int taken = 40;
+    const Scene scene;
+    {
+        Manager manager = scene.create("M", "DEFINE QLOCAL(IN)\nDEFINE QLOCAL(OUT)");
+        put(manager, {"IN"}, Texts(taken + 1, "body"));
+    }
+    const pid_t child = ::fork();
+    if (child == 0) {
+        Manager manager = scene.open("M");
+        UnitOfWork unit{manager};
+        for (int count = 0; count < taken; ++count) unit.put({"OUT"}, unit.get("IN").value().body);
+        ::raise(SIGKILL);
+    }
+    REQUIRE(::waitpid(child, nullptr, 0) == child);
+
+    Manager manager = scene.open("M");
+    CHECK(bodies(manager, "OUT").empty());
+    UnitOfWork unit{manager};
+    for (int count = 0; count <= taken; ++count)
+        CHECK(unit.get("IN").value().descriptor.backout_count == (count < taken ? 1 : 0));
+    CHECK_FALSE(unit.get("IN"));
+}
+
+}  // namespace qm::test
