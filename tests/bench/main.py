@@ -11,6 +11,7 @@ import tempfile
 
 import comparison
 import growth
+from earlier import Earlier
 from growth_cases import CASES
 from harness import Inputs, Stopwatch, run
 from rows import ROWS
@@ -25,6 +26,8 @@ def words(text):
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--peers", type=words, default=[], help=f"peers beside Valkey, with commas: {', '.join(PEERS)}; or all")
+    parser.add_argument("--earlier", type=os.path.abspath, metavar="FOLDER",
+                        help="the commands of qmkit 0.1.0, for the rows that compare with it")
     parser.add_argument("--growth", type=float, nargs="?", const=1, metavar="SCALE",
                         help="no peers: time every command at one size and at ten times that, both multiplied by SCALE")
     parser.add_argument("--only", type=words, action="extend", metavar="NAMES",
@@ -49,7 +52,7 @@ def picked(rows, patterns):
 
     for pattern in patterns or []:
         if not any(fits(row, pattern) for row in rows):
-            raise SystemExit(f"no row is named '{pattern}': --list prints the names, and the relay's need --peers nats")
+            raise SystemExit(f"no row is named '{pattern}': --list prints the names, and some need --peers nats or --earlier")
     return [row for row in rows if not patterns or any(fits(row, pattern) for pattern in patterns)]
 
 
@@ -65,8 +68,9 @@ def start(name, folder, inputs, watch, stack):
 
 def main():
     arguments = parse_arguments()
-    names = ["qmkit", "disk", "valkey"] + arguments.peers
-    rows = CASES if arguments.growth else [row for row in ROWS if arguments.list or row.ours.contender in names]
+    names = ["qmkit", "disk", "valkey"] + arguments.peers + ["earlier"] * bool(arguments.earlier)
+    Earlier.commands = arguments.earlier
+    rows = CASES if arguments.growth else [row for row in ROWS if arguments.list or row.contenders() <= {"peer", *names}]
     rows = picked(rows, arguments.only)
     if arguments.list:
         print("\n".join(f"{row.name:32} {row.title}" for row in rows))

@@ -1,11 +1,14 @@
 """qmkit's side of each job. Each method sets up a new QM_HOME, checks the result, and returns seconds."""
 
 import os
+import shlex
 import shutil
+import statistics
+import subprocess
 import time
 from functools import cached_property
 
-from harness import Contender, expect, expect_same_file, run
+from harness import Contender, expect, expect_same_file, run, running
 
 DEEP = "MAXDEPTH(999999999)"
 
@@ -36,9 +39,13 @@ class Qmkit(Contender):
 
     def connect(self):
         self.fresh("A", "B")
-        mqsc("B", "DEFINE CHANNEL(A.B) CHLTYPE(RCVR)")
-        mqsc("A", f"DEFINE QLOCAL(B) USAGE(XMITQ) {DEEP}", "DEFINE CHANNEL(A.B) CHLTYPE(SDR) CONNAME('B') XMITQ(B)",
-             "START CHANNEL(A.B)")
+        self.add_channel("A", "B")
+
+    def add_channel(self, source: str, target: str) -> None:
+        channel = f"CHANNEL({source}.{target})"
+        mqsc(target, f"DEFINE {channel} CHLTYPE(RCVR)")
+        mqsc(source, f"DEFINE QLOCAL({target}) USAGE(XMITQ) {DEEP}",
+             f"DEFINE {channel} CHLTYPE(SDR) CONNAME('{target}') XMITQ({target})", f"START {channel}")
 
     def fill(self, command, source=None):
         """Set-up: its memory is not the job's."""
@@ -184,6 +191,61 @@ class Qmkit(Contender):
             self.fill("qmget Q A --all")
             self.fill("qmput Q A")
         return self.store_bytes()
+
+    # Consumers.
+
+    def get_through_pipe(self) -> float:
+        return self.get_with("bash -o pipefail -c 'qmget Q A --all | cat'", self.inputs.lines, self.inputs.copies(0))
+
+    def put_through_pipe(self) -> float:
+        return self.put_with("sh -c 'cat | qmput Q A'", self.inputs.lines)
+
+    def run_commands(self) -> dict[str, float]:
+        """Seconds for each message of a worker, and for each turn of a shell loop that only runs its command."""
+        count = 10 * self.inputs.REPEATS
+        self.fresh("A")
+        self.fill("qmput Q A", self.inputs.copies(count))
+        times = {"worker": self.watch.once("qmget Q A --all --exec true") / count}
+        expect("what the worker leaves", 0, depth("Q", "A"))
+        times["loop"] = self.watch.once(f"bash -c 'for ((i = 0; i < {count}; i++)); do sh -c true; done'") / count
+        return times
+
+    def follow_selectively(self) -> dict[str, float]:
+        """Seconds from a put until a follower has printed it, with no others on the queue and with a bulk job of them."""
+        def delay() -> float:
+            with running(shlex.split("qmget Q A --follow --property for=me"), stdout=subprocess.PIPE) as follower:
+                times = []
+                for _ in range(self.inputs.REPEATS):
+                    start = time.perf_counter()
+                    self.watch.spawn("qmput Q A --property for=me --body mine")
+                    expect("what the follower prints", b"mine\n", follower.stdout.readline())
+                    times.append(time.perf_counter() - start)
+            return statistics.median(times)
+
+        self.fresh("A")
+        times = {"empty": delay()}
+        self.fill("qmput Q A --json", self.inputs.json_lines)
+        return times | {"deep": delay()}
+
+    def round_trips(self, responder: str, request: str) -> float:
+        """Seconds for each request from A that a responder on B has answered, one at a time."""
+        self.connect()
+        self.add_channel("B", "A")
+        count = self.inputs.REPEATS
+        with running(shlex.split(f"qmget Q B --follow --exec {responder}")):
+            loop = f"for ((i = 0; i < {count}; i++)); do {request} || exit; done"
+            seconds = self.watch.once("bash -c " + shlex.quote(loop), stdout=self.inputs.output)
+        expect_same_file(self.inputs.copies(count), self.inputs.output)
+        return seconds / count
+
+    def request_reply(self) -> float:
+        return self.round_trips("cat --reply", f"qmput Q@B A --body {self.inputs.body} --wait-reply 10s")
+
+    def request_reply_by_hand(self) -> float:
+        """As a script for 0.1.0 does it."""
+        return self.round_trips(
+            "'qmput $QM_MSG_REPLY_TO@$QM_MSG_REPLY_TO_QMGR B --correl-id $QM_MSG_ID --file -'",
+            f"id=$(qmput Q@B A --body {self.inputs.body} --reply-to R --print-ids) && qmget R A --correl-id $id --wait 10s")
 
     # MQSC.
 

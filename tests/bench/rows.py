@@ -22,6 +22,9 @@ class Row:
     unit: str = "s"
     against_fastest: bool = False  # Otherwise a goal against the peers is a ratio to Valkey.
 
+    def contenders(self) -> set[str]:
+        return {figure.contender for figure in (self.ours, self.against) if isinstance(figure, Figure)}
+
 
 def ours(job, entry=""):
     return Figure("qmkit", job, entry)
@@ -64,6 +67,14 @@ ROWS = [
     Row("large", "A 100 MB message in and out", ours("large_in_and_out"), Figure("disk", "large_in_and_out"), 1.5),
     Row("disk.put", "Disk after a bulk put, against the bodies", ours("bytes_after_put"), ours("body_bytes"), 1.2, "B"),
     Row("disk.cycles", "Disk after three more cycles", ours("bytes_after_cycles"), ours("bytes_after_put"), 1.01, "B"),
+    Row("consumers.pipe", "Get all, through a pipe to a synced file", ours("get_through_pipe"), peer("get_all"), 0.33),
+    Row("consumers.put", "Put all, from a pipe", ours("put_through_pipe"), peer("put_all"), 0.5),
+    Row("consumers.exec", "`--exec true`, against a loop of `sh -c true`",
+        ours("run_commands", "worker"), ours("run_commands", "loop"), 1.5),
+    Row("consumers.follow", "A selective follower behind a bulk job, against none",
+        ours("follow_selectively", "deep"), ours("follow_selectively", "empty"), 1.5),
+    Row("consumers.reply", "Request and reply across a channel, against 0.1.0",
+        ours("request_reply"), Figure("earlier", "request_reply_by_hand"), 0.33),
     Row("mqsc.script", "MQSC script of 10,000 commands", ours("script_of_10000"), 1.0, 1),
     Row("mqsc.growth", "MQSC, a tenth of 100,000 commands",
         ours("tenth_of_script_of_100000"), ours("script_of_10000"), 1.3),
