@@ -32,7 +32,7 @@ private:
 
     std::string queue_, wait_, folder_name_;
     bool all_ = false, follow_ = false, raw_ = false, nul_ = false, json_ = false, convert_ = false;
-    bool takes_delayed_ = false;
+    bool takes_delayed_ = false, groups_ = false;
     ManagerOption manager_;
     SelectionOptions selection_;
     Conversion conversion_;
@@ -49,6 +49,9 @@ Get::Get(Command& command) {
     command.flag("-f,--follow", follow_, "Go on getting messages as they come, until interrupted")
         .excludes(all);
     command.option("-w,--wait", "TIME", wait_, "Wait this long for each message, such as 5s");
+    command.flag("--groups", groups_,
+                 "Get only whole groups, each in its order. A selection tests a group's first message, and "
+                 "-n counts groups");
     command.flag("--include-delayed", takes_delayed_, "Also get delayed messages that are not yet due");
 
     command.group("Output (default: each body and a newline)");
@@ -91,8 +94,10 @@ int Get::run(char** argv) {
 }
 
 GetOptions Get::get_options() {
-    GetOptions options{
-        .selection = selection_.selection(), .cancelled = interrupted, .takes_delayed = takes_delayed_};
+    GetOptions options{.selection = selection_.selection(),
+                       .cancelled = interrupted,
+                       .whole_groups = groups_,
+                       .takes_delayed = takes_delayed_};
     Selection& selection = options.selection;
     if (!selection.limit && !all_ && !follow_) selection.limit = selection.ids ? selection.ids->size() : 1;
     if (follow_) options.wait = GetOptions::forever;
@@ -155,8 +160,13 @@ std::uint64_t Get::work(Manager& manager, Getter& getter, IdChecklist& ids) {
         const Chunk& chunk = getter.claim();
         if (chunk.empty()) break;
         ids.tick(chunk);
-        const Message message = first_message(chunk);
-        consumer_.consume(manager, getter, convert_ ? conversion_.readable(message) : message);
+        bool succeeded = true;
+        // A failure releases the chunk, so the messages of a group are read from a copy.
+        Chunk{chunk}.for_each([&](const Message& message) {
+            succeeded = succeeded && consumer_.consume(manager, getter,
+                                                       convert_ ? conversion_.readable(message) : message);
+        });
+        if (succeeded) getter.settle();
     }
     return got;
 }

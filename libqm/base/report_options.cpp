@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
@@ -116,7 +117,7 @@ std::int32_t parse_report_options(std::string_view words) {
     return report;
 }
 
-std::vector<std::string> report_option_words(std::int32_t report) {
+std::string report_option_words(std::int32_t report) {
     std::vector<std::string> words;
     for (const auto& [word, bits] : report_words) {
         if ((report & bits) != bits) continue;
@@ -124,7 +125,7 @@ std::vector<std::string> report_option_words(std::int32_t report) {
         report &= ~bits;
     }
     if (report != 0) words.push_back(fmt::to_string(report));
-    return words;
+    return fmt::format("{}", fmt::join(words, ","));
 }
 
 }  // namespace qm

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "storage/model/descriptor.h"
 
@@ -55,6 +54,6 @@ MessageId make_answer(Descriptor& answer, const Descriptor& original, const Mess
 /// Reads words between commas, such as "coa,cod-with-data", or IBM's MQRO_ names. Throws Error (usage).
 std::int32_t parse_report_options(std::string_view words);
 /// The same words. Bits that have none come last, as a number.
-std::vector<std::string> report_option_words(std::int32_t report);
+std::string report_option_words(std::int32_t report);
 
 }  // namespace qm

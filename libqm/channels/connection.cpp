@@ -7,6 +7,7 @@
 
 #include "libqm/channels/forwarder.h"
 #include "libqm/define/temporary_queue.h"
+#include "libqm/delivery/expiry_reports.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/state/dead_letter_notice.h"
 
@@ -50,7 +51,8 @@ void Connection::receive() {
     const Home& home = manager_.home();
     const std::string& name = manager_.name();
     std::vector<Stall> stalls = run([&](Forwarder& forwarder) {
-        if (!storage::list_folder(home.inbox(name)).empty()) forwarder.schedule(name, {});
+        if (!storage::list_folder(home.inbox(name)).empty() || are_expiry_reports_due(manager_))
+            forwarder.schedule(name, {});
         for (const std::string& other : managers_with_backlog(home))
             if (other != name && may_have_backlog_for(home, other, name))
                 forwarder.schedule(other, {.peers = {name}});

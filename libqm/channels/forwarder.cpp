@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/names.h"
+#include "libqm/delivery/expiry_reports.h"
 #include "libqm/jobs/maintain_clusters.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/jobs/waiting.h"
@@ -75,6 +76,7 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
     for (const std::string& peer : intake.answered()) schedule(peer, {});
     visit.work.peers.insert(intake.heard().begin(), intake.heard().end());
     advance_waiting_jobs(manager);
+    report_expiries(manager);
     if (manager.outgoing().commits != commits_before) visit.log_horizons.clear();
     if (visit.work.thorough && !std::exchange(visit.tidied, true)) tidy_topics(manager);
     run_tasks(manager, visit.log_horizons);

@@ -71,7 +71,8 @@ Copy::Result Copy::send(Transaction& tx, Delivery& delivery, Batch batch) const 
         return outcome;
     };
     rules.after_delivering = [&](const Batch& delivered) { result.received += delivered.size(); };
-    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& /*queue*/) {
+    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& queue) {
+        if (queue.empty()) return;  // The publisher has asked for that.
         result.amiss.dead_lettered += dead.size();
         if (result.amiss.skipped == 0) result.amiss.refusal = cause;
     };

@@ -70,6 +70,12 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
 
         const Error& cause = *outcome.refusal;
         if (rules.waits && rules.waits(cause)) return Undeliverable{outcome.refused, cause, true};
+        if (has_option(batch.descriptor, ReportOption::discard)) {
+            const Batch discarded = batch.split_off(outcome.refused);
+            delivery.report(discarded, ReportKind::exception, cause.reason());
+            if (rules.after_dead_lettering) rules.after_dead_lettering(discarded, cause, "");
+            continue;
+        }
         if (!rules.dead_letters.allowed)
             return Undeliverable{
                 outcome.refused,
@@ -81,6 +87,7 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
         if (parked.refusal)
             return Undeliverable{parked.refused, both(cause, *parked.refusal, "Or let it be dead-lettered")};
         const Batch dead = batch.split_off(parked.accepted);
+        delivery.report(dead, ReportKind::exception, cause.reason());
         Transaction& tx = delivery.tx();
         if (delivery.dry_run() == nullptr)
             tx.note_dead_letters({tx.manager_name(), dead.size(), cause.reason(), rules.destination});

@@ -43,7 +43,8 @@ struct DeliveryRules {
     std::function<Outcome(Batch&)> offer;
     /// Whether to wait for a refusal to pass, in place of dead-lettering.
     std::function<bool(const Error&)> waits;
-    /// Each hears of its messages in order, once they are stored.
+    /// Each hears of its messages in order, once they are stored. `queue` is empty for those that were
+    /// discarded.
     std::function<void(const Batch&)> after_delivering;
     std::function<void(const Batch&, const Error& cause, const std::string& queue)> after_dead_lettering;
 };
@@ -58,7 +59,8 @@ struct Undeliverable {
 };
 
 /// Delivers the messages in order, dead-letters those that are refused, and drops both from the batch. It
-/// stops at the first that can go nowhere, which is then first in the batch. No message is discarded.
+/// stops at the first that can go nowhere, which is then first in the batch. A refused message is discarded
+/// only if its report options ask for that, and gets any exception report that they ask for.
 std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& batch,
                                                     const DeliveryRules& rules);
 

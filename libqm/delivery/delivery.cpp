@@ -5,12 +5,14 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/delivery/publisher.h"
+#include "libqm/delivery/reporter.h"
 #include "libqm/delivery/triggers.h"
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
 #include "libqm/objects/lease.h"
 #include "libqm/objects/topic_string.h"
+#include "libqm/queues/expiry_watch.h"
 #include "libqm/queues/message.h"
 #include "libqm/queues/queue.h"
 
@@ -46,6 +48,10 @@ std::optional<Duration> expiry_cap(const Route& route) {
         if (tenths >= 0 && cap < lowest.value_or(Duration::max())) lowest = cap;
     }
     return lowest;
+}
+
+bool is_at_destination(const Descriptor& descriptor) {
+    return !descriptor.dead_letter && !descriptor.transmission;
 }
 
 Error queue_full(std::string_view manager, const Object& queue) {
@@ -174,6 +180,7 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
                                                   : admit(target, address, rest);
         Batch copy = rest.first(copied.accepted);
         copy.descriptor.recovery.retried_on.clear();
+        ask_for_no_reports(copy.descriptor);
         target.route.spreads() ? spread(target, copy, 0, copied, true) : store(target, copy, 0, true);
         if (copied.refusal && required) outcome = copied;
         if (required) return;
@@ -195,6 +202,7 @@ void Delivery::store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_cop
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
     cap_expiry(inlet, descriptor);
     if (dry_run_ != nullptr) return dry_run_->landings.push_back({inlet.lane, batch, is_copy});
+    if (descriptor.report != 0) attend_to_reports(inlet, batch);
     // A routing task's messages keep the order of their log, whatever their priorities.
     const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
     tx_.store().append(inlet.lane, batch, in_log_order ? storage::Order::arrival : inlet.order);
@@ -203,6 +211,26 @@ void Delivery::store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_cop
     if (!inlet.transmits) return;
     tx_.note_outgoing(inlet.lane);
     tx_.manager().outgoing().await(batch);
+}
+
+void Delivery::attend_to_reports(const Inlet& inlet, Batch& batch) {
+    Descriptor& descriptor = batch.descriptor;
+    if (wants_report(descriptor, ReportKind::expiry) && descriptor.expires != Time{})
+        watch_expiry(tx_, inlet.lane.queue, descriptor.expires);
+    if (!inlet.transmits && is_at_destination(descriptor) && wants_report(descriptor, ReportKind::arrival) &&
+        !std::exchange(descriptor.arrival_reported, true))
+        report(batch, ReportKind::arrival);
+}
+
+void Delivery::report(const Batch& batch, ReportKind kind, Reason exception) {
+    if (dry_run_ != nullptr || !wants_report(batch.descriptor, kind)) return;
+    if (!reporter_) reporter_ = Reporter::start(tx_);
+    reporter_->add(batch, kind, exception);
+}
+
+void Delivery::remove_delivered(const Batch& batch) {
+    if (is_at_destination(batch.descriptor)) report(batch, ReportKind::delivery);
+    tx_.store().remove(batch);
 }
 
 Outcome Delivery::put(const Address& address, Batch&& batch, std::uint32_t hops) {

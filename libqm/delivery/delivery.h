@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "libqm/base/report_options.h"
 #include "libqm/delivery/tally.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/routing/resolve.h"
@@ -13,6 +14,7 @@
 namespace qm {
 
 class Publisher;
+class Reporter;
 
 /// What became of a batch: its first `accepted` messages were stored, and the `refused` after them were not.
 /// Any after those have not been tried, and may be offered again.
@@ -84,6 +86,12 @@ public:
     /// those are (`refused`). It reads the bodies only if it must.
     Outcome sort_by_length(Batch& batch, std::size_t limit);
 
+    /// Has the commit put a report for each of the messages, if they ask for this kind. `exception` is why
+    /// they could not be delivered. `put` itself reports arrivals.
+    void report(const Batch& batch, ReportKind kind, Reason exception = Reason::none);
+    /// Takes messages that a consumer has got off their queue, and reports their delivery.
+    void remove_delivered(const Batch& batch);
+
     /// Runs `puts`, whose calls on this object have their true outcomes and leave no trace.
     void rehearse(const std::function<void()>& puts);
     /// What has gone amiss in the puts that led to topics.
@@ -115,6 +123,8 @@ private:
     Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
     void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
     void store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy);
+    /// For messages that are about to be stored.
+    void attend_to_reports(const Inlet& inlet, Batch& batch);
     /// Counts what a dry run has added. With `exact`, expired messages are discarded first.
     std::uint64_t depth_of(const std::string& queue, bool exact);
     void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;
@@ -132,6 +142,7 @@ private:
     DryRun* dry_run_ = nullptr;
     bool rehearsing_ = false;
     std::shared_ptr<Publisher> publisher_;
+    std::shared_ptr<Reporter> reporter_;
     PublishTally publications_;
 };
 

@@ -36,7 +36,9 @@ void Transaction::note_outgoing(const Lane& lane) {
 
 void Transaction::commit(Sync sync) {
     if (is_snapshot()) return store_.commit();
-    for (const auto& work : std::exchange(last_work_, {})) work();
+    // Work may leave more, as a report does that goes to a topic or a triggered queue.
+    while (!last_work_.empty())
+        for (const auto& work : std::exchange(last_work_, {})) work();
     if (outgoing_) {
         write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
         Outgoing& outgoing = manager_.outgoing();

@@ -4,9 +4,11 @@
 #include "libqm/base/clock.h"
 #include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
+#include "libqm/delivery/delivery.h"
 #include "libqm/delivery/triggers.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/handles.h"
+#include "libqm/queues/group_scan.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -53,6 +55,11 @@ struct Getter::State {
         scan.hold_back_until([this](const Descriptor& descriptor) { return ready_at(descriptor); });
         // A range names places in the queue as it was when the pass began.
         if (options.selection.range) options.from_head = false;
+        if (!options.whole_groups) return;
+        groups.emplace(tx, free_lanes(tx, queue), options.selection,
+                       [this](const Descriptor& descriptor) { return ready_at(descriptor); });
+        // Each start at the head would read the whole queue in search of a group's missing message.
+        options.from_head = false;
     }
     ~State() { release(); }
 
@@ -71,6 +78,7 @@ struct Getter::State {
             scan.forget_passed_over();
             handle = {manager, name, queue, HandleStatus::Access::input};
         }
+        if (groups) return groups->restart(tx, free_lanes(tx, queue));
         if (options.selection.range && !is_another) return scan.extend(tx, free_lanes(tx, queue));
         const bool takes_new = is_another || waits() || options.selection.limit || options.is_trigger_monitor;
         takes_new ? scan.restart(tx, free_lanes(tx, queue)) : scan.rewind(tx);
@@ -85,7 +93,7 @@ struct Getter::State {
         if (triggers.is_active() && triggers.run(tx, local.name)) pass_is_due = true;
         if (std::exchange(pass_is_due, false)) start_pass(tx, local);
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
-        Held found{scan.read(tx, true, options.at_once)};
+        Held found{groups ? groups->read(tx, options.at_once) : scan.read(tx, true, options.at_once)};
         if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches);
         Connection{manager}.commit(tx);
         held = std::move(found);
@@ -129,7 +137,8 @@ struct Getter::State {
     void remove(const Chunk& delivered) {
         if (delivered.empty()) return;
         Transaction tx{manager, Manager::Need::any_state};
-        for (const Batch& batch : delivered.batches) tx.store().remove(batch);
+        Delivery delivery{tx};
+        for (const Batch& batch : delivered.batches) delivery.remove_delivered(batch);
         Connection{manager}.commit(tx);
     }
 
@@ -165,6 +174,26 @@ struct Getter::State {
         return true;
     }
 
+    /// The same for whole groups. They stay claimed while `deliver` takes them piece by piece.
+    bool deliver_groups(const std::function<Delivered(const Chunk&)>& deliver) {
+        Chunk unfinished;
+        for (Chunk offered = std::exchange(held.chunk, {});
+             !offered.empty() && !(unfinished.empty() && cancelled());) {
+            const Delivered outcome = deliver(offered);
+            if (outcome.count == 0) return false;
+            options.at_once = outcome.at_once;
+            Chunk rest = split_after(offered, outcome.count);
+            std::ranges::move(offered.batches, std::back_inserter(unfinished.batches));
+            offered = std::move(rest);
+            Chunk whole = std::move(unfinished);
+            unfinished = split_after(whole, size_of_whole_groups(whole));
+            remove(whole);
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool pass_is_over() const { return groups ? groups->done() : scan.done(); }
+    [[nodiscard]] bool has_reached_limit() const { return groups ? groups->exhausted() : scan.exhausted(); }
     [[nodiscard]] bool waits() const { return options.wait > Duration{0}; }
     [[nodiscard]] bool cancelled() const { return options.cancelled && options.cancelled(); }
 
@@ -174,6 +203,8 @@ struct Getter::State {
     Time queue_created;
     GetOptions options;
     Scan scan;
+    /// If it is set, `scan` only tells whether another pass is worth making.
+    std::optional<GroupScan> groups;
     ListedHandle handle;
     Arrivals arrivals{manager};
     TriggerWatch triggers{options.is_trigger_monitor, waits()};
@@ -214,13 +245,13 @@ const Chunk& Getter::claim() {
     const bool is_first = get.looked_at == Time{};
     get.pass_is_due = get.options.from_head && !is_first;
     // An urgent message may be waiting in the spool.
-    if (get.pass_is_due && get.waits() && !get.scan.exhausted()) Connection{get.manager}.receive();
+    if (get.pass_is_due && get.waits() && !get.has_reached_limit()) Connection{get.manager}.receive();
     for (bool must_look = is_first || get.pass_is_due;
-         get.held.chunk.empty() && !get.scan.exhausted() &&
-         (std::exchange(must_look, false) || !get.scan.done() || get.wait_for_change());)
+         get.held.chunk.empty() && !get.has_reached_limit() &&
+         (std::exchange(must_look, false) || !get.pass_is_over() || get.wait_for_change());)
         get.look();
     if (get.options.is_worker && !get.held.chunk.empty())
-        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches.front());
+        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches.front(), get.options.whole_groups);
     return get.held.chunk;
 }
 
@@ -234,11 +265,12 @@ void Getter::settle() {
 }
 
 BackedOut Getter::back_out(const std::string& detail, const Backoff& delay) {
-    BackedOut outcome;
+    std::optional<BackedOut> first;
     settle_by([&](Transaction& tx, const Batch& claimed) {
-        outcome = qm::back_out(tx, claimed, {consumer_failed, detail}, delay);
+        BackedOut outcome = qm::back_out(tx, claimed, {consumer_failed, detail}, delay);
+        if (!first) first = std::move(outcome);
     });
-    return outcome;
+    return std::move(first).value();
 }
 
 void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& dispose) {
@@ -250,7 +282,8 @@ void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& di
 }
 
 void Getter::drain(const std::function<Delivered(const Chunk&)>& deliver) {
-    while (!state_->cancelled() && !claim().empty() && state_->deliver_run(deliver)) continue;
+    const auto deliver_held = state_->groups ? &State::deliver_groups : &State::deliver_run;
+    while (!state_->cancelled() && !claim().empty() && std::invoke(deliver_held, *state_, deliver)) continue;
     state_->release();
 }
 

@@ -25,6 +25,9 @@ struct GetOptions {
     /// Starts each claim at the head of the queue as it is then, and not where the last claim ended. An
     /// urgent message is then taken next, but so is one that this getter has left unsettled.
     bool from_head = false;
+    /// Takes only whole groups, as `GroupScan` does. A claim holds all of each, even past `at_once`, and
+    /// `drain` removes none of a group until all of it is delivered.
+    bool whole_groups = false;
     /// Also takes delayed messages that are not yet due.
     bool takes_delayed = false;
     /// A time before which the getter leaves a message alone, beside the one at which it is due.
@@ -74,9 +77,11 @@ public:
     /// The file descriptor that holds a worker's claim. A child that inherits it keeps the message from other
     /// consumers if this process dies.
     [[nodiscard]] int claim_descriptor() const;
-    /// Removes the claimed messages durably, and releases the claim.
+    /// Removes the claimed messages durably, with any reports of delivery that they ask for, and releases the
+    /// claim.
     void settle();
-    /// In place of `settle`, for a claim of one message: see the `back_out` of backout.h.
+    /// In place of `settle`, for a claim of one message or group: see the `back_out` of backout.h. It tells
+    /// of the first message.
     BackedOut back_out(const std::string& detail, const Backoff& delay = {});
     /// In place of `settle`, for libqm: `dispose` does what it will with each claimed batch, in one
     /// transaction. The claim is then released.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libqm/manager/transaction.h"
+#include "libqm/queues/group_scan.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -18,6 +19,7 @@ struct InHand {
     storage::Position position = 0;
     MessageId id;
     std::int32_t backout_count = 0;
+    bool whole_group = false;
 
     static void fields(auto& field) {
         field(1, &InHand::queue);
@@ -25,6 +27,7 @@ struct InHand {
         field(3, &InHand::position);
         field(4, &InHand::id);
         field(5, &InHand::backout_count);
+        field(6, &InHand::whole_group);
     }
 };
 
@@ -39,6 +42,17 @@ std::optional<Batch> noted_message(Transaction& tx, const InHand& note) {
     const storage::Slot slot = batch->slots().find(0);
     if (batch->position(slot) != note.position || batch->id(slot) != note.id) return std::nullopt;
     return batch->first(1);
+}
+
+/// The group that starts with this message, or the message alone if its group is no longer whole.
+std::vector<Batch> group_from(Transaction& tx, const Batch& first) {
+    GroupScan groups{tx,
+                     {first.lane()},
+                     {.ids = std::vector{first.id(first.slots().find(0))}},
+                     [](const Descriptor& /*descriptor*/) { return Time{}; }};
+    while (!groups.done())
+        if (Chunk group = groups.read(tx, 1); !group.empty()) return std::move(group.batches);
+    return {first};
 }
 
 std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
@@ -61,19 +75,21 @@ std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
             return known.lane() == message->lane() &&
                    known.position(known.slots().find(0)) == in_hand.position;
         };
-        if (!message->empty() && std::ranges::none_of(abandoned, is_same))
-            abandoned.push_back(std::move(*message));
+        if (message->empty() || std::ranges::any_of(abandoned, is_same)) continue;
+        std::ranges::move(in_hand.whole_group ? group_from(tx, *message) : std::vector{std::move(*message)},
+                          std::back_inserter(abandoned));
     }
     return abandoned;
 }
 
 }  // namespace
 
-std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed) {
+std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed,
+                                                     bool whole_group) {
     const storage::Slot slot = claimed.slots().find(0);
     return work_register(manager).add(
         storage::encode(InHand{claimed.lane().queue, claimed.lane().tag, claimed.position(slot),
-                               claimed.id(slot), claimed.descriptor.backout_count}));
+                               claimed.id(slot), claimed.descriptor.backout_count, whole_group}));
 }
 
 bool has_abandoned(Transaction& tx, std::string_view queue) {

@@ -2,6 +2,7 @@
 
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/expiry_watch.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/audit.h"
 
@@ -15,13 +16,17 @@ bool dead_letters_may_have_expired(const storage::LaneState& state, Time now) {
 }  // namespace
 
 void discard_expired(Transaction& tx, const Lane& lane) {
-    if (!tx.is_snapshot() && dead_letters_may_have_expired(tx.store().state(lane), tx.now())) {
-        MessageList expired;
+    const storage::LaneState state = tx.store().state(lane);
+    if (state.earliest_expiry == Time{} || state.earliest_expiry > tx.now()) return;
+    if (!tx.is_snapshot()) {
+        MessageList dead_letters;
         for (storage::Cursor cursor{.lane = lane, .unclaimed_only = true};
-             const auto batch = tx.store().next(cursor);)
-            if (batch->descriptor.dead_letter && batch->descriptor.expired(tx.now()))
-                expired.add_destroyed(*batch);
-        audit(tx, {"expire", lane.queue}, std::move(expired));
+             const auto batch = tx.store().next(cursor);) {
+            if (!batch->descriptor.expired(tx.now())) continue;
+            if (batch->descriptor.dead_letter) dead_letters.add_destroyed(*batch);
+            keep_for_expiry_report(tx, *batch);
+        }
+        audit(tx, {"expire", lane.queue}, std::move(dead_letters));
     }
     tx.store().expire(lane, tx.now());
 }

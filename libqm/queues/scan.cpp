@@ -1,6 +1,7 @@
 #include "libqm/queues/scan.h"
 
 #include "libqm/queues/expiry.h"
+#include "libqm/queues/expiry_watch.h"
 
 namespace qm {
 namespace {
@@ -184,6 +185,7 @@ bool Scan::discard_if_expired(Transaction& tx, const Batch& batch) const {
     if (batch.descriptor.dead_letter) {
         discard_expired(tx, batch.lane());
     } else if (purpose_ != Purpose::browse || !tx.store().has_claims(batch.lane().queue)) {
+        keep_for_expiry_report(tx, batch);
         tx.store().remove_expired(batch);
     }
     return true;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "libqm/base/names.h"
+#include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
 #include "libqm/state/dead_letter_notice.h"
 #include "libqm/transport/spool.h"
@@ -30,8 +31,8 @@ StoredError dead_lettered_by(const Outbound& link, Reason reason, const Address&
 
 /// Where a receipt does not say which messages it newly dead-lettered, any that it newly accepts may be one.
 std::vector<DeadRun> new_dead_runs(const Outbound& link, const Receipt& receipt) {
-    if (receipt.dead_lettered <= link.dead_lettered) return {};
-    if (!receipt.dead_runs.empty()) return receipt.dead_runs;
+    // The runs also cover messages that were discarded, which the count leaves out.
+    if (!receipt.dead_runs.empty() || receipt.dead_lettered <= link.dead_lettered) return receipt.dead_runs;
     return {{link.acknowledged + 1, receipt.accepted, receipt.dead_letter_reason}};
 }
 
@@ -42,9 +43,14 @@ void add_dead_letters(DeadLetterNotice& notice, const Outbound& link, const std:
         if (run.last < first || run.first >= first + batch.size()) continue;
         Batch dead = batch.first(run.last + 1 - first);
         dead.split_off(std::max(run.first, first) - first);
+        const Address destination = batch.descriptor.transmission.value_or(Transmission{}).destination;
         notice.add(dead,
-                   dead_lettered_by(link, run.reason,
-                                    batch.descriptor.transmission.value_or(Transmission{}).destination));
+                   has_option(batch.descriptor, ReportOption::discard)
+                       ? StoredError{run.reason,
+                                     fmt::format(
+                                         "{} could not deliver a message for {}, which asked to be discarded",
+                                         link.peer, printable(to_string(destination)))}
+                       : dead_lettered_by(link, run.reason, destination));
     }
 }
 

@@ -58,6 +58,7 @@ bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& tok
     if (batch.descriptor.expired(tx_.now())) {
         link_.traffic.expired += batch.size();
         if (batch.descriptor.dead_letter) audit_expiry(tx_, link_.channel, batch);
+        delivery_.report(batch, ReportKind::expiry);
         accept(batch, token);
         return true;
     }
@@ -70,8 +71,10 @@ bool Receiving::deliver(const Receiver& receiver, Batch& batch, const Token& tok
         accept(delivered, token);
         if (delivered.size() == count && destination == link_.blocked) link_.blocked = {};
     };
-    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& /*queue*/) {
-        note_dead_letters(dead.size(), cause, destination);
+    rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& queue) {
+        Receipt& receipt = link_.receipt;
+        receipt.add_dead_letters({receipt.accepted + 1, receipt.accepted + dead.size(), cause.reason()});
+        if (!queue.empty()) note_dead_letters(dead.size(), cause, destination);
         accept(dead, token);
     };
     const auto stuck = deliver_or_dead_letter(delivery_, batch, rules);
@@ -86,7 +89,6 @@ void Receiving::note_dead_letters(std::size_t count, const Error& cause, const A
     receipt.dead_letter_reason = cause.reason();
     receipt.dead_letter_destination = {excerpt(destination.queue, longest_descriptor_name),
                                        excerpt(destination.manager, longest_descriptor_text)};
-    receipt.add_dead_letters({receipt.accepted + 1, receipt.accepted + count, cause.reason()});
 }
 
 bool Receiving::deliver_cluster_updates(const Receiver& receiver, Batch& batch, const Token& token) {

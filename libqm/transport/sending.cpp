@@ -207,13 +207,13 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
     };
     scan.step(tx, UINT64_MAX, [&](Batch& batch) {
         DeliveryRules rules = sending_rules(delivery, sender_, max_length_, batch.descriptor, carry);
-        rules.after_dead_lettering = [&](const Batch& dead, const Error& cause,
-                                         const std::string& /*queue*/) {
+        rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& queue) {
             tx.store().remove(dead);
 
             link.dead_letter_time = tx.now();
             link.dead_letter = StoredError{
-                cause.reason(), fmt::format("{} dead-lettered a message: {}", manager_.name(), cause.what())};
+                cause.reason(), fmt::format("{} {} a message: {}", manager_.name(),
+                                            queue.empty() ? "discarded" : "dead-lettered", cause.what())};
             notice.add(dead, *link.dead_letter);
         };
         if (auto stuck = deliver_or_dead_letter(delivery, batch, rules)) blockage = std::move(stuck->cause);

@@ -31,6 +31,22 @@ public:
         entries_.at(number).other_ends.push_back(manager);
     }
 
+    /// It asks for every kind of report, and so may expire in place of being seen.
+    void expect_reports(int number) { entries_.at(number).reported = true; }
+    /// How often it had been dead-lettered when a consumer read it.
+    void note_failures(int number, std::size_t count) {
+        entries_.at(number).failures = static_cast<int>(count);
+    }
+    void see_report(int number, int feedback, const std::string& manager) {
+        Entry& entry = entries_.at(number);
+        require(entry.reported && manager == entry.prediction.first,
+                fmt::format("a report on {} came to {}", number, manager));
+        ++(feedback == 258   ? entry.expiries
+           : feedback == 259 ? entry.arrivals
+           : feedback == 260 ? entry.deliveries
+                             : entry.exceptions);
+    }
+
     /// A consumer has read it. Until `remove`, it may come again.
     void see(int number, const std::string& manager) {
         Entry& entry = entries_.at(number);
@@ -48,7 +64,8 @@ public:
     [[nodiscard]] int require_all_seen() const {
         int confirmed = 0;
         for (std::size_t number = 0; number < entries_.size(); ++number) {
-            require(entries_[number].seen || !entries_[number].confirmed,
+            if (entries_[number].reported) require_reports(entries_[number], number);
+            require(entries_[number].seen || entries_[number].expiries > 0 || !entries_[number].confirmed,
                     fmt::format("message {} is lost", number));
             confirmed += entries_[number].confirmed ? 1 : 0;
         }
@@ -59,8 +76,25 @@ private:
     struct Entry {
         Hop prediction;
         Names other_ends;
-        bool confirmed = false, detoured = false, seen = false, removed = false;
+        bool confirmed = false, detoured = false, seen = false, removed = false, reported = false;
+        int failures = 0;
+        /// The reports that came.
+        int arrivals = 0, deliveries = 0, expiries = 0, exceptions = 0;
     };
+
+    /// Each thing that happened to the message was reported once.
+    static void require_reports(const Entry& entry, std::size_t number) {
+        const int endings = entry.deliveries + entry.expiries;
+        const bool sound =
+            entry.seen ? entry.arrivals == 1 && endings == 1 && entry.exceptions >= entry.failures &&
+                             (entry.expiries == 1 || entry.exceptions == entry.failures) &&
+                             (!entry.removed || entry.deliveries == 1)
+                       : entry.arrivals <= entry.expiries && entry.deliveries == 0 && entry.expiries <= 1;
+        require(sound, fmt::format("message {}, with {} failures, has reports of {} arrivals, {} deliveries, "
+                                   "{} expiries and {} exceptions",
+                                   number, entry.failures, entry.arrivals, entry.deliveries, entry.expiries,
+                                   entry.exceptions));
+    }
 
     std::vector<Entry> entries_;
     /// By journey, and by the manager at which it ended.

@@ -1,13 +1,15 @@
 // Three managers on two hosts do random work under random faults, and a ledger checks every message for loss,
-// repeats and order. FAULT_SEED is the first seed, and FAULT_SEEDS their number. With an even seed,
-// the managers also form a cluster.
+// repeats and order, and every report against what happened. FAULT_SEED is the first seed, and FAULT_SEEDS
+// their number. With an even seed, the managers also form a cluster.
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
+#include "libqm/base/report_options.h"
 #include "libqm/channels/forward.h"
 #include "libqm/channels/rounds.h"
 #include "libqm/dead_letters/retry.h"
@@ -30,6 +32,8 @@ const std::vector<Hop> simulated_channels{{"A", "B"}, {"B", "A"}, {"A", "C"}, {"
 
 struct SimulationCounts {
     int steps = 0, faults = 0, messages = 0, spread = 0, retried = 0, rerouted = 0;
+    /// By feedback code.
+    std::map<int, int> reports;
 };
 
 class Simulation {
@@ -38,13 +42,17 @@ public:
         : world_(seed), random_(seed), clustered_(seed % 2 == 0), counts_(counts) {}
 
     void run(int steps) {
-        for (const std::string& manager : simulated_managers) world_.create(manager);
+        for (const std::string& manager : simulated_managers) {
+            world_.create(manager);
+            world_.mqsc(manager, "DEFINE QLOCAL(REPORTS)");
+        }
         for (const auto& [from, to] : simulated_channels) world_.connect(from, to);
         world_.mqsc("B", "DEFINE QREMOTE(C) RQMNAME(C) XMITQ(A)");
         if (clustered_) world_.form_cluster();
         for (int count = 0; count < steps; ++count) step();
         heal();
         if (clustered_) require_cluster_whole();
+        read_reports();
         counts_.messages += ledger_.require_all_seen();
         world_.verify();
     }
@@ -103,20 +111,45 @@ private:
     void put(const std::string& manager) {
         const Address to = clustered_ && below(3) > 0 ? Address{below(2) == 0 ? "IN" : "SPREAD"}
                                                       : Address{"IN", one_of(simulated_managers)};
-        put_to(manager, to, 1 + below(5));
+        put_to(manager, to, 1 + below(5), below(3) == 0);
     }
 
-    void put_to(const std::string& manager, const Address& to, std::size_t count) {
+    /// Half of those that ask for reports also expire.
+    Descriptor asking_for_reports(const std::string& manager) {
+        const Time now = storage::system().now();
+        return {.expires = below(2) == 0 ? now + std::chrono::minutes{1 + below(60)} : Time{},
+                .reply_to = {"REPORTS", manager},
+                .report = parse_report_options(
+                    "coa-with-full-data,cod-with-full-data,expiry-with-full-data,exception-with-full-data")};
+    }
+
+    void read_reports() {
+        for (const std::string& name : simulated_managers) {
+            Manager manager = world_.open(name);
+            Browser browser{manager, "REPORTS", {}, Bodies::wanted};
+            for (Chunk chunk; !(chunk = browser.next()).empty();)
+                chunk.for_each([&](const Message& report) {
+                    ledger_.see_report(number_of(report.body), report.descriptor.feedback, name);
+                    ++counts_.reports[report.descriptor.feedback];
+                });
+        }
+    }
+
+    void put_to(const std::string& manager, const Address& to, std::size_t count, bool with_reports = false) {
         Numbers messages(count);
         for (int& number : messages) {
             number = ledger_.offer({manager, to.manager.empty() ? any_member : to.manager});
             if (to.queue == "SPREAD") ledger_.detour(number);
+            if (with_reports) ledger_.expect_reports(number);
         }
         history_.push_back(fmt::format("put {} from {} to {}@{}", messages, manager, to.queue, to.manager));
-        world_.put(manager, to, messages, [&, next = messages[0]]() mutable {
-            ledger_.confirm(next++);
-            counts_.spread += to.manager.empty() ? 1 : 0;
-        });
+        world_.put(
+            manager, to, messages,
+            [&, next = messages[0]]() mutable {
+                ledger_.confirm(next++);
+                counts_.spread += to.manager.empty() ? 1 : 0;
+            },
+            with_reports ? asking_for_reports(manager) : Descriptor{});
     }
 
     void get(const std::string& manager) { get_at_most(manager, 1 + below(12)); }
@@ -124,7 +157,11 @@ private:
     std::size_t get_at_most(const std::string& name, std::uint64_t most) {
         Manager manager = world_.open(name);
         Getter getter{manager, "IN", {.selection = {.limit = most}}};
-        const Numbers got = numbers_in(getter.claim());
+        const Chunk& claimed = getter.claim();
+        const Numbers got = numbers_in(claimed);
+        claimed.for_each([&](const Message& message) {
+            ledger_.note_failures(number_of(message.body), message.descriptor.earlier_failures.size());
+        });
         history_.push_back(fmt::format("get {} on {}", got, name));
         for (const int number : got) ledger_.see(number, name);
         getter.settle();
@@ -138,6 +175,7 @@ private:
             {manager, "ALTER QLOCAL(IN) PUT(DISABLED)"},
             {manager, "ALTER QLOCAL(IN) MAXDEPTH(6)"},
             {manager, "ALTER QLOCAL(IN) PUT(ENABLED) MAXDEPTH(5000)"},
+            {manager, fmt::format("ALTER QLOCAL(REPORTS) PUT({})", below(2) == 0 ? "ENABLED" : "DISABLED")},
             {manager, "ALTER QMGR DEADQ(' ')"},
             {manager, "ALTER QMGR DEADQ(DLQ)"},
             {from, fmt::format("STOP CHANNEL({}.{})", from, to)},
@@ -170,7 +208,9 @@ private:
                                 std::uint64_t most) {
         Selection selection{.ids = std::vector<MessageId>{}};
         Browser{manager, queue, {.limit = most}, Bodies::wanted}.next().for_each([&](const Message& message) {
-            selection.ids->push_back(message.id);
+            const bool is_report = message.descriptor.message_type == report_message_type;
+            if (!is_report || new_end.empty()) selection.ids->push_back(message.id);
+            if (is_report) return;  // It may be retried, but is never sent elsewhere.
             ledger_.detour(number_of(message.body));
             ledger_.allow_at(number_of(message.body), new_end);
             history_.back() += fmt::format(" {}", number_of(message.body));
@@ -180,12 +220,12 @@ private:
 
     void retry_some(const std::string& manager) { retry_at_most(manager, 1 + below(6)); }
 
-    std::size_t retry_at_most(const std::string& name, std::uint64_t most) {
+    std::size_t retry_at_most(const std::string& name, std::uint64_t most, const std::string& queue = "DLQ") {
         history_.push_back("retry on " + name);
         Manager manager = world_.open(name);
-        const Selection selection = select_for_detour(manager, "DLQ", "", most);
+        const Selection selection = select_for_detour(manager, queue, "", most);
         counts_.retried +=
-            static_cast<int>(retry({manager, "DLQ", FailureState::unresolved, selection}, {}).moved);
+            static_cast<int>(retry({manager, queue, FailureState::unresolved, selection}, {}).moved);
         forward(manager);
         return selection.ids->size();
     }
@@ -257,7 +297,9 @@ private:
     /// Ends every fault and obstacle, and takes all that there is.
     void heal() {
         for (const std::string& manager : simulated_managers)
-            world_.mqsc(manager, "ALTER QLOCAL(IN) PUT(ENABLED) MAXDEPTH(5000)\nALTER QMGR DEADQ(DLQ)");
+            world_.mqsc(manager,
+                        "ALTER QLOCAL(IN) PUT(ENABLED) MAXDEPTH(5000)\nALTER QMGR DEADQ(DLQ)\n"
+                        "ALTER QLOCAL(REPORTS) PUT(ENABLED)");
         if (clustered_) heal_cluster();
         drain_all();
     }
@@ -292,6 +334,7 @@ private:
             ++quiet;
             for (const std::string& manager : simulated_managers) {
                 resume_jobs(manager);
+                if (retry_at_most(manager, 5000, "SYSTEM.DEAD.LETTER.QUEUE") > 0) quiet = 0;
                 if (retry_at_most(manager, 5000) + get_at_most(manager, 5000) > 0) quiet = 0;
             }
         }
@@ -337,6 +380,7 @@ TEST_CASE("simulation") {
     fmt::print("{} seeds, {} steps, {} faults, {} messages, {} through a cluster, {} retried, {} rerouted\n",
                seeds, counts.steps, counts.faults, counts.messages, counts.spread, counts.retried,
                counts.rerouted);
+    fmt::print("reports by feedback code: {}\n", counts.reports);
 }
 
 }  // namespace

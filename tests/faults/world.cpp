@@ -116,11 +116,12 @@ void World::mqsc(std::string_view manager, std::string_view script) const {
 }
 
 void World::put(std::string_view manager, const Address& to, const Numbers& messages,
-                const std::function<void()>& confirmed) const {
+                const std::function<void()>& confirmed, const Descriptor& descriptor) const {
     Manager opened = open(manager);
     Putter putter{opened, to, {.on_stored = [&](const MessageId& /*id*/) {
                       if (confirmed) confirmed();
                   }}};
+    putter.describe(descriptor);
     for (const int number : messages) putter.add(body_of(number));
     putter.finish();
     forward(opened);

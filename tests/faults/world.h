@@ -52,7 +52,7 @@ public:
 
     /// Calls `confirmed` for each message once it is said to be stored, and then runs the channels.
     void put(std::string_view manager, const Address& to, const Numbers& messages,
-             const std::function<void()>& confirmed = {}) const;
+             const std::function<void()>& confirmed = {}, const Descriptor& descriptor = {}) const;
     /// A queue is given with its manager.
     [[nodiscard]] Numbers browse(const Address& queue) const;
     [[nodiscard]] Numbers drain(const Address& queue) const;

@@ -4,6 +4,7 @@
 
 #include "libqm/base/property.h"
 #include "libqm/base/reason.h"
+#include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
 #include "tools/common/message_fields.h"
 
@@ -30,6 +31,13 @@ void add_dead_letter(JsonLine& json, std::string_view key, const DeadLetter& hea
     dead_letter_fields(header, FieldWriter{json});
     const ReasonInfo* info = find_reason(static_cast<Reason>(header.reason));
     json.text("reason_name", info != nullptr ? info->name : "").end_object();
+}
+
+void add_report_names(JsonLine& json, const Descriptor& descriptor) {
+    if (const ReasonInfo* feedback =
+            descriptor.feedback != 0 ? find_reason(Reason{descriptor.feedback}) : nullptr)
+        json.text("feedback_name", feedback->name);
+    if (descriptor.report != 0) json.text("report_options", report_option_words(descriptor.report));
 }
 
 /// Returns whether the value's form in JSON is enough to tell its type.
@@ -85,6 +93,7 @@ void MessageJsonWriter::describe(const Descriptor& descriptor) {
     JsonLine& json = described_;
     json.clear();
     descriptor_fields(descriptor, FieldWriter{json});
+    add_report_names(json, descriptor);
     add_properties(json, descriptor.properties);
     if (descriptor.dead_letter) add_dead_letter(json, "dead_letter", *descriptor.dead_letter);
     if (descriptor.transmission) {

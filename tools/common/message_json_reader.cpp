@@ -28,7 +28,7 @@ constexpr std::size_t longest_repeated_members = 4096;
 /// Members that commands print about a message, and that are not part of it.
 bool is_derived_member(std::string_view key) {
     return key == "archived" || key == "pending_on" || key == "offset" || key == "state" ||
-           key == "reason_name";
+           key == "reason_name" || key == "feedback_name" || key == "report_options";
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "tools/qmbrowse/views.h"
 
+#include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/hex_rows.h"
 #include "tools/common/output.h"
@@ -21,6 +22,23 @@ std::string properties_text(const Descriptor& descriptor) {
     return preview(text);
 }
 
+/// What a report says, or which reports a message asks for.
+std::string report_text(const Descriptor& descriptor) {
+    if (descriptor.message_type == report_message_type) return to_string(Reason{descriptor.feedback});
+    return descriptor.report != 0 ? "asks " + report_option_words(descriptor.report) : "";
+}
+
+/// The group's id without its padding, or the end of a long one, and the message's place in it.
+std::string group_text(const Descriptor& descriptor) {
+    constexpr std::size_t most_digits = 16;
+    if (!descriptor.is_in_group()) return "";
+    std::string id = to_hex(descriptor.group_id);
+    while (id.size() > 2 && id.ends_with("00")) id.resize(id.size() - 2);
+    if (id.size() > most_digits) id = "…" + id.substr(id.size() - most_digits);
+    return fmt::format("{} #{}{}", id, descriptor.sequence_number,
+                       descriptor.is_last_in_group() ? " last" : "");
+}
+
 }  // namespace
 
 MessageTable::MessageTable()
@@ -32,6 +50,8 @@ MessageTable::MessageTable()
               {.heading = "REASON", .optional = true, .fit = Table::Fit::prose},
               {.heading = "DESTINATION", .optional = true},
               {.heading = "TOPIC", .optional = true},
+              {.heading = "GROUP", .optional = true},
+              {.heading = "REPORT", .optional = true, .fit = Table::Fit::prose},
               {.heading = "PROPERTIES", .optional = true, .fit = Table::Fit::spare},
               {.heading = "BODY", .fit = Table::Fit::prose}}) {}
 
@@ -45,6 +65,8 @@ void MessageTable::add(const Message& message) {
                 descriptor.dead_letter ? reason_cell(Reason{descriptor.dead_letter->reason}) : "",
                 {destination_text(descriptor), Colour::cyan},
                 descriptor.publication.topic,
+                group_text(descriptor),
+                report_text(descriptor),
                 properties_text(descriptor),
                 preview(message.body)});
 }

@@ -71,23 +71,26 @@ void Consumer::prepare(GetOptions& options) const {
     options.ready_at = rest_after_failure(rest);
 }
 
-void Consumer::consume(Manager& manager, Getter& getter, const Message& message) {
+bool Consumer::consume(Manager& manager, Getter& getter, const Message& message) {
     const ShellResult result =
         run_shell({.text = command_,
                    .variables = message_variables(message, getter.queue(), manager.name()),
                    .input = message.body,
                    .inherited = getter.claim_descriptor(),
                    .timeout = timeout_});
-    if (result.succeeded()) return getter.settle();
+    if (result.succeeded()) return true;
     // Ctrl-C reaches the command too, and that is not the message's fault.
-    if (interrupted() && !result.timed_out) return;
+    if (interrupted() && !result.timed_out) return false;
     if (result.exit_status == temporary_failure && !result.timed_out)
         throw Error{Exit::try_later,
                     fmt::format("the command is in trouble ({}), so message {} stays as it was",
                                 result.ending(), to_hex(message.id))};
 
     failed_ = true;
-    tell_of_backout(result.ending(), getter.back_out(detail_of(result), retry_delay_.value_or(Backoff{})));
+    BackedOut outcome = getter.back_out(detail_of(result), retry_delay_.value_or(Backoff{}));
+    outcome.id = message.id;  // It may not be the first of its group.
+    tell_of_backout(result.ending(), outcome);
+    return false;
 }
 
 }  // namespace qm::cli

@@ -16,8 +16,9 @@ public:
     /// Makes the get take one message at a time, and never spin on one that fails. Any get that
     /// backs out a dead worker's message says so.
     void prepare(GetOptions& options) const;
-    /// Settles or backs out the claimed message. Throws Error (try later) if the command is in trouble.
-    void consume(Manager& manager, Getter& getter, const Message& message);
+    /// Runs the command, and returns whether it succeeded. If it failed, all that is claimed is backed out.
+    /// Throws Error (try later) if the command is in trouble.
+    [[nodiscard]] bool consume(Manager& manager, Getter& getter, const Message& message);
 
     /// Whether the command failed for any message.
     [[nodiscard]] bool failed() const { return failed_; }
