@@ -91,7 +91,8 @@ void ask_for_no_reports(Descriptor& descriptor) {
 }
 
 void check_report_options(const Descriptor& descriptor) {
-    if (asks_for_reports(descriptor) && descriptor.reply_to.queue.empty())
+    const bool is_copy = descriptor.put_time != Time{} || !descriptor.ibm_form.empty();
+    if (!is_copy && asks_for_reports(descriptor) && descriptor.reply_to.queue.empty())
         throw Error{Reason::missing_reply_to_q, "a message asks for reports, and names no queue for them",
                     "Add --reply-to QUEUE."};
 }

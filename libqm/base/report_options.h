@@ -43,7 +43,8 @@ std::size_t reported_bytes(const Descriptor& descriptor, ReportKind kind);
 bool asks_for_reports(const Descriptor& descriptor);
 /// Takes away its requests for reports, and leaves the options.
 void ask_for_no_reports(Descriptor& descriptor);
-/// Throws Error (2027) if it asks for reports and has no reply-to queue.
+/// Throws Error (2027) if it asks for reports and has no reply-to queue, unless it is a copy of an earlier
+/// message.
 void check_report_options(const Descriptor& descriptor);
 
 /// Makes `answer` a reply to the original message, or a report on it, as the original's options ask: sets its

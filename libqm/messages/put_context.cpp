@@ -1,6 +1,9 @@
 #include "libqm/messages/put_context.h"
 
+#include "libqm/base/report_options.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/rights/check.h"
+#include "libqm/routing/resolve.h"
 
 namespace qm {
 namespace {
@@ -16,6 +19,14 @@ Address reply_address(Transaction& tx, const std::string& queue) {
 }  // namespace
 
 void PutContext::complete(Descriptor& descriptor) {
+    fill_in(descriptor);
+    // Reports are put with the manager's authority, and may hold the whole body.
+    if (asks_for_reports(descriptor) && !descriptor.reply_to.queue.empty() &&
+        open_to_reports_.insert(descriptor.reply_to).second)
+        require_rights(tx_, {authority_to_put(tx_, descriptor.reply_to)});
+}
+
+void PutContext::fill_in(Descriptor& descriptor) {
     // A copy of an earlier message keeps its context, blanks and all.
     if (descriptor.put_time != Time{}) return;
     descriptor.put_time = tx_.now();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "libqm/manager/transaction.h"
@@ -14,13 +15,17 @@ public:
     PutContext(Transaction& tx, const std::string& user, const std::string& application)
         : tx_(tx), user_(user), application_(application) {}
 
+    /// Throws Error (2035) if the message asks for reports, and the user may not put to its reply-to queue.
     void complete(Descriptor& descriptor);
 
 private:
+    void fill_in(Descriptor& descriptor);
+
     Transaction& tx_;
     const std::string& user_;
     const std::string& application_;
     std::map<std::string, Address> reply_addresses_;
+    std::set<Address> open_to_reports_;
 };
 
 }  // namespace qm

@@ -129,6 +129,7 @@ MessageId UnitOfWork::put(const Address& address, std::string_view body, const D
                           const UnitPutOptions& options) {
     State& unit = *state_;
     check_descriptor(descriptor);
+    check_report_options(descriptor);
     if (body.size() > longest_body)
         throw Error{Reason::msg_too_big_for_q_mgr, fmt::format("a message may have {} bytes", longest_body),
                     "Split it."};
@@ -161,8 +162,8 @@ std::vector<std::string> UnitOfWork::commit() {
     if (size() > 0) {
         // What has only been got may go even if the manager has been ended meanwhile.
         Transaction tx{unit.manager, unit.puts.empty() ? Manager::Need::any_state : unit.manager.need()};
-        for (const Batch& message : unit.got) tx.store().remove(message);
         Delivery delivery{tx};
+        for (const Batch& message : unit.got) delivery.remove_delivered(message);
         for (const PendingPut& put : unit.puts) store_put(delivery, put);
         tx.commit();
         unit.clear();

@@ -1,6 +1,7 @@
 #include "libqm/messages/work_in_hand.h"
 
-#include <algorithm>
+#include <set>
+#include <utility>
 
 #include "libqm/manager/transaction.h"
 #include "libqm/queues/group_scan.h"
@@ -61,6 +62,7 @@ std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
     const bool any_claims = tx.store().has_claims(queue);
     const storage::Register notes = work_register(tx.manager());
     std::vector<Batch> abandoned;
+    std::set<std::pair<std::string, storage::Position>> places;
     for (const storage::Register::Note& note : notes.notes()) {
         const auto in_hand = storage::decode<InHand>(note.bytes);
         if (in_hand.queue != queue) continue;
@@ -70,14 +72,11 @@ std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
             continue;
         }
         if (any_claims) tx.store().drop_claimed(*message);
+        if (message->empty()) continue;
         // Workers that die in turn leave a note each.
-        const auto is_same = [&](const Batch& known) {
-            return known.lane() == message->lane() &&
-                   known.position(known.slots().find(0)) == in_hand.position;
-        };
-        if (message->empty() || std::ranges::any_of(abandoned, is_same)) continue;
-        std::ranges::move(in_hand.whole_group ? group_from(tx, *message) : std::vector{std::move(*message)},
-                          std::back_inserter(abandoned));
+        for (Batch& one : in_hand.whole_group ? group_from(tx, *message) : std::vector{std::move(*message)})
+            if (places.emplace(in_hand.lane_tag, one.position(one.slots().find(0))).second)
+                abandoned.push_back(std::move(one));
     }
     return abandoned;
 }

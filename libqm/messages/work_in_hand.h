@@ -15,7 +15,7 @@ class Manager;
 /// Notes that this process works on the batch's first message, or on the whole group that it starts. Make it
 /// after the message is claimed, and destroy it before the claim.
 std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const storage::Batch& claimed,
-                                                     bool whole_group);
+                                                     bool whole_group = false);
 
 /// Backs out the queue's messages that are noted as in hand and that nobody claims any more.
 std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue);
