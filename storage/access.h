@@ -12,7 +12,8 @@ enum class Access {
 /// A commit can be seen before it is on the disk, so whoever acts on one syncs it first.
 enum class Sync {
     now,
-    /// For what nobody is told of yet, or what a power cut may harmlessly take back. Any later sync covers it.
+    /// For what nobody is told of yet, or what a power cut may harmlessly take back. Any later sync covers
+    /// it.
     later,
 };
 

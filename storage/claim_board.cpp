@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "storage/codec.h"
+#include "storage/sql/checksum.h"
 
 namespace qm::storage {
 namespace {
@@ -13,22 +14,26 @@ constexpr ByteRange consumer_bytes{Turn::offsets_used, 1 << 20};
 constexpr std::int64_t staging_bytes = 2 * Turn::offsets_used;
 constexpr std::uint64_t list_reserve = 256 << 10;
 
-/// A list's file holds its length and then this. What follows is left over from a longer one.
+/// A list's file holds a `ListHeader` and then this. What follows is left over from a longer one.
 struct ClaimList {
     std::vector<ClaimedSlice> slices;
 
     static void fields(auto& field) { field(1, &ClaimList::slices); }
 };
-using ListLength = std::uint32_t;
+/// A snapshot may read a list while it is being written, and then passes over it.
+struct ListHeader {
+    std::uint64_t length = 0;
+    std::int64_t checksum = 0;
+};
 
 ClaimList read_list(const Path& path) {
     const auto file = File::open(path, File::Access::read);
-    ListLength length = 0;
-    if (!file || file->read_at(0, {reinterpret_cast<char*>(&length), sizeof length}) != sizeof length)
+    ListHeader header;
+    if (!file || file->read_at(0, {reinterpret_cast<char*>(&header), sizeof header}) != sizeof header)
         return {};
-    std::string bytes(std::min<std::uint64_t>(length, file->size()), '\0');
-    bytes.resize(file->read_at(sizeof length, bytes));
-    return decode<ClaimList>(bytes);
+    std::string bytes(std::min(header.length, file->size()), '\0');
+    bytes.resize(file->read_at(sizeof header, bytes));
+    return checksum_of(bytes) == header.checksum ? decode<ClaimList>(bytes) : ClaimList{};
 }
 
 }  // namespace
@@ -43,12 +48,12 @@ void ClaimBoard::reserve() const {
 
 Claim ClaimBoard::post(std::vector<ClaimedSlice> slices) {
     const std::string list = encode(ClaimList{std::move(slices)});
-    const auto length = static_cast<ListLength>(list.size());
+    const ListHeader header{list.size(), checksum_of(list)};
     for (std::int64_t number = 0;; ++number) {
         auto lock = RangeLock::try_byte(lock_file_.path(), consumer_bytes.start + number);
         if (!lock) continue;
         File::open_or_create(list_path(number))
-            .write_at(0, std::string{reinterpret_cast<const char*>(&length), sizeof length} + list);
+            .write_at(0, std::string{reinterpret_cast<const char*>(&header), sizeof header} + list);
         live_.reset();
         return {std::move(*lock)};
     }

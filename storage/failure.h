@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -21,5 +22,16 @@ public:
 private:
     Kind kind_;
 };
+
+/// For work that goes on past damage: runs `read`, and returns what it found damaged, if anything.
+std::optional<std::string> damage_in(const auto& read) {
+    try {
+        read();
+    } catch (const Failure& failure) {
+        if (failure.kind() != Failure::Kind::damaged) throw;
+        return failure.what();
+    }
+    return std::nullopt;
+}
 
 }  // namespace qm::storage

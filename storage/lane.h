@@ -37,12 +37,15 @@ struct LaneHistory {
     std::int64_t expired = 0;
     /// The number of the last commit that added or changed a message.
     std::int64_t last_addition = 0;
+    /// Whether it has taken a message with a dead-letter header since it was last empty.
+    bool holds_dead_letters = false;
 
     static void fields(auto& field) {
         field(1, &LaneHistory::last_put);
         field(2, &LaneHistory::last_get);
         field(3, &LaneHistory::expired);
         field(4, &LaneHistory::last_addition);
+        field(5, &LaneHistory::holds_dead_letters);
     }
 };
 

@@ -1,77 +1,100 @@
 #include "storage/store.h"
 
 #include "storage/claim_board.h"
-#include "storage/sql/journal.h"
+#include "storage/commit/hold.h"
+#include "storage/commit/swap.h"
 #include "storage/sql/schema.h"
 
 namespace qm::storage {
-namespace {
-
-constexpr const char* database_name = "store.db";
-
-enum TurnNumber { transacting, forwarding };
-
-}  // namespace
 
 void Store::create(const Path& folder) {
     // SQLite would apply the umask to a file of its own making.
-    File::open_or_create(folder / database_name);
-    Store store{folder};
-    ClaimBoard{store.lock_file_}.reserve();
-    Database database{store.database_path()};
-    create_schema(database);
+    File::open_or_create(database_path(folder));
+    const Store store{folder};
+    store.locks().start_generation({});
+    ClaimBoard{store.locks().file()}.reserve();
+    Database database{database_path(folder)};
+    begin_draft(database, FileKind::store);
+    finish_draft(database, FileKind::store);
 }
 
 bool Store::exists(const Path& folder) {
-    return file_status(folder / database_name).has_value();
+    return file_status(database_path(folder)) || file_status(next_path(folder));
+}
+
+void Store::fold_log(const Path& folder) {
+    const Path path = database_path(folder);
+    if (Database database{path}; database.number("PRAGMA wal_checkpoint(FULL)") != 0) database.busy();
+    remove_file(log_path(path));
+    remove_file(index_path(path));
 }
 
 bool Store::publish(const DraftFolder& draft, const Path& target) {
-    unsettle_journal(journal_path(draft.path()));
-    return draft.publish(target);
+    // With no log, the first commit syncs the folder's new name, even if this process dies before it can.
+    fold_log(draft.path());
+    if (!draft.publish(target)) return false;
+    make_log(target);
+    return true;
+}
+
+void Store::make_log(const Path& folder) {
+    try {
+        Store{folder}.shorten_log();
+    } catch (const Failure&) {
+        return;  // The first commit does it instead.
+    }
 }
 
 Store::Store(Path folder, Duration patience)
-    : folder_(std::move(folder)), patience_(patience), lock_file_(File::open_or_create(folder_ / "lock")) {}
+    : folder_(std::move(folder)), locks_(std::make_unique<LockFile>(folder_, patience)) {}
 
-Store::~Store() = default;
-
-Path Store::database_path(const Path& folder) {
-    return folder / database_name;
+Store::~Store() {
+    try {
+        if (opened_ && opened_->log && opened_->log->needs_shortening()) shorten_log();
+    } catch (const std::exception&) {
+        return;  // The next writer does it.
+    }
 }
 
-Path Store::journal_path(const Path& folder) {
-    return database_path(folder) += journal_suffix;
+Path Store::database_path(const Path& folder) {
+    return folder / "store.db";
+}
+
+Path Store::path_to_watch(const Path& folder) {
+    return folder / "lock";
+}
+
+bool Store::read_only() {
+    return locks_->read_only() || open().read_only;
+}
+
+void Store::sync() {
+    if (unsynced_ == 0) return;
+    Hold hold{*this, Access::read};
+    hold.sync(std::min(unsynced_, hold.latest()));
+}
+
+void Store::shorten_log() {
+    if (OpenStore& opened = open(); opened.log) opened.log->shorten_next();
+    // Only a commit writes the log's new header. One that changes nothing needs no sync.
+    const std::int64_t unsynced = unsynced_;
+    Hold{*this, Access::write}.force_commit(Reserve::usable);
+    unsynced_ = unsynced;
 }
 
 Turn Store::forwarding_turn(Duration patience) const {
-    return {lock_file_, forwarding, patience};
+    return locks_->forwarding_turn(patience);
 }
 
-Turn Store::transaction_turn() const {
-    return {lock_file_, transacting, patience_};
-}
-
-Store::Generation Store::read_generation() const {
-    Generation generation;
-    const std::size_t length =
-        lock_file_.read_at(0, {reinterpret_cast<char*>(&generation), sizeof generation});
-    return length == sizeof generation ? generation : Generation{};
-}
-
-Database& Store::database() {
-    const Generation present = read_generation();
-    if (generation_ && generation_->content != present.content)
-        throw Failure{Failure::Kind::busy,
-                      folder_.native() + " was restored from a backup while this command was using it"};
-    if (generation_ && generation_->file != present.file) database_.reset();
-    generation_ = present;
-    if (!database_) {
-        auto opened = std::make_unique<Database>(database_path());
-        configure(*opened, patience_);
-        database_ = std::move(opened);
-    }
-    return *database_;
+OpenStore& Store::open() {
+    if (opened_) return *opened_;
+    auto opened = OpenStore::open(*locks_, unmigrated_);
+    if (content_.value_or(opened->generation.content) != opened->generation.content)
+        throw Failure{
+            Failure::Kind::busy,
+            folder_.native() + " was restored from a backup, or salvaged, while this command was using it"};
+    content_ = opened->generation.content;
+    return *(opened_ = std::move(opened));
 }
 
 }  // namespace qm::storage

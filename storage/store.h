@@ -1,68 +1,76 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <memory>
+#include <optional>
 
+#include "storage/failure.h"
 #include "storage/files/lock.h"
 
 namespace qm::storage {
 
-class Database;
+class LockFile;
+struct OpenStore;
 
-/// One manager's messages and records: a folder with a SQLite database, its journal and a lock file.
+/// One manager's messages and records: a folder with a SQLite database, its write-ahead log and a lock file.
 /// Any number of processes may have it open. All work goes through a `Transaction`.
 class Store {
 public:
     /// The newest store format that this build reads, and the one that it writes.
-    static constexpr int format_version = 1;
+    static constexpr int format_version = 2;
     static constexpr std::chrono::seconds usual_patience{30};
 
     /// Fills an empty folder with an empty store.
     static void create(const Path& folder);
     static bool exists(const Path& folder);
+    /// Moves all that the log holds into the database, and removes the log. Nobody may have the store open.
+    static void fold_log(const Path& folder);
+    /// Gives a new database its log, with the reserve for a full disk. It reports no failure.
+    static void make_log(const Path& folder);
     /// As `DraftFolder::publish`, for a folder that holds a store.
     static bool publish(const DraftFolder& draft, const Path& target);
 
-    /// Opens the store. A damaged or newer one is refused by the first transaction. A transaction waits
-    /// up to `patience` for its turn.
+    /// The first transaction migrates an older store, and refuses a damaged or newer one. A transaction that
+    /// writes waits up to `patience` for its turn.
     explicit Store(Path folder, Duration patience = usual_patience);
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
+    /// After bulk work it starts the log again, which keeps the store quick to open.
     ~Store();
 
     [[nodiscard]] const Path& folder() const { return folder_; }
     [[nodiscard]] Path database_path() const { return database_path(folder_); }
     static Path database_path(const Path& folder);
     /// A file that is written after every commit, for those who wait for a change.
-    static Path path_to_watch(const Path& folder) { return database_path(folder); }
-    /// Whether it can only be read.
-    [[nodiscard]] bool read_only() { return false; }
+    static Path path_to_watch(const Path& folder);
+    /// Whether it can only be read: its folder cannot be written, or it cannot yet be migrated.
+    [[nodiscard]] bool read_only();
+
+    /// Returns once this connection's commits are on the disk, those with `Sync::later` too.
+    void sync();
+    /// Copies the log into the database and starts it again, unless a reader is in the way.
+    void shorten_log();
 
     /// The right to run this manager's channels. It does not exclude transactions.
     [[nodiscard]] Turn forwarding_turn(Duration patience) const;
+    /// For storage alone.
+    [[nodiscard]] const LockFile& locks() const { return *locks_; }
 
 private:
     friend class Hold;
-    friend class Transaction;
 
-    /// The lock file's content: how often the database has been replaced, and how often by one with other
-    /// messages. It matters only to processes that have the store open, so it is never synced.
-    struct Generation {
-        std::uint64_t file = 0;
-        std::uint64_t content = 0;
-    };
-    [[nodiscard]] Generation read_generation() const;
-
-    static Path journal_path(const Path& folder);
-    [[nodiscard]] Turn transaction_turn() const;
-    /// Opens the database on first use, and again after a compaction. Throws Failure (busy) after a restore.
-    /// Call it only during a transaction's turn.
-    Database& database();
+    /// Opens the database if it is not open. Throws Failure (busy) after a restore or a salvage.
+    OpenStore& open();
 
     Path folder_;
-    Duration patience_;
-    File lock_file_;
-    std::unique_ptr<Database> database_;
-    std::optional<Generation> generation_;
+    std::unique_ptr<LockFile> locks_;
+    std::unique_ptr<OpenStore> opened_;
+    std::optional<std::uint64_t> content_;
+    /// Why the last try at a migration failed.
+    std::optional<Failure> unmigrated_;
+    /// The number of this connection's last commit, until that is synced.
+    std::int64_t unsynced_ = 0;
 };
 
 }  // namespace qm::storage

@@ -2,75 +2,69 @@
 
 #include <sqlite3.h>
 
-#include "storage/sql/schema.h"
-#include "storage/sql/vfs.h"
 #include "storage/transaction_state.h"
+#include "storage/upkeep/block_uses.h"
+#include "storage/upkeep/repack.h"
 
 namespace qm::storage {
 
-Transaction::State::~State() {
-    if (committed) return;
-    // Closing the connection undoes the transaction, and also drops a cache that a failed write has spoiled.
-    if (database.writing() ||
-        sqlite3_exec(database.handle(), "ROLLBACK", nullptr, nullptr, nullptr) != SQLITE_OK)
-        store.database_.reset();
-}
-
-Transaction::Transaction(Store& store, Access access, Sync /*sync*/)
-    : state_(std::make_unique<State>(store)) {
-    state_->snapshot = access == Access::read;
-    // The turn keeps other commands out, so a deferred transaction can always become a writing one.
-    state_->database.run("BEGIN");
-    check_format(state_->database);
+Transaction::Transaction(Store& store, Access access, Sync sync)
+    : state_(std::make_unique<State>(store, access)) {
+    if (access == Access::read && sync == Sync::now) state_->hold.sync(state_->hold.latest());
 }
 
 Transaction::~Transaction() = default;
 
 bool Transaction::is_snapshot() const {
-    return state_->snapshot;
+    return state_->access == Access::read;
 }
 
-void Transaction::commit(Sync /*sync*/) {
-    if (is_snapshot()) return state_.reset();
-    state_->segments.flush();
-    state_->blocks.flush();
-    state_->lanes.flush();
-    state_->counter.flush();
-    const bool only_removes = state_->taken_out && !state_->placed;
-    set_spare_room(state_->database.handle(), only_removes ? SpareRoom::usable : SpareRoom::kept);
-    state_->database.run("COMMIT");
-    state_->committed = true;
-    state_.reset();
+void Transaction::State::flush() {
+    segments.flush();
+    lanes.flush();
+    try {
+        blocks.flush();
+    } catch (const Failure& failure) {
+        // The counts of references follow from the slices, so a damaged one need hold nothing up.
+        if (failure.kind() != Failure::Kind::damaged || !recount_references(database, counters)) throw;
+    }
+    if (miscounted) recount_references(database, counters);
+    note_less_waste(counters);
+}
+
+void Transaction::commit(Sync sync) {
+    auto state = std::move(state_);
+    if (state->access == Access::read) return;
+    state->flush();
+    Hold& hold = state->hold;
+    const bool changed = hold.commit(state->taken_out && !state->placed ? Reserve::usable : Reserve::kept);
+    // A consumer acts only on what it has claimed, so it need not wait for what others have done since.
+    if (sync == Sync::now) hold.sync(changed ? hold.latest() : state->claimed_from.value_or(hold.latest()));
+    if (!state->taken_out || !is_wasteful(state->counters)) return;
+    Store& store = state->store;
+    state.reset();
+    repack(store);
 }
 
 std::optional<std::string> Transaction::record(std::string_view kind, std::string_view name) {
-    Query query = state_->database.query("SELECT value FROM record WHERE kind=? AND name=?", kind, name);
-    if (!query.step()) return std::nullopt;
-    return std::string{query.bytes(0)};
+    return state_->records.find(kind, name);
 }
 
 std::vector<Record> Transaction::records(std::string_view kind, std::string_view prefix,
                                          std::string_view after, std::int64_t limit) {
-    std::vector<Record> found;
-    Query query =
-        state_->database.query("SELECT name,value FROM record WHERE kind=? AND name>=? ORDER BY name", kind,
-                               std::max(prefix, after));
-    while (std::ssize(found) != limit && query.step() && query.bytes(0).starts_with(prefix))
-        if (after.empty() || query.bytes(0) != after)
-            found.push_back({std::string{query.bytes(0)}, std::string{query.bytes(1)}});
-    return found;
+    return state_->records.list(kind, prefix, after, limit);
 }
 
 void Transaction::put_record(std::string_view kind, std::string_view name, std::string_view value) {
-    state_->database.run("REPLACE INTO record VALUES(?,?,?)", kind, name, Blob{value});
+    state_->records.put(kind, name, value);
 }
 
 bool Transaction::erase_record(std::string_view kind, std::string_view name) {
-    return state_->database.run("DELETE FROM record WHERE kind=? AND name=?", kind, name) > 0;
+    return state_->records.erase(kind, name);
 }
 
 std::uint64_t Transaction::reserve_numbers(std::uint64_t count) {
-    return static_cast<std::uint64_t>(state_->counter.reserve(static_cast<std::int64_t>(count)));
+    return static_cast<std::uint64_t>(state_->counters.reserve(static_cast<std::int64_t>(count)));
 }
 
 void Transaction::create(const Lane& lane) {
@@ -105,7 +99,7 @@ bool Transaction::has_claims(std::string_view queue) {
 
 Staging Transaction::stage() {
     clear_dead_staging();
-    const std::int64_t number = state_->counter.reserve(1);
+    const std::int64_t number = state_->counters.reserve(1);
     return {{"", Lane::Kind::staged, std::to_string(number)}, state_->claims.hold_staging(number)};
 }
 

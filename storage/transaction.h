@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -78,7 +79,9 @@ public:
     /// Removes every message of the lane, damaged ones too, and returns how many.
     std::uint64_t clear(const Lane& lane);
     /// Removes the messages that have expired by `now` and are not claimed, and returns how many.
-    std::uint64_t expire(const Lane& lane, Time now);
+    /// `before_removing` sees each batch of them, and may append to other lanes. It stops at a damaged row.
+    std::uint64_t expire(const Lane& lane, Time now,
+                         const std::function<void(const Batch&)>& before_removing = {});
     /// Clears the lane and forgets it.
     void erase(const Lane& lane);
 

@@ -1,6 +1,9 @@
 // How a transaction reads, adds, changes and removes messages.
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <stdexcept>
 
 #include "storage/codec.h"
 #include "storage/transaction_state.h"
@@ -15,9 +18,11 @@ std::int64_t width_of(const Batch& batch) {
     return batch.empty() ? 0 : batch.slots().span() - batch.slots().find(0);
 }
 
-void note_expiry(LaneRow& lane, Time expires) {
-    if (expires != Time{} && (lane.earliest_expiry == Time{} || expires < lane.earliest_expiry))
-        lane.earliest_expiry = expires;
+/// A pass counts the messages that it meets, if it began at the start and nobody has moved it on.
+void start_or_go_on_counting(const LaneRow& lane, Cursor& cursor) {
+    if (cursor.count && (cursor.count->lane != lane.id || cursor.position > cursor.count->position))
+        cursor.count.reset();
+    if (cursor.position == 0) cursor.count = {lane.id, lane.horizon, lane.appended, lane.front};
 }
 
 /// Divides an entry into runs, so that the slots in `changed` have `descriptor` and the order is kept.
@@ -63,28 +68,46 @@ void Transaction::State::for_each_part(const Batch& batch, const auto& change) {
 
 void Transaction::State::place(LaneRow& lane, const Batch& batch, Position position) {
     placed = true;
+    lane.depth += static_cast<std::int64_t>(batch.size());
+    lane.note(batch.descriptor);
+    lane.history.last_addition = hold.latest() + 1;
+    if (access == Access::read) return;
     encode_into(encoded_descriptor, batch.descriptor);
     Entry entry{batch.slice_, encoded_descriptor};
     entry.trim();
     entry.position = position;
     if (entry.block == 0) entry.block = blocks.save(batch.bodies_);
     blocks.refer(entry.block);
-    lane.depth += static_cast<std::int64_t>(batch.size());
-    note_expiry(lane, batch.descriptor.expires);
+    counters.live_bytes += static_cast<std::int64_t>(batch.weight());
     segments.add(lane.id, std::move(entry), batch.descriptor.correl_id);
 }
 
 void Transaction::State::take_out(LaneRow& lane, Entry& entry, const Bitmap& slots) {
     taken_out = true;
-    lane.depth -= static_cast<std::int64_t>(slots.count());
+    const auto count = static_cast<std::int64_t>(slots.count());
+    lane.depth -= count;
+    counters.live_bytes -= count * entry.typical;
     entry.slots -= slots;
     if (entry.slots.empty()) blocks.release(entry.block);
+}
+
+void Transaction::State::check_whole_pass(const LaneRow& lane, const Cursor& cursor) {
+    const bool may_skip = cursor.id || cursor.correl_id || cursor.floor > 0;
+    if (may_skip || (access == Access::read && placed) || lane.depth <= 0) return;
+    // What it has not met must have left the lane, before the pass or during it.
+    const auto& count = cursor.count;
+    const bool met_too_few = count && cursor.horizon >= count->horizon && lane.front == count->front &&
+                             count->unmet > lane.appended - lane.depth;
+    if (met_too_few || !segments.has_any(lane.id))
+        database.damaged(
+            fmt::format("{} holds fewer messages than its depth of {}", describe(*lane.lane), lane.depth));
 }
 
 std::optional<Batch> Transaction::next(Cursor& cursor) {
     std::optional<Batch> batch;  // Every return names it, so that it is made in the caller's place.
     const LaneRow& lane = state_->lanes.find(cursor.lane);
     if (lane.depth == 0) return batch;
+    start_or_go_on_counting(lane, cursor);
     while (Segment* segment = state_->segments.find(lane.id, cursor)) {
         const auto entry = segment->seek(cursor.position);
         if (entry == segment->entries.end()) {
@@ -107,6 +130,7 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
 
         Bitmap slots = entry->slots;
         if (passed > 0) slots -= Bitmap::range(0, passed);
+        if (cursor.count) cursor.count->unmet -= static_cast<std::int64_t>(slots.count());
         if (cursor.unclaimed_only) state_->claims.exclude_claimed(lane.id, entry->position, slots);
         if (slots.empty()) continue;
 
@@ -117,6 +141,8 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
         batch->lane_ = lane.lane;
         break;
     }
+    if (cursor.count) cursor.count->position = cursor.position;
+    if (!batch) state_->check_whole_pass(lane, cursor);
     return batch;
 }
 
@@ -138,6 +164,7 @@ void Transaction::append(const Lane& lane, const Batch& batch, Order order) {
     const std::int32_t priority =
         order == Order::priority ? std::clamp(batch.descriptor.priority, 0, highest_priority) : 0;
     state_->place(row, batch, make_position(1 + highest_priority - priority, row.horizon));
+    row.history.last_put = state_->now;
     row.horizon += width_of(batch);
     row.appended += static_cast<std::int64_t>(batch.size());
 }
@@ -156,12 +183,18 @@ void Transaction::prepend(const Lane& lane, std::span<const Batch> batches) {
 
 void Transaction::remove(const Batch& batch) {
     state_->for_each_part(batch, [&](Segment& /*segment*/, auto entry, const Bitmap& part) {
-        state_->take_out(state_->lanes.change(batch.lane()), *entry, part);
+        LaneRow& lane = state_->lanes.change(batch.lane());
+        state_->take_out(lane, *entry, part);
+        lane.history.last_get = state_->now;
     });
 }
 
 void Transaction::remove_expired(const Batch& batch) {
-    remove(batch);
+    state_->for_each_part(batch, [&](Segment& /*segment*/, auto entry, const Bitmap& part) {
+        LaneRow& lane = state_->lanes.change(batch.lane());
+        state_->take_out(lane, *entry, part);
+        lane.history.expired += static_cast<std::int64_t>(part.count());
+    });
 }
 
 void Transaction::amend(const Batch& batch) {
@@ -173,7 +206,9 @@ void Transaction::amend(const Batch& batch) {
         if (const MessageId& correl_id = batch.descriptor.correl_id;
             !segment.correl_key.is_among(keys_for_correl_id(correl_id)))
             segment.note_correl_id(correl_id);
-        note_expiry(state_->lanes.change(batch.lane()), batch.descriptor.expires);
+        LaneRow& lane = state_->lanes.change(batch.lane());
+        lane.note(batch.descriptor);
+        lane.history.last_addition = state_->hold.latest() + 1;
     });
 }
 
@@ -181,31 +216,42 @@ std::uint64_t Transaction::clear(const Lane& lane) {
     const std::int64_t depth = state_->lanes.find(lane).depth;
     if (depth == 0) return 0;
     LaneRow& row = state_->lanes.change(lane);
-    for (Cursor cursor; Segment* segment = state_->segments.find(row.id, cursor);) {
-        for (Entry& entry : segment->entries)
-            if (!entry.slots.empty()) state_->take_out(row, entry, Bitmap{entry.slots});
-        state_->segments.mark_changed();
-        cursor.position = segment->last + 1;
+    damage_in([&] {
+        for (Cursor cursor; Segment* segment = state_->segments.find(row.id, cursor);) {
+            for (Entry& entry : segment->entries)
+                if (!entry.slots.empty()) state_->take_out(row, entry, Bitmap{entry.slots});
+            state_->segments.mark_changed();
+            cursor.position = segment->last + 1;
+        }
+    });
+    if (std::exchange(row.depth, 0) != 0) {
+        state_->segments.erase_unread(row.id);
+        state_->taken_out = state_->miscounted = true;
     }
     return static_cast<std::uint64_t>(depth);
 }
 
-std::uint64_t Transaction::expire(const Lane& lane, Time now) {
-    if (const Time earliest = state_->lanes.find(lane).earliest_expiry; earliest == Time{} || earliest > now)
-        return 0;
+std::uint64_t Transaction::expire(const Lane& lane, Time now,
+                                  const std::function<void(const Batch&)>& before_removing) {
+    const Time earliest = state_->lanes.find(lane).earliest_expiry;
+    if (earliest == Time{} || earliest > now) return 0;
     LaneRow& row = state_->lanes.change(lane);
     row.earliest_expiry = {};
-    const std::int64_t before = row.depth;
-    for (Cursor cursor{lane}; auto batch = next(cursor);) {
+    const std::int64_t before = row.history.expired;
+    for (Cursor cursor{lane};;) {
+        std::optional<Batch> batch;
+        if (damage_in([&] { batch = next(cursor); })) row.earliest_expiry = earliest;
+        if (!batch) break;
         if (batch->descriptor.expired(now)) {
-            Bitmap unclaimed = batch->slots();
-            state_->claims.exclude_claimed(row.id, batch->position(0), unclaimed);
-            remove(batch->only(unclaimed));
-            batch->drop(unclaimed);
+            Batch unclaimed = *batch;
+            drop_claimed(unclaimed);
+            if (before_removing && !unclaimed.empty()) before_removing(unclaimed);
+            remove_expired(unclaimed);
+            batch->drop(unclaimed.slots());
         }
-        if (!batch->empty()) note_expiry(row, batch->descriptor.expires);
+        if (!batch->empty()) row.note(batch->descriptor);
     }
-    return static_cast<std::uint64_t>(before - row.depth);
+    return static_cast<std::uint64_t>(row.history.expired - before);
 }
 
 void Transaction::drop_claimed(Batch& batch) {
@@ -214,10 +260,14 @@ void Transaction::drop_claimed(Batch& batch) {
 }
 
 Claim Transaction::claim(std::span<const Batch> batches) {
+    if (is_snapshot()) throw std::logic_error{"a snapshot cannot claim messages"};
     std::vector<ClaimedSlice> slices;
     slices.reserve(batches.size());
-    for (const Batch& batch : batches)
-        slices.push_back({state_->lanes.find(batch.lane()).id, batch.position(0), batch.slots()});
+    for (const Batch& batch : batches) {
+        const LaneRow& lane = state_->lanes.find(batch.lane());
+        slices.push_back({lane.id, batch.position(0), batch.slots()});
+        state_->claimed_from = std::max(state_->claimed_from.value_or(0), lane.history.last_addition);
+    }
     return state_->claims.post(std::move(slices));
 }
 

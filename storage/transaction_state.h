@@ -1,42 +1,49 @@
 #pragma once
 
 #include "storage/claim_board.h"
+#include "storage/commit/hold.h"
+#include "storage/files/stops.h"
 #include "storage/sql/block_table.h"
+#include "storage/sql/record_table.h"
 #include "storage/sql/segment_table.h"
-#include "storage/store.h"
+#include "storage/system.h"
 #include "storage/transaction.h"
 
 namespace qm::storage {
 
 struct Transaction::State {
-    explicit State(Store& opened)
-        : store(opened),
-          turn(store.transaction_turn()),
-          database(store.database()),
-          claims(store.lock_file_) {}
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-    ~State();
+    State(Store& opened, Access wanted) : store(opened), access(wanted) {}
 
     /// Calls `change` with the row and entry that hold each part of the batch, and the slots of that part.
     void for_each_part(const Batch& batch, const auto& change);
     /// Puts the batch in the lane, with its first message at `position`.
     void place(LaneRow& lane, const Batch& batch, Position position);
     void take_out(LaneRow& lane, Entry& entry, const Bitmap& slots);
+    /// Throws Failure if the pass has come to its end too soon.
+    void check_whole_pass(const LaneRow& lane, const Cursor& cursor);
+    void flush();
 
     Store& store;
-    Turn turn;
-    Database& database;
-    ClaimBoard claims;
-    Counter counter{database};
-    LaneTable lanes{database, counter};
-    BlockTable blocks{database, counter};
-    SegmentTable segments{database};
+    Access access;
+    /// A snapshot that stayed open would keep the log from being reused. A write's turn defers stops itself.
+    std::optional<StopsDeferred> unstoppable =
+        access == Access::read ? std::make_optional<StopsDeferred>() : std::nullopt;
+    Hold hold{store, access};
+    Database& database = hold.database();
+    Counters& counters = hold.counters();
+    ClaimBoard claims{store.locks().file()};
+    RecordTable records{database, access};
+    LaneTable lanes{database, counters};
+    BlockTable blocks{database, counters};
+    SegmentTable segments{database, access};
+    Time now = system().now();
     std::string encoded_descriptor;
     bool placed = false;
     bool taken_out = false;
-    bool committed = false;
-    bool snapshot = false;
+    /// Whether rows have been deleted unread.
+    bool miscounted = false;
+    /// If it has claimed messages: the last commit that may have brought any of them.
+    std::optional<std::int64_t> claimed_from;
 };
 
 }  // namespace qm::storage

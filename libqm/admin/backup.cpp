@@ -70,7 +70,7 @@ Error manager_in_the_way(const Home& home, std::string_view name) {
 /// What the manager that is to be replaced says of itself, if it can still say.
 std::optional<Identity> present_identity(Manager& manager) {
     try {
-        return Transaction{manager}.identity();
+        return Snapshot{manager}.identity();
     } catch (const storage::Failure& failure) {
         if (failure.kind() == storage::Failure::Kind::busy) throw;
     } catch (const Error&) {

@@ -15,7 +15,7 @@ struct BackupSummary {
 enum class IfPresent { refuse, replace };
 
 /// Writes all of the manager, its private key included, to one private file, while other commands go on. For
-/// the owner alone. `progress` gets the bytes copied, with no lock held, and may throw to abandon the backup.
+/// the owner alone. `progress` gets the bytes copied, and may throw to abandon the backup.
 BackupSummary back_up(Manager& manager, const std::filesystem::path& file, IfPresent if_present,
                       const std::function<void(std::uint64_t)>& progress);
 
@@ -28,7 +28,7 @@ struct RestoreOptions {
 };
 
 /// Makes the manager what it was at the backup, whole or not at all, whether it is sound, damaged or gone.
-/// Commands that are using it fail. It keeps its key and gets a new incarnation, and senders that have
+/// Commands that are using it fail. It keeps its key, and senders that have
 /// messages wait for RESET CHANNEL.
 BackupSummary restore(const Home& home, const std::filesystem::path& file, const RestoreOptions& options);
 

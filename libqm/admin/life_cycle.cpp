@@ -30,19 +30,6 @@
 namespace qm {
 namespace {
 
-Identity new_identity(std::string_view name) {
-    const Time now = storage::system().now();
-    Identity identity{.name = std::string{name},
-                      .created = now,
-                      .started = now,
-                      .incarnation = new_incarnation(),
-                      .owner_uid = ::geteuid(),
-                      .owner_name = current_user_name()};
-    storage::system().randomize(identity.secret_key);
-    identity.public_key = public_key_of(identity.secret_key);
-    return identity;
-}
-
 std::size_t define_first_objects(Transaction& tx, const ManagerSettings& settings) {
     const std::size_t count = create_default_objects(tx);
     Object self = manager_object(tx);
@@ -139,9 +126,22 @@ void retire(const Home& home, std::string_view name) {
 
 }  // namespace
 
+Identity new_identity(std::string_view name) {
+    const Time now = storage::system().now();
+    Identity identity{.name = std::string{name},
+                      .created = now,
+                      .started = now,
+                      .incarnation = new_incarnation(),
+                      .owner_uid = ::geteuid(),
+                      .owner_name = current_user_name()};
+    storage::system().randomize(identity.secret_key);
+    identity.public_key = public_key_of(identity.secret_key);
+    return identity;
+}
+
 MessageId new_incarnation() {
-    MessageId incarnation{{'Q', 'M', 'K', ' '}};
-    storage::system().randomize(std::span{incarnation.bytes}.subspan(4, MessageId::counter_offset - 4));
+    MessageId incarnation;
+    storage::system().randomize(incarnation.bytes);
     return incarnation;
 }
 

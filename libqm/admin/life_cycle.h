@@ -18,6 +18,9 @@ struct ManagerSettings {
     std::optional<std::uint32_t> group;
 };
 
+/// With a new key, and this process's user as the owner.
+Identity new_identity(std::string_view name);
+
 /// Creates a running manager, whole or not at all, and returns the number of its default objects.
 /// Throws Error: 2100 if it exists, 2152 for a bad name.
 std::size_t create_manager(const Home& home, std::string_view name, const ManagerSettings& settings);

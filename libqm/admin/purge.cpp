@@ -43,12 +43,17 @@ std::vector<Object> queues_to_purge(Transaction& tx, const std::string& pattern)
 struct Purge::Scans {
     /// For each queue, a pass that discards what can be taken, and one over all that is there.
     std::vector<std::pair<Mover, Scan>> of_queues;
+    /// By the same index: how many messages of a damaged queue went unread.
+    std::map<std::size_t, std::uint64_t> cleared;
     /// What the last step has discarded.
     MessageList purged;
 };
 
 Purge::Purge(Manager& manager, const std::string& pattern, const Selection& selection)
-    : manager_(manager), selection_text_(to_string(selection)), scans_(std::make_unique<Scans>()) {
+    : manager_(manager),
+      selection_text_(to_string(selection)),
+      takes_all_(!selection.filters() && !selection.limit),
+      scans_(std::make_unique<Scans>()) {
     Snapshot tx = Connection{manager}.read();
     std::vector<RequiredAuthority> needs;
     const MoveRules discarding{
@@ -84,7 +89,7 @@ void Purge::run() {
         const std::size_t first = next;
         const std::size_t end = step(first);
         for (std::size_t index = first; index < end; ++index)
-            counts_[index].purged = scans_->of_queues[index].first.tally().moved;
+            counts_[index].purged = scans_->of_queues[index].first.tally().moved + scans_->cleared[index];
         for (; next < end && is_done(next); ++next)
             if (counts_[next].found > 0)
                 counts_[next].held =
@@ -94,7 +99,17 @@ void Purge::run() {
 }
 
 bool Purge::is_done(std::size_t index) const {
-    return counts_[index].found == 0 || scans_->of_queues[index].first.done();
+    return counts_[index].found == 0 || scans_->of_queues[index].first.done() || scans_->cleared[index] > 0;
+}
+
+void Purge::clear_damaged(Transaction& tx, std::size_t index, const std::string& damage) {
+    const Count& count = counts_[index];
+    const std::uint64_t left =
+        count.found - std::min(count.found, scans_->of_queues[index].first.tally().moved);
+    // Clearing takes everything, so that must be no more than was asked for.
+    if (!takes_all_ || tx.store().depth(count.queue) > left)
+        throw storage::Failure{storage::Failure::Kind::damaged, damage};
+    scans_->cleared[index] = clear_queue(tx, count.queue);
 }
 
 std::size_t Purge::step(std::size_t first) {
@@ -106,10 +121,11 @@ std::size_t Purge::step(std::size_t first) {
         const Count& count = counts_[index];
         Mover& mover = scans_->of_queues[index].first;
         require_not_leased(tx, ObjectClass::queue, count.queue);
-        mover.step(tx);
+        const auto damage = storage::damage_in([&] { mover.step(tx); });
+        if (damage) clear_damaged(tx, index, *damage);
         audit(tx, {.action = "purge", .object = count.queue, .selection = selection_text_},
               std::exchange(scans_->purged, {}));
-        go_on = mover.done() && tx.store().bytes_read() < purge_step_bytes;
+        go_on = is_done(index) && tx.store().bytes_read() < purge_step_bytes;
     }
     tx.commit();
     return index;

@@ -8,6 +8,8 @@
 
 namespace qm {
 
+class Transaction;
+
 /// Discards the selected messages that are now on the local queues that a pattern matches. Those that arrive
 /// later stay, so the count that an operator has agreed to is never exceeded.
 class Purge {
@@ -38,9 +40,12 @@ private:
     /// One transaction's work on the queues from `first` on. Returns the index after the last that it
     /// reached.
     std::size_t step(std::size_t first);
+    /// For a queue whose pass has met a damaged row. Throws Failure if only some messages were selected.
+    void clear_damaged(Transaction& tx, std::size_t index, const std::string& damage);
 
     Manager& manager_;
     std::string selection_text_;
+    bool takes_all_;
     std::vector<Count> counts_;
     std::unique_ptr<Scans> scans_;
 };

@@ -26,30 +26,35 @@ void check_definitions(Transaction& tx, Inspection& found) {
 }
 
 void check_in_flight(Transaction& tx, Inspection& found) {
-    // For each lane of messages in flight: how many it holds, and how many its channel has numbered.
-    std::map<Lane, std::pair<std::uint64_t, std::uint64_t>> counts;
-    for (const Object& queue : list_objects(tx, ObjectClass::queue))
-        for (const storage::LaneState& state : tx.store().lanes(queue.name))
-            if (state.lane.kind == Lane::Kind::sent) counts[state.lane].first = state.depth;
-    for (const Outbound& link : tx.list<Outbound>()) counts[link.sent_lane()].second = link.in_flight();
-    for (const auto& [lane, count] : counts)
-        if (count.first != count.second)
-            found.note(fmt::format("channel {} has {} in flight, and queue {} holds {} for it", lane.tag,
-                                   counted(count.second, "message"), lane.queue, count.first));
+    for (const auto& [lane, held, numbered] : miscounts_in_flight(tx))
+        found.note(fmt::format("channel {} has {} in flight, and queue {} holds {} for it", lane.tag,
+                               counted(numbered, "message"), lane.queue, held));
 }
 
 }  // namespace
+
+std::vector<Miscount> miscounts_in_flight(Transaction& tx) {
+    std::map<Lane, Miscount> counts;
+    for (const Object& queue : list_objects(tx, ObjectClass::queue))
+        for (const storage::LaneState& state : tx.store().lanes(queue.name))
+            if (state.lane.kind == Lane::Kind::sent) counts[state.lane].held = state.depth;
+    for (const Outbound& link : tx.list<Outbound>()) counts[link.sent_lane()].numbered = link.in_flight();
+    std::vector<Miscount> wrong;
+    for (const auto& [lane, count] : counts)
+        if (count.held != count.numbered) wrong.push_back({lane, count.held, count.numbered});
+    return wrong;
+}
 
 Inspection verify_manager(Manager& manager) {
     require_owner(manager, "verify it");
     Inspection found = storage::verify(manager.store());
     try {
-        Transaction tx{manager, Manager::Need::any_state};
+        Snapshot tx{manager, Manager::Need::any_state};
         check_definitions(tx, found);
         check_in_flight(tx, found);
     } catch (const storage::Failure& failure) {
         if (failure.kind() != storage::Failure::Kind::damaged) throw;
-        if (std::ranges::count(found.problems, failure.what()) == 0) found.note(failure.what());
+        if (found.problem_count == 0) found.note(failure.what());
     }
     return found;
 }
@@ -69,6 +74,7 @@ Compaction compact_manager(Manager& manager) {
     Transaction after{manager, Manager::Need::any_state};
     audit(after, {"compact", manager.name()});
     after.commit();
+    manager.store().shorten_log();
     return compaction;
 }
 

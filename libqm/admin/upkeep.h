@@ -1,12 +1,23 @@
 #pragma once
 
 #include "libqm/manager/manager.h"
+#include "storage/lane.h"
 #include "storage/upkeep/upkeep.h"
 
 namespace qm {
 
 using storage::Compaction;
 using storage::Inspection;
+
+class Transaction;
+
+/// A lane of messages in flight that does not hold as many as its channel has numbered.
+struct Miscount {
+    storage::Lane lane;
+    std::uint64_t held = 0;
+    std::uint64_t numbered = 0;
+};
+std::vector<Miscount> miscounts_in_flight(Transaction& tx);
 
 /// Checks the store, and that definitions, keys and channels agree with it. It changes nothing, and reports
 /// damage rather than throwing. For the owner alone.

@@ -124,7 +124,7 @@ constexpr Explanation explanations[] = {
     {"MQRC_OBJECT_ALREADY_EXISTS", "An object of that name exists already.",
      "Choose another name, or replace the object.", refused},
     {"MQRC_OBJECT_DAMAGED", "Stored data is damaged.",
-     "Keep a copy of the manager's folder, check it with qmadmin verify, and restore a backup with qmadmin restore.", io_error},
+     "qmadmin verify shows what is damaged, and qmadmin salvage keeps all the rest.", io_error},
     {"MQRC_RESOURCE_PROBLEM", "The system could not carry out a read, a write or an allocation.",
      "Check the disk, the file system and the process's limits, then try again.", io_error},
     {"MQRC_FORMAT_ERROR", "The body cannot be converted, because its format is not text.",

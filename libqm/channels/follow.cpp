@@ -20,7 +20,7 @@ void follow_channels(const Home& home, const std::vector<std::string>& managers,
         const std::vector<std::string> names = managers.empty() ? home.managers() : managers;
         watcher.watch_folder(home.managers_folder());
         for (const std::string& name : names) {
-            watcher.watch_file(storage::Store::database_path(home.manager_folder(name)));
+            watcher.watch_file(storage::Store::path_to_watch(home.manager_folder(name)));
             watcher.watch_folder(home.inbox(name));
         }
         if (!after_round(run_channels(home, names, Timers::respected))) return;

@@ -97,10 +97,14 @@ std::vector<Object> default_objects() {
     return objects;
 }
 
-std::size_t create_default_objects(Transaction& tx) {
+void create_manager_object(Transaction& tx) {
     Object manager{.type = ObjectType::manager, .name = tx.manager_name()};
     manager.set("QMID", fmt::format("{}_{}_{}", manager.name, mqsc_date(tx.now()), mqsc_time(tx.now())));
     save_object(tx, std::move(manager));
+}
+
+std::size_t create_default_objects(Transaction& tx) {
+    create_manager_object(tx);
     const auto objects = default_objects();
     for (const Object& object : objects) save_object(tx, object);
     for (const ChannelRule& rule : default_channel_rules()) save_channel_rule(tx, rule);

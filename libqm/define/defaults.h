@@ -11,6 +11,7 @@ class Transaction;
 /// The SYSTEM objects, as a new manager has them.
 std::vector<Object> default_objects();
 
+void create_manager_object(Transaction& tx);
 /// Creates the manager object and the SYSTEM objects, and returns how many.
 std::size_t create_default_objects(Transaction& tx);
 

@@ -11,7 +11,6 @@ namespace qm {
 
 using Key = std::array<std::uint8_t, 32>;
 
-/// A random start for message ids.
 MessageId new_incarnation();
 
 enum class ManagerStatus { running, ended_normally, ended_immediately, ended_preemptively };
@@ -26,7 +25,8 @@ struct Identity {
     bool started_explicitly = false;
     Time created;
     Time started;
-    /// The start of every id that it makes. It is new after a re-creation or a restore.
+    /// Random, and new after a re-creation, a restore or a salvage, as offsets in its topics' logs may then
+    /// repeat.
     MessageId incarnation;
     Key public_key{};
     Key secret_key{};

@@ -134,4 +134,11 @@ void erase_object(Transaction& tx, const Object& object) {
     tx.store().erase_record(record_kind_of(object_class), object.name);
 }
 
+void reindex_objects(Transaction& tx) {
+    for (const std::string_view kind : {topic_string_kind, queue_channel_kind})
+        for (const auto& record : tx.store().records(kind)) tx.store().erase_record(kind, record.name);
+    for (const ObjectClass indexed : {ObjectClass::topic, ObjectClass::channel})
+        for (const Object& object : list_objects(tx, indexed)) store_object(tx, object);
+}
+
 }  // namespace qm

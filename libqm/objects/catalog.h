@@ -34,4 +34,7 @@ std::optional<std::string> topic_named_by(Transaction& tx, std::string_view topi
 void store_object(Transaction& tx, const Object& object);
 void erase_object(Transaction& tx, const Object& object);
 
+/// Makes the indexes of topics and channels agree with their definitions again, after some have been lost.
+void reindex_objects(Transaction& tx);
+
 }  // namespace qm

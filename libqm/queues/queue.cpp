@@ -24,7 +24,7 @@ std::vector<storage::Lane> visible_lanes(Transaction& tx, std::string_view queue
 }
 
 bool may_hold_dead_letters(const storage::LaneState& state) {
-    return state.lane.kind == Lane::Kind::ready && state.depth > 0;
+    return state.lane.kind == Lane::Kind::ready && state.depth > 0 && state.history.holds_dead_letters;
 }
 
 std::vector<storage::Lane> lanes_with_dead_letters(Transaction& tx, std::string_view queue) {

@@ -100,7 +100,8 @@ void Intake::take_receipts(std::span<const Packet> packets) {
         save_outbound(tx, link);
         heard_.insert(link.peer);
     }
-    tx.commit();
+    // If a power cut takes this back, the messages are sent again, and acknowledged again.
+    tx.commit(Sync::later);
     for (const Packet& packet : packets) storage::remove_file(path_of(packet.file_name));
 }
 

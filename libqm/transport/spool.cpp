@@ -66,7 +66,7 @@ void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Env
     storage::Draft draft{home.spool_folder()};
     SealedWriter out{draft, keys, receiver};
     write_packet(out, envelope, batches);
-    draft.publish(inbox / packet_file_name(envelope, keys));
+    draft.publish_unsynced(inbox / packet_file_name(envelope, keys));
 }
 
 bool is_in_spool(const Home& home, std::string_view addressee, const Token& token) {

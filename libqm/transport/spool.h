@@ -7,7 +7,8 @@
 
 namespace qm {
 
-/// Seals a packet and puts it in its addressee's folder, durably.
+/// Seals a packet and puts it in its addressee's folder. A power cut may lose or damage it, as a carrier may.
+/// What it tells of must have been synced.
 void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Envelope& envelope,
                  std::span<const storage::Batch> batches = {});
 

@@ -126,8 +126,9 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
     }
 }
 
-void File::reserve(std::uint64_t bytes) const {
-    if (const int error = ::posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes)))
+void File::reserve(std::uint64_t end, std::uint64_t start) const {
+    if (const int error =
+            ::posix_fallocate(descriptor_, static_cast<off_t>(start), static_cast<off_t>(end - start)))
         throw Failure::from_errno(error, "reserve space for", path_);
 }
 
@@ -198,6 +199,13 @@ void write_file(const Path& path, std::string_view content) {
     Draft draft{folder_of(path)};
     draft.write(content);
     draft.publish(path);
+}
+
+void copy_content(const File& source, const Path& target) {
+    const File copy = File::open_or_create(target);
+    std::string piece(1 << 20, '\0');
+    for (std::uint64_t done = 0; const std::size_t length = source.read_at(done, piece); done += length)
+        copy.write_at(done, {piece.data(), length});
 }
 
 bool remove_file(const Path& path) {

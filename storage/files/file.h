@@ -42,8 +42,8 @@ public:
     /// Returns fewer bytes than fit only at the end of the file.
     [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
     void write_at(std::uint64_t offset, std::string_view bytes) const;
-    /// Sets disk space aside for the first `bytes` of the file.
-    void reserve(std::uint64_t bytes) const;
+    /// Sets disk space aside for the file's bytes from `start` to `end`.
+    void reserve(std::uint64_t end, std::uint64_t start = 0) const;
     void sync() const;
     /// As `sync`, but for the file's times.
     void sync_data() const;
@@ -102,6 +102,8 @@ std::optional<FileStatus> file_status(const Path& path);
 std::optional<std::string> read_file(const Path& path);
 /// Replaces the file's content durably, through a `Draft`.
 void write_file(const Path& path, std::string_view content);
+/// Makes a new file with the same bytes. It is not synced.
+void copy_content(const File& source, const Path& target);
 /// Returns whether it was there.
 bool remove_file(const Path& path);
 void remove_tree(const Path& path);

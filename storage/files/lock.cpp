@@ -25,8 +25,8 @@ flock describe_lock(short type, ByteRange range) {
 }
 
 /// False if another holds the range, or a signal ended the wait for it.
-bool set_lock(const File& file, int command, ByteRange range) {
-    flock request = describe_lock(F_WRLCK, range);
+bool set_lock(const File& file, int command, ByteRange range, short type = F_WRLCK) {
+    flock request = describe_lock(type, range);
     if (::fcntl(file.descriptor(), command, &request) == 0) return true;
     if (errno == EAGAIN || errno == EACCES || errno == EINTR) return false;
     throw Failure::from_errno(errno, "lock", file.path());
@@ -68,12 +68,18 @@ private:
     timer_t timer_{};
 };
 
-bool wait_for_lock(const File& file, ByteRange range, Steady::time_point deadline) {
-    if (set_lock(file, F_OFD_SETLK, range)) return true;
+bool wait_for_lock(const File& file, ByteRange range, short type, const auto& gives_up) {
+    if (set_lock(file, F_OFD_SETLK, range, type)) return true;
     const Ticker ticker;
-    while (Steady::now() < deadline)
-        if (set_lock(file, F_OFD_SETLKW, range)) return true;
+    while (!gives_up())
+        if (set_lock(file, F_OFD_SETLKW, range, type)) return true;
     return false;
+}
+
+Failure still_held(const File& file, std::string_view holder, Duration patience) {
+    return {Failure::Kind::busy,
+            fmt::format("{} is still held by {} after {} s", file.path().parent_path().native(), holder,
+                        std::chrono::duration<double>{patience}.count())};
 }
 
 std::string holder_of(const File& file, std::int64_t start) {
@@ -108,20 +114,35 @@ std::optional<ByteRange> find_lock(const File& file, ByteRange range) {
     return ByteRange{request.l_start, request.l_len};
 }
 
-Turn::Turn(const File& file, int number, Duration patience) : file_(file), start_(2 * lock_room * number) {
+ByteLock::ByteLock(const File& file, std::int64_t offset, Kind kind, Duration patience)
+    : file_(file), offset_(offset) {
     const auto deadline = Steady::now() + patience;
+    if (!wait_for_lock(file, {offset, 1}, kind == Kind::shared ? F_RDLCK : F_WRLCK,
+                       [&] { return Steady::now() >= deadline; }))
+        throw still_held(file, "another command", patience);
+}
+
+ByteLock::~ByteLock() {
+    unlock(file_, {offset_, 1});
+}
+
+Turn::Turn(const File& file, int number, Duration patience) : file_(&file), start_(2 * lock_room * number) {
     const std::int64_t process = ::getpid();
-    const bool won = wait_for_lock(file, {start_, process}, deadline) &&
-                     wait_for_lock(file, {start_ + lock_room, process}, deadline);
-    unlock(file, {start_, lock_room});
-    if (won) return;
-    throw Failure{Failure::Kind::busy,
-                  fmt::format("{} is still held by {} after {} s", file.path().parent_path().native(),
-                              holder_of(file, start_), std::chrono::duration<double>{patience}.count())};
+    // A process that is to stop leaves the line first, and joins it again when it is continued.
+    do {
+        unstoppable_.emplace();
+        const auto deadline = Steady::now() + patience;
+        const auto gives_up = [&] { return Steady::now() >= deadline || unstoppable_->holds_up_a_stop(); };
+        const bool won = wait_for_lock(file, {start_, process}, F_WRLCK, gives_up) &&
+                         wait_for_lock(file, {start_ + lock_room, process}, F_WRLCK, gives_up);
+        unlock(file, {start_, lock_room});
+        if (won) return;
+    } while (unstoppable_->holds_up_a_stop());
+    throw still_held(file, holder_of(file, start_), patience);
 }
 
 Turn::~Turn() {
-    unlock(file_, {start_ + lock_room, lock_room});
+    if (file_ != nullptr) unlock(*file_, {start_ + lock_room, lock_room});
 }
 
 }  // namespace qm::storage

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "storage/files/file.h"
+#include "storage/files/stops.h"
 
 namespace qm::storage {
 
@@ -34,14 +35,33 @@ struct ByteRange {
 /// Some lock within `range` that another opening of the file holds.
 std::optional<ByteRange> find_lock(const File& file, ByteRange range);
 
+/// A lock on one byte of an open file, which must outlive it.
+class ByteLock {
+public:
+    enum class Kind { shared, sole };
+
+    /// Waits up to `patience`, and then throws Failure (busy).
+    ByteLock(const File& file, std::int64_t offset, Kind kind, Duration patience);
+    ByteLock(const ByteLock&) = delete;
+    ByteLock& operator=(const ByteLock&) = delete;
+    ~ByteLock();
+
+private:
+    const File& file_;
+    std::int64_t offset_;
+};
+
 /// A turn at something that one process does at a time. Waiters sleep in the kernel, and a process that has
-/// just had a turn cannot overtake them.
+/// just had a turn cannot overtake them. Ctrl-Z takes effect when the turn ends.
 class Turn {
 public:
     /// Waits up to `patience` for the turn numbered `number` on `file`, which must outlive this.
     /// Throws Failure (busy), naming the process that holds it.
     Turn(const File& file, int number, Duration patience);
-    Turn(const Turn&) = delete;
+    Turn(Turn&& other) noexcept
+        : file_(std::exchange(other.file_, nullptr)),
+          start_(other.start_),
+          unstoppable_(std::move(other.unstoppable_)) {}
     Turn& operator=(const Turn&) = delete;
     ~Turn();
 
@@ -49,8 +69,9 @@ public:
     static constexpr std::int64_t offsets_used = std::int64_t{1} << 40;
 
 private:
-    const File& file_;
+    const File* file_;
     std::int64_t start_;
+    std::optional<StopsDeferred> unstoppable_;
 };
 
 }  // namespace qm::storage

@@ -12,7 +12,7 @@ namespace qm {
 
 /// A message, correlation or group id. All zeros means "none".
 ///
-/// An id that a manager makes is its incarnation and then a big-endian counter, so messages put together
+/// An id that a manager makes is the name of a series and then a big-endian counter, so messages put together
 /// have consecutive ids and only the first is stored.
 struct MessageId {
     static constexpr std::size_t size = 24;
@@ -32,7 +32,7 @@ struct MessageId {
         std::memcpy(&later.bytes[counter_offset], &big_endian, sizeof big_endian);
         return later;
     }
-    /// How many steps this id lies after `earlier`, if both have one incarnation and it is not before it.
+    /// How many steps this id lies after `earlier`, if both are of one series and it is not before it.
     [[nodiscard]] std::optional<std::uint64_t> steps_after(const MessageId& earlier) const {
         if (std::memcmp(bytes.data(), earlier.bytes.data(), counter_offset) != 0 ||
             counter() < earlier.counter())

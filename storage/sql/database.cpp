@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <climits>
 
+#include "storage/files/database_file.h"
 #include "storage/sql/vfs.h"
 
 namespace qm::storage {
@@ -58,28 +62,44 @@ void Query::bind(int index, Blob blob) {
                                         blob.bytes.size(), SQLITE_STATIC));
 }
 
-Database::Database(const Path& path) : path_(path), connection_(nullptr, sqlite3_close_v2) {
+Database::Database(const Path& path, Mode mode) : path_(path), connection_(nullptr, sqlite3_close_v2) {
+    if (path != ":memory:") file_ = open_beside_sqlite(path);
+    const char* vfs = store_vfs();
+    std::string name = path;
+    int flags =
+        SQLITE_OPEN_NOMUTEX | (mode == Mode::read_write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+    if (mode == Mode::read_alone) vfs = "unix-none";
+    if (mode == Mode::immutable) {
+        flags |= SQLITE_OPEN_URI;
+        name = fmt::format("file:%{:02x}?immutable=1", fmt::join(std::as_bytes(std::span{name}), "%"));
+    }
     sqlite3* connection = nullptr;
-    const int result =
-        sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, store_vfs());
+    const int result = sqlite3_open_v2(name.c_str(), &connection, flags, vfs);
     connection_.reset(connection);
     check(result);
+    // Or else the last to close would checkpoint, outside any turn, and delete the log with its reserve.
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    if (mode == Mode::read_alone) execute("PRAGMA locking_mode=EXCLUSIVE");
 }
 
-void Database::run_with_row(const char* sql, const Query& row) {
+Query Database::query_with(const char* sql, std::span<const Value> values) {
     Query started{*this, prepared(sql)};
-    for (int column = 0; column < sqlite3_column_count(row.statement_); ++column)
-        check(
-            sqlite3_bind_value(started.statement_, column + 1, sqlite3_column_value(row.statement_, column)));
-    started.step();
+    int index = 0;
+    for (const Value& value : values) started.bind(++index, value);
+    return started;
 }
 
 void Database::execute(const char* script) {
     check(sqlite3_exec(handle(), script, nullptr, nullptr, nullptr));
 }
 
-bool Database::writing() const {
-    return sqlite3_txn_state(handle(), nullptr) == SQLITE_TXN_WRITE;
+void Database::set_patience(Duration patience) {
+    sqlite3_busy_timeout(handle(),
+                         static_cast<int>(std::min<std::int64_t>(patience.count() / 1000, INT_MAX)));
+}
+
+std::int64_t Database::total_changes() const {
+    return sqlite3_total_changes64(handle());
 }
 
 std::int64_t Database::changes() const {
@@ -99,10 +119,15 @@ void Database::check(int result) const {
         case SQLITE_NOMEM: throw std::bad_alloc{};
         case SQLITE_FULL: throw Failure::from_errno(ENOSPC, "write", path_);
         case SQLITE_READONLY:
-        case SQLITE_PERM: throw Failure::from_errno(EACCES, "write", path_);
+        case SQLITE_PERM:
+            // SQLite takes any failure to open a file for writing as a lack of permission.
+            for (const char* suffix : {"", "-wal", "-shm"})
+                if (const Path file = path_.native() + suffix;
+                    ::access(file.c_str(), W_OK) != 0 && errno != ENOENT)
+                    throw Failure::from_errno(errno, "write", file);
+            throw Failure::from_errno(EIO, "write", path_);
         case SQLITE_BUSY:
-            throw Failure{Failure::Kind::busy,
-                          fmt::format("{} is held by another program, such as sqlite3", path_.native())};
+        case SQLITE_PROTOCOL: busy();
         case SQLITE_IOERR:
         case SQLITE_CANTOPEN: {
             const int number = sqlite3_system_errno(handle());
@@ -110,6 +135,11 @@ void Database::check(int result) const {
         }
         default: damaged(sqlite3_errmsg(handle()));
     }
+}
+
+void Database::busy() const {
+    throw Failure{Failure::Kind::busy,
+                  fmt::format("{} is held by another program, such as sqlite3", path_.native())};
 }
 
 void Database::damaged(std::string_view detail) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -56,8 +57,17 @@ private:
 /// A SQLite connection. Every error becomes a Failure.
 class Database {
 public:
-    /// Opens a file that exists.
-    explicit Database(const Path& path);
+    enum class Mode {
+        read_write,
+        read,
+        /// Reads the file and its log with no lock and no shared memory, which it may be unable to create.
+        read_alone,
+        /// Reads the file alone, and nothing beside it.
+        immutable,
+    };
+
+    /// Opens a file that exists, or ":memory:".
+    explicit Database(const Path& path, Mode mode = Mode::read_write);
 
     /// `sql` must be a literal: its address keys the cache of prepared statements.
     template <class... Values>
@@ -73,17 +83,32 @@ public:
         query(sql, values...).step();
         return changes();
     }
-    /// Runs a statement with the columns of a query's present row, which may be another database's.
-    void run_with_row(const char* sql, const Query& row);
     /// Runs several statements, and keeps none.
     void execute(const char* script);
 
-    /// Whether the open transaction has written anything.
-    [[nodiscard]] bool writing() const;
+    /// The first column of a statement's first row, or 0.
+    template <class... Values>
+    std::int64_t number(const char* sql, const Values&... values) {
+        Query row = query(sql, values...);
+        return row.step() ? row.integer(0) : 0;
+    }
+    /// Runs a statement with these values.
+    Query query_with(const char* sql, std::span<const Value> values);
+    /// How long to wait for a program, such as sqlite3, that does not take turns as qmkit's commands do.
+    void set_patience(Duration patience);
+    /// How many rows the connection has ever changed.
+    [[nodiscard]] std::int64_t total_changes() const;
+
+    /// The version of its format, which decides what checksums its rows have: see `check_format`.
+    [[nodiscard]] int format() const { return format_; }
+    void set_format(int version) { format_ = version; }
+    /// For what SQLite has no call for.
+    [[nodiscard]] const File& file() const { return *file_; }
     [[nodiscard]] const Path& path() const { return path_; }
     [[nodiscard]] sqlite3* handle() const { return connection_.get(); }
     /// Throws the Failure for a SQLite result other than success.
     void check(int result) const;
+    [[noreturn]] void busy() const;
     [[noreturn]] void damaged(std::string_view detail) const;
 
 private:
@@ -91,6 +116,8 @@ private:
     [[nodiscard]] std::int64_t changes() const;
 
     Path path_;
+    int format_ = 2;
+    std::shared_ptr<const File> file_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
     std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
 };

@@ -1,23 +1,83 @@
 #include "storage/sql/lane_table.h"
 
+#include <fmt/format.h>
+
+#include "storage/codec.h"
+#include "storage/sql/checksum.h"
+
 namespace qm::storage {
+namespace {
+
+NamedChecksum lane_checksum(const LaneRow& row, std::string_view history) {
+    return {
+        checksum_of(row.lane->queue),
+        checksum_of(static_cast<std::int64_t>(row.lane->kind), row.lane->tag, row.id, row.depth, row.horizon,
+                    row.front, row.earliest_expiry.time_since_epoch().count(), row.appended, history)};
+}
+
+[[noreturn]] void lane_damaged(const Database& database, const Query& row) {
+    database.damaged(fmt::format("the depth and counts of queue {} fail their checksum", row.bytes(0)));
+}
+
+/// A damaged name misleads a search, which then ends beside it.
+void check_queue_name(const Database& database, const Query& row) {
+    if (!NamedChecksum{checksum_of(row.bytes(0))}.covers_name(database, row.integer(10)))
+        lane_damaged(database, row);
+}
+
+}  // namespace
+
+void LaneRow::note(const Descriptor& descriptor) {
+    const Time expires = descriptor.expires;
+    if (expires != Time{} && (earliest_expiry == Time{} || expires < earliest_expiry))
+        earliest_expiry = expires;
+    if (descriptor.dead_letter) history.holds_dead_letters = true;
+}
+
+LaneRow read_lane(const Database& database, const Query& row) {
+    LaneRow found{
+        .lane = std::make_shared<Lane>(Lane{
+            std::string{row.bytes(0)}, static_cast<Lane::Kind>(row.integer(1)), std::string{row.bytes(2)}}),
+        .id = row.integer(3),
+        .depth = row.integer(4),
+        .horizon = row.integer(5),
+        .front = row.integer(6),
+        .earliest_expiry = Time{Duration{row.integer(7)}},
+        .appended = row.integer(8)};
+    if (!lane_checksum(found, row.bytes(9)).covers_all(database, row.integer(10)))
+        lane_damaged(database, row);
+    decode_into(found.history, row.bytes(9));
+    return found;
+}
+
+void write_lane(Database& database, const LaneRow& row) {
+    const std::string history = encode(row.history);
+    database.run("REPLACE INTO lane VALUES(?,?,?,?,?,?,?,?,?,?,?)", row.lane->queue,
+                 static_cast<std::int64_t>(row.lane->kind), row.lane->tag, row.id, row.depth, row.horizon,
+                 row.front, row.earliest_expiry.time_since_epoch().count(), row.appended, Blob{history},
+                 lane_checksum(row, history).value());
+}
+
+std::string describe(const Lane& lane) {
+    return fmt::format("queue {}{}{}", lane.queue, lane.tag.empty() ? "" : ", lane ", lane.tag);
+}
 
 std::map<Lane, LaneRow>& LaneTable::rows_of(std::string_view queue) {
     if (const auto known = queues_.find(queue); known != queues_.end()) return known->second;
     std::map<Lane, LaneRow> rows;
-    Query query = database_.query(
-        "SELECT kind,tag,id,depth,horizon,front,expiry,appended FROM lane WHERE queue=?", queue);
-    while (query.step()) {
-        const Lane lane{std::string{queue}, static_cast<Lane::Kind>(query.integer(0)),
-                        std::string{query.bytes(1)}};
-        rows[lane] = {std::make_shared<Lane>(lane),
-                      query.integer(2),
-                      query.integer(3),
-                      query.integer(4),
-                      query.integer(5),
-                      Time{Duration{query.integer(6)}},
-                      query.integer(7)};
+    for (Query row = database_.query("SELECT * FROM lane WHERE queue>=? ORDER BY queue", queue);
+         row.step();) {
+        if (row.bytes(0) != queue) {
+            check_queue_name(database_, row);
+            break;
+        }
+        const LaneRow found = read_lane(database_, row);
+        rows[*found.lane] = found;
     }
+    if (!queue.empty())
+        if (Query row = database_.query("SELECT * FROM lane WHERE queue<? ORDER BY queue DESC", queue);
+            row.step())
+            check_queue_name(database_, row);
     return queues_.emplace(queue, std::move(rows)).first->second;
 }
 
@@ -32,7 +92,7 @@ LaneRow& LaneTable::row(const Lane& lane) {
 
 LaneRow& LaneTable::change(const Lane& lane) {
     LaneRow& found = row(lane);
-    if (found.id == 0) found.id = counter_.reserve(1);
+    if (found.id == 0) found.id = counters_.reserve(1);
     found.changed = true;
     return found;
 }
@@ -52,20 +112,23 @@ std::int64_t LaneTable::depth(std::string_view queue) {
 }
 
 void LaneTable::erase(const Lane& lane) {
-    database_.run("DELETE FROM lane WHERE queue=? AND kind=? AND tag=?", lane.queue,
-                  static_cast<std::int64_t>(lane.kind), lane.tag);
+    if (row(lane).id != 0) erased_.push_back(lane);
     recent_ = {};
     rows_of(lane.queue).erase(lane);
 }
 
 void LaneTable::flush() {
+    for (const Lane& lane : std::exchange(erased_, {}))
+        database_.run("DELETE FROM lane WHERE queue=? AND kind=? AND tag=?", lane.queue,
+                      static_cast<std::int64_t>(lane.kind), lane.tag);
     for (auto& [queue, rows] : queues_) {
         for (auto& [lane, found] : rows) {
             if (!std::exchange(found.changed, false)) continue;
-            const Time expiry = found.depth == 0 ? Time{} : found.earliest_expiry;
-            database_.run("REPLACE INTO lane VALUES(?,?,?,?,?,?,?,?,?)", lane.queue,
-                          static_cast<std::int64_t>(lane.kind), lane.tag, found.id, found.depth,
-                          found.horizon, found.front, expiry.time_since_epoch().count(), found.appended);
+            if (found.depth == 0) {
+                found.earliest_expiry = {};
+                found.history.holds_dead_letters = false;
+            }
+            write_lane(database_, found);
         }
     }
 }

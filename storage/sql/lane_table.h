@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "storage/lane.h"
-#include "storage/sql/counter.h"
+#include "storage/sql/counters.h"
 
 namespace qm::storage {
 
@@ -32,17 +32,26 @@ struct LaneRow {
     Time earliest_expiry;
     /// How many messages have ever been appended.
     std::int64_t appended = 0;
+    LaneHistory history;
     bool changed = false;
 
+    /// Notes what the descriptor of some of its messages means for the lane as a whole.
+    void note(const Descriptor& descriptor);
     [[nodiscard]] LaneState state() const {
-        return {*lane, static_cast<std::uint64_t>(depth), horizon, earliest_expiry, appended};
+        return {*lane, static_cast<std::uint64_t>(depth), horizon, earliest_expiry, appended, history};
     }
 };
+
+/// `row` has the columns of the table `lane`. Throws Failure if it is damaged.
+LaneRow read_lane(const Database& database, const Query& row);
+void write_lane(Database& database, const LaneRow& row);
+/// "queue NAME", and what tells this lane from the queue's others.
+std::string describe(const Lane& lane);
 
 /// The lanes' depths and counters, during a transaction. Changes are written by `flush`.
 class LaneTable {
 public:
-    LaneTable(Database& database, Counter& counter) : database_(database), counter_(counter) {}
+    LaneTable(Database& database, Counters& counters) : database_(database), counters_(counters) {}
 
     const LaneRow& find(const Lane& lane) { return row(lane); }
     /// The row, to be changed. It puts the lane in the store.
@@ -59,10 +68,11 @@ private:
     std::map<Lane, LaneRow>& rows_of(std::string_view queue);
 
     Database& database_;
-    Counter& counter_;
+    Counters& counters_;
     std::map<std::string, std::map<Lane, LaneRow>, std::less<>> queues_;
     /// A move asks for its source and its target in turn, for every batch.
     std::array<LaneRow*, 2> recent_{};
+    std::vector<Lane> erased_;
 };
 
 }  // namespace qm::storage

@@ -15,16 +15,16 @@ constexpr std::size_t most_fingerprint_bytes = 960;
 // One id has a key of its own, and ids that lie close together have that of the bucket of the lowest. Keys
 // rise with the counter, so puts touch one end of the index. The low bits tell the kinds apart.
 
-std::uint64_t incarnation_hash(const MessageId& id) {
+std::uint64_t series_hash(const MessageId& id) {
     return XXH3_64bits(id.bytes.data(), MessageId::counter_offset);
 }
 
 Key exact_key(const MessageId& id) {
-    return static_cast<Key>((incarnation_hash(id) + id.counter()) << 2 | 1);
+    return static_cast<Key>((series_hash(id) + id.counter()) << 2 | 1);
 }
 
 Key bucket_key(const MessageId& id, std::uint64_t buckets_back) {
-    return static_cast<Key>((incarnation_hash(id) + id.counter() / bucket_width - buckets_back) << 2 | 2);
+    return static_cast<Key>((series_hash(id) + id.counter() / bucket_width - buckets_back) << 2 | 2);
 }
 
 template <class Number>

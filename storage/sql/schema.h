@@ -6,15 +6,15 @@ namespace qm::storage {
 
 enum class FileKind { store, backup };
 
-/// Makes a store of an empty database.
-void create_schema(Database& database);
+inline constexpr std::int64_t page_bytes = 4096;
+
 /// Gives an empty database the tables, and leaves its transaction open. There is no journal, so the file is
-/// worthless until that is committed.
+/// worthless until `finish_draft`.
 void begin_draft(Database& database, FileKind kind);
-/// Applies the settings that every connection needs. It waits up to `patience` for a program, such as
-/// sqlite3, that does not take turns as qmkit's commands do.
-void configure(Database& database, Duration patience);
-/// Throws Failure unless it is of that kind, and this build reads it.
+/// Commits and syncs it. A store is left ready for a write-ahead log, and with none.
+void finish_draft(Database& database, FileKind kind);
+/// Throws Failure unless it is of that kind, and this build reads it. One of format 1 is given temporary
+/// views, through which it can be read like any other.
 void check_format(Database& database, FileKind kind = FileKind::store);
 
 }  // namespace qm::storage

@@ -1,15 +1,18 @@
 #include "storage/sql/segment_table.h"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include "storage/codec.h"
+#include "storage/sql/checksum.h"
 
 namespace qm::storage {
 namespace {
 
-std::int64_t segment_checksum(std::string_view bytes) {
-    return static_cast<std::int64_t>(XXH3_64bits(bytes.data(), bytes.size()));
+std::int64_t segment_checksum(LaneId lane, Position last, const Value& correl_key, std::string_view slices) {
+    const auto* fingerprints = std::get_if<std::string>(&correl_key);
+    const auto* key = std::get_if<Key>(&correl_key);
+    return checksum_of(slices, lane, last, key != nullptr ? *key : -1,
+                       fingerprints != nullptr ? std::string_view{*fingerprints} : "");
 }
 
 [[gnu::flatten]] void encode_segment(std::string& bytes, const Segment& segment) {
@@ -37,19 +40,40 @@ constexpr Search by_correl_id{
 }  // namespace
 
 Segment read_segment(const Database& database, const Query& row) {
-    const std::string_view bytes = row.bytes(4);
-    if (bytes.empty() || segment_checksum(bytes) != row.integer(3))
-        database.damaged(fmt::format("the messages in segment {} fail their checksum", row.integer(0)));
-    Segment segment;
+    Segment segment{.lane = row.integer(1), .row = row.integer(0), .last = row.integer(2)};
+    const Value correl_key = row.value(4);
+    const std::string_view bytes = row.bytes(6);
+    const std::int64_t checksum = database.format() == 1
+                                      ? checksum_of(bytes)
+                                      : segment_checksum(segment.lane, segment.last, correl_key, bytes);
+    if (bytes.empty() || checksum != row.integer(5))
+        database.damaged(fmt::format("the messages in segment {} fail their checksum", segment.row));
     decode_segment(segment, bytes);
-    segment.lane = row.integer(5);
-    segment.row = row.integer(0);
-    segment.last = row.integer(1);
     if (!segment.well_formed())
         database.damaged(fmt::format("the messages in segment {} are out of order", segment.row));
     segment.first = segment.entries.front().position;
-    segment.correl_key = RowKey{row.value(2)};
+    segment.correl_key = RowKey{correl_key};
     return segment;
+}
+
+std::vector<Slice> guess_slices(const Query& row) {
+    Segment segment;
+    try {
+        decode_segment(segment, row.bytes(6));
+    } catch (const Failure&) {
+        return {};
+    }
+    if (!segment.well_formed()) return {};
+    return {segment.entries.begin(), segment.entries.end()};
+}
+
+void insert_segment(Database& database, const Segment& segment, std::string& scratch) {
+    const Position last = segment.entries.back().position + segment.entries.back().slots.span() - 1;
+    const Value correl_key = segment.correl_key.stored(last);
+    encode_segment(scratch, segment);
+    database.run("INSERT INTO segment VALUES(NULL,?,?,?,?,?,?)", segment.lane, last,
+                 segment.id_key().stored(last), correl_key,
+                 segment_checksum(segment.lane, last, correl_key, scratch), Blob{scratch});
 }
 
 Segment* SegmentTable::find(LaneId lane, const Cursor& cursor) {
@@ -61,15 +85,23 @@ Segment* SegmentTable::find(LaneId lane, const Cursor& cursor) {
     const auto from = next_candidate(lane, cursor);
     if (!from) return nullptr;
 
-    Query query = database_.query(
-        "SELECT id,last,correl_key,checksum,slices,lane FROM segment "
-        "WHERE lane=? AND last>=? ORDER BY last LIMIT 1",
-        lane, *from);
-    if (!query.step()) return nullptr;
-    current_ = read_segment(database_, query);
-    bytes_read_ += query.bytes(4).size();
+    Query row =
+        database_.query("SELECT * FROM segment WHERE lane=? AND last>=? ORDER BY last LIMIT 1", lane, *from);
+    if (!row.step()) return nullptr;
+    Segment found = read_segment(database_, row);
+    if (found.lane != lane || found.last < *from) database_.damaged("an index leads to the wrong messages");
+    if (const auto changed = rehearsed_.find(found.row); changed != rehearsed_.end()) {
+        found.entries.clear();
+        decode_segment(found, changed->second);
+    }
+    current_ = std::move(found);
+    bytes_read_ += row.bytes(6).size();
     entries_when_read_ = current_->entries.size();
     return &*current_;
+}
+
+bool SegmentTable::has_any(LaneId lane) {
+    return database_.query("SELECT 1 FROM segment WHERE lane=?", lane).step();
 }
 
 /// A position in or before the first row that the cursor's hints do not rule out.
@@ -122,13 +154,16 @@ void SegmentTable::write_back() {
     if (std::exchange(current_changed_, false)) {
         const bool grew = current_->entries.size() > entries_when_read_;
         std::erase_if(current_->entries, [](const Entry& entry) { return entry.slots.empty(); });
-        if (grew || current_->entries.empty()) {
+        if (access_ == Access::read) {
+            encode_segment(rehearsed_[current_->row], *current_);
+        } else if (grew || current_->entries.empty()) {
             database_.run("DELETE FROM segment WHERE id=?", current_->row);
             split_current();
         } else {
+            const Value correl_key = current_->correl_key.stored(current_->last);
             encode_segment(encoded_, *current_);
-            database_.run("UPDATE segment SET correl_key=?,checksum=?,slices=? WHERE id=?",
-                          current_->correl_key.stored(current_->last), segment_checksum(encoded_),
+            database_.run("UPDATE segment SET correl_key=?,checksum=?,slices=? WHERE id=?", correl_key,
+                          segment_checksum(current_->lane, current_->last, correl_key, encoded_),
                           Blob{encoded_}, current_->row);
         }
     }
@@ -145,12 +180,9 @@ void SegmentTable::split_current() {
     }
 }
 
-void SegmentTable::insert(Segment& segment) {
-    const Position last = segment.entries.back().position + segment.entries.back().slots.span() - 1;
-    encode_segment(encoded_, segment);
-    database_.run("INSERT INTO segment VALUES(NULL,?,?,?,?,?,?)", segment.lane, last,
-                  segment.id_key().stored(last), segment.correl_key.stored(last), segment_checksum(encoded_),
-                  Blob{encoded_});
+void SegmentTable::erase_unread(LaneId lane) {
+    flush();
+    if (access_ == Access::write) database_.run("DELETE FROM segment WHERE lane=?", lane);
 }
 
 }  // namespace qm::storage

@@ -2,22 +2,29 @@
 
 #include <map>
 
+#include "storage/access.h"
 #include "storage/sql/segment.h"
 
 namespace qm::storage {
 
-/// `row` has the columns id, last, correl_key, checksum, slices and lane. Throws Failure if it is damaged.
+/// `row` has the columns of the table `segment`. Throws Failure if it is damaged.
 Segment read_segment(const Database& database, const Query& row);
+/// What a damaged row seems to hold, so that its messages can be named. Empty if it cannot be decoded.
+std::vector<Slice> guess_slices(const Query& row);
+/// Stores a new row. `scratch` is memory to reuse.
+void insert_segment(Database& database, const Segment& segment, std::string& scratch);
 
 /// The lanes' rows, during a transaction. It keeps in memory the row being read and the rows being filled,
-/// so that a run of changes to one row writes it once.
+/// so that a run of changes to one row writes it once. In a snapshot, changed rows stay here.
 class SegmentTable {
 public:
-    explicit SegmentTable(Database& database) : database_(database) {}
+    SegmentTable(Database& database, Access access) : database_(database), access_(access) {}
 
     /// The first row of the lane that reaches the cursor and fits its hints, or null. It stays valid until
     /// the next call; after changing it, call `mark_changed`.
     Segment* find(LaneId lane, const Cursor& cursor);
+    /// Whether the lane has a stored row.
+    bool has_any(LaneId lane);
     void mark_changed() { current_changed_ = true; }
 
     /// The entry's position must be above all others of its rank that were added since `flush_new`.
@@ -26,6 +33,8 @@ public:
     /// Writes the rows of a lane that `add` is filling.
     void flush_new(LaneId lane);
     void flush();
+    /// Deletes a lane's rows unread. The counts of their blocks' references are then too high.
+    void erase_unread(LaneId lane);
 
     [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
@@ -38,9 +47,12 @@ private:
     std::optional<Position> next_candidate(LaneId lane, const Cursor& cursor);
     void write_back();
     void split_current();
-    void insert(Segment& segment);
+    void insert(const Segment& segment) { insert_segment(database_, segment, encoded_); }
 
     Database& database_;
+    Access access_;
+    /// In a snapshot: the slices of the rows that have changed, encoded.
+    std::map<std::int64_t, std::string> rehearsed_;
     std::optional<Segment> current_;
     std::size_t entries_when_read_ = 0;
     bool current_changed_ = false;

@@ -1,5 +1,5 @@
 // A backup is a SQLite database with a store's tables, an application id of its own, and two more records:
-// when it was taken, and a checksum of the tables that have none of their own.
+// when it was taken, and a checksum of all its records and lanes together, so that none can go missing.
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -8,18 +8,18 @@
 
 #include <cerrno>
 
+#include "storage/commit/hold.h"
+#include "storage/commit/swap.h"
 #include "storage/files/user_file.h"
+#include "storage/sql/record_table.h"
 #include "storage/sql/schema.h"
 #include "storage/system.h"
-#include "storage/upkeep/block_uses.h"
-#include "storage/upkeep/copy.h"
-#include "storage/upkeep/hold.h"
+#include "storage/upkeep/rebuild.h"
 #include "storage/upkeep/verify.h"
 
 namespace qm::storage {
 namespace {
 
-constexpr std::uint64_t backup_step_bytes = 8 << 20;
 constexpr std::string_view taken_name = "taken";
 constexpr std::string_view checksum_name = "checksum";
 
@@ -39,61 +39,36 @@ std::int64_t tables_checksum(Database& database) {
     return static_cast<std::int64_t>(hash);
 }
 
+/// Facts are decimal text, or in format 1 integers, which SQLite reads alike.
 std::int64_t backup_fact(Database& database, std::string_view name) {
-    Query query =
-        database.query("SELECT value FROM record WHERE kind=? AND name=?", backup_record_kind, name);
-    return query.step() ? query.integer(0) : 0;
+    return database.number("SELECT value FROM record WHERE kind=? AND name=?", backup_record_kind, name);
 }
 
 void save_backup_fact(Database& database, std::string_view name, std::int64_t value) {
-    database.run("INSERT INTO record VALUES(?,?,?)", backup_record_kind, name, value);
-}
-
-/// Blocks do not change and their ids only rise, so most can be copied ahead, a few at a time. The last step
-/// takes those that are new, with everything else, and that is the instant which the backup shows.
-void copy_in_steps(Store& store, Database& copy, const std::function<void(std::uint64_t)>& between_steps) {
-    // Writers that outrun the copying are made to wait in the end.
-    const std::uint64_t most_ahead = 2 * file_status(store.database_path()).value_or(FileStatus{}).size;
-    std::uint64_t copied = 0;
-    for (BlockId last = 0;; between_steps(copied)) {
-        Hold hold{store};
-        Database& source = hold.read();
-        const std::uint64_t pause_at = copied < most_ahead ? copied + backup_step_bytes : UINT64_MAX;
-        for (Query rows = source.query("SELECT * FROM block WHERE id>? ORDER BY id", last);
-             copied < pause_at && rows.step();) {
-            constexpr std::uint64_t row_cost = 256;
-            copy.run_with_row("INSERT INTO block VALUES(?,?,?,?)", rows);
-            last = rows.integer(0);
-            copied += row_cost + rows.bytes(3).size();
-        }
-        if (copied >= pause_at) continue;
-        copy_all_but_bodies(source, copy);
-        return save_backup_fact(copy, taken_name, system().now().time_since_epoch().count());
-    }
+    write_record(database, backup_record_kind, name, std::to_string(value));
 }
 
 std::uint64_t fill_backup(Store& store, const Path& path,
-                          const std::function<void(std::uint64_t)>& between_steps) {
+                          const std::function<void(std::uint64_t)>& progress) {
     Database copy{path};
     begin_draft(copy, FileKind::backup);
-    copy_in_steps(store, copy, between_steps);
-    BlockUses uses{copy};
-    uses.add_all();
-    uses.remove_unused_rows();
+    {
+        Hold hold{store, Access::read};
+        hold.sync(hold.latest());
+        save_backup_fact(copy, taken_name, system().now().time_since_epoch().count());
+        copy_whole(hold.database(), copy, progress);
+    }
     save_backup_fact(copy, checksum_name, tables_checksum(copy));
     const Inspection inspection = inspect(copy);
-    if (inspection.problem_count > 0)
-        throw Failure{Failure::Kind::damaged,
-                      fmt::format("no backup is made of {}, as it is damaged: {}",
-                                  store.database_path().native(), inspection.problems.front())};
-    copy.run("COMMIT");
+    require_sound(copy, inspection);
+    finish_draft(copy, FileKind::backup);
     return inspection.messages;
 }
 
 }  // namespace
 
 std::optional<std::uint64_t> write_backup(Store& store, const Path& path, bool replace,
-                                          const std::function<void(std::uint64_t)>& between_steps) {
+                                          const std::function<void(std::uint64_t)>& progress) {
     const Path partial = path.parent_path() / fmt::format(".qmkit-{}-{}.partial", ::getpid(),
                                                           system().now().time_since_epoch().count());
     const auto file = UserFile::open(partial, UserFile::IfPresent::give_up, UserFile::Readers::owner);
@@ -101,13 +76,13 @@ std::optional<std::uint64_t> write_backup(Store& store, const Path& path, bool r
     const std::unique_ptr<const char, void (*)(const char*)> remover{
         partial.c_str(), [](const char* name) { ::unlink(name); }};
     ::chmod(partial.c_str(), 0600);  // A umask may have taken away even the owner's rights.
-    const std::uint64_t messages = fill_backup(store, partial, between_steps);
+    const std::uint64_t messages = fill_backup(store, partial, progress);
     if (!(replace ? move_durably(partial, path) : file->rename_to_new(path))) return std::nullopt;
     sync_folder(path.parent_path());
     return messages;
 }
 
-Backup::Backup(const Path& path) : database_(std::make_unique<Database>(path)) {
+Backup::Backup(const Path& path) : database_(std::make_unique<Database>(path, Database::Mode::immutable)) {
     database_->execute("PRAGMA trusted_schema=OFF;BEGIN");
     check_format(*database_, FileKind::backup);
 }
@@ -119,9 +94,7 @@ Time Backup::taken() const {
 }
 
 std::optional<std::string> Backup::record(std::string_view kind, std::string_view name) const {
-    Query query = database_->query("SELECT value FROM record WHERE kind=? AND name=?", kind, name);
-    if (!query.step()) return std::nullopt;
-    return std::string{query.bytes(0)};
+    return RecordTable{*database_, Access::read}.find(kind, name);
 }
 
 Inspection Backup::verify() const {
@@ -141,13 +114,12 @@ std::uint64_t Backup::unpack(const Path& folder) const {
 }
 
 void replace_store(Store& store, const Path& source) {
-    Hold hold{store};
-    try {
-        if (Store::exists(store.folder())) hold.read();
-    } catch (const Failure& failure) {
-        if (failure.kind() == Failure::Kind::busy) throw;
+    Store::fold_log(source);
+    {
+        const Turn turn = store.locks().write_turn();
+        swap_in(store.locks(), Store::database_path(source), Content::other);
     }
-    hold.replace_database(Store::database_path(source), Hold::Content::other);
+    Store::make_log(store.folder());
 }
 
 }  // namespace qm::storage

@@ -8,6 +8,8 @@
 
 namespace qm::storage {
 
+class Database;
+
 struct Inspection {
     /// `problems` describes only the first so many.
     static constexpr std::size_t most_described = 100;
@@ -22,7 +24,7 @@ struct Inspection {
 };
 
 /// Reads the whole store, and checks SQLite's structure and all that the tables promise of each other. Damage
-/// is reported, not thrown. Other commands wait meanwhile.
+/// is reported, not thrown. It works on a snapshot.
 Inspection verify(Store& store);
 
 struct Compaction {
@@ -30,16 +32,15 @@ struct Compaction {
     std::uint64_t bytes_after = 0;
 };
 
-/// Replaces the database by a new one that holds only what is live, and the journal by an empty one. Other
+/// Replaces the database by a new one that holds only what is live, and the log by an empty one. Other
 /// commands wait meanwhile, and then go on. A damaged store is left as it is.
 Compaction compact(Store& store);
 
-/// Writes the store as it is at one instant to a private file at an absolute path, which appears whole,
-/// verified and synced, or not at all. Other commands wait only for short steps, and for one that copies
-/// everything but the bodies. `between_steps` gets the bytes copied so far, and may throw to abandon the
+/// Writes what is live in a snapshot of the store to a private file at an absolute path, which appears whole,
+/// verified and synced, or not at all. `progress` gets the bytes copied so far, and may throw to abandon the
 /// backup. Returns the number of messages, or nothing if the file exists and is not to be replaced.
 std::optional<std::uint64_t> write_backup(Store& store, const Path& path, bool replace,
-                                          const std::function<void(std::uint64_t)>& between_steps);
+                                          const std::function<void(std::uint64_t)>& progress);
 
 /// A file that `write_backup` made. It is never changed.
 class Backup {

@@ -5,24 +5,21 @@
 #include <algorithm>
 
 #include "storage/codec.h"
+#include "storage/commit/hold.h"
 #include "storage/sql/block_table.h"
+#include "storage/sql/record_table.h"
 #include "storage/sql/schema.h"
 #include "storage/sql/segment_table.h"
 #include "storage/sql/vfs.h"
 #include "storage/upkeep/block_uses.h"
-#include "storage/upkeep/hold.h"
+#include "storage/upkeep/damage.h"
 
 namespace qm::storage {
 namespace {
 
 /// Runs a check, and counts any damage that stops it as one problem.
 void surviving_damage(Inspection& found, std::string_view where, const auto& check) {
-    try {
-        check();
-    } catch (const Failure& failure) {
-        if (failure.kind() != Failure::Kind::damaged) throw;
-        found.note(fmt::format("{}{}", where, failure.what()));
-    }
+    if (const auto damage = damage_in(check)) found.note(fmt::format("{}{}", where, *damage));
 }
 
 void check_structure(Database& database, Inspection& found) {
@@ -32,6 +29,7 @@ void check_structure(Database& database, Inspection& found) {
         if (has_failed_to_read(database.handle())) throw Failure::from_errno(EIO, "read", database.path());
         found.note(fmt::format("SQLite finds: {}", rows.bytes(0)));
     }
+    if (database.format() == 1) return;
     Database model{":memory:"};
     begin_draft(model, FileKind::store);
     for (Query rows = model.query("SELECT name,sql FROM sqlite_schema WHERE sql NOTNULL"); rows.step();)
@@ -44,38 +42,23 @@ void check_structure(Database& database, Inspection& found) {
 /// Walks one lane's rows in order.
 class LaneCheck {
 public:
-    /// `row` has the columns of the table `lane`.
-    LaneCheck(Database& database, const Query& row, BlockUses& uses, Inspection& found)
+    LaneCheck(Database& database, LaneRow lane, BlockUses& uses, Inspection& found)
         : database_(database),
           uses_(uses),
           found_(found),
-          where_(fmt::format("queue {}{}{}: ", row.bytes(0), row.bytes(2).empty() ? "" : ", lane ",
-                             row.bytes(2))),
-          lane_{.id = row.integer(3),
-                .depth = row.integer(4),
-                .horizon = row.integer(5),
-                .front = row.integer(6),
-                .earliest_expiry = Time{Duration{row.integer(7)}}} {}
+          where_(describe(*lane.lane) + ": "),
+          lane_(std::move(lane)) {}
 
     /// Returns whether every row could be read.
     bool run() {
         std::int64_t unreadable = 0;
-        for (Query rows = database_.query("SELECT id,last,correl_key,checksum,slices,lane,id_key FROM "
-                                          "segment WHERE lane=? ORDER BY last",
-                                          lane_.id);
+        for (Query rows = database_.query("SELECT * FROM segment WHERE lane=? ORDER BY last", lane_.id);
              rows.step();) {
+            const auto damage = damage_in([&] { check_segment(rows); });
+            if (!damage) continue;
             ++unreadable;
-            surviving_damage(found_, where_, [&] {
-                const Segment segment = read_segment(database_, rows);
-                const RowKey id_key{rows.value(6)};
-                for (const Entry& entry : segment.entries) check_entry(segment, id_key, entry);
-                if (id_key.stored(segment.last) != rows.value(6) ||
-                    segment.correl_key.stored(segment.last) != rows.value(2))
-                    fault(segment, "are out of order in an index");
-                if (next_ - 1 > segment.last) fault(segment, "lie beyond its end");
-                next_ = segment.last + 1;
-                --unreadable;
-            });
+            found_.note(
+                fmt::format("{}{} cannot be read: {}", where_, IdRanges{guess_slices(rows)}.text(), *damage));
         }
         if (unreadable == 0 && counted_ != lane_.depth)
             found_.note(
@@ -85,6 +68,17 @@ public:
     }
 
 private:
+    void check_segment(const Query& row) {
+        const Segment segment = read_segment(database_, row);
+        const RowKey id_key{row.value(3)};
+        for (const Entry& entry : segment.entries) check_entry(segment, id_key, entry);
+        if (id_key.stored(segment.last) != row.value(3) ||
+            segment.correl_key.stored(segment.last) != row.value(4))
+            fault(segment, "are out of order in an index");
+        if (next_ - 1 > segment.last) fault(segment, "lie beyond its end");
+        next_ = segment.last + 1;
+    }
+
     void fault(const Segment& segment, std::string_view what) {
         found_.note(fmt::format("{}messages in segment {} {}", where_, segment.row, what));
     }
@@ -124,19 +118,23 @@ private:
     Position next_ = 0;
 };
 
-void check_bodies(Database& database, const BlockUse& use, Inspection& found) {
-    if (!database.query("SELECT 1 FROM block WHERE id=?", use.block).step())
-        return found.note(fmt::format("block {} is missing, with the bodies of {} messages", use.block,
-                                      use.bodies.count()));
-    surviving_damage(found, "", [&] {
-        if (use.bodies.span() > read_block(database, use.block).ends.size())
-            found.note(fmt::format("a message lies outside block {}", use.block));
-    });
+/// Names the messages whose bodies are in blocks that cannot be read.
+void name_lost_bodies(Database& database, const DamagedBlocks& blocks, const std::vector<LaneRow>& lanes,
+                      Inspection& found) {
+    for (const LaneRow& lane : lanes) {
+        std::map<BlockId, IdRanges> lost;
+        for (Query rows = database.query("SELECT * FROM segment WHERE lane=? ORDER BY last", lane.id);
+             rows.step();)
+            for (const Slice& slice : guess_slices(rows))
+                if (blocks.contains(slice.block)) lost[slice.block].add(slice);
+        for (const auto& [block, ids] : lost)
+            found.note(
+                fmt::format("{}: {} cannot be read: {}", describe(*lane.lane), ids.text(), blocks.at(block)));
+    }
 }
 
 void check_references(Database& database, const BlockUse& use, Inspection& found) {
-    Query share = database.query("SELECT extra FROM share WHERE block=?", use.block);
-    if (const std::int64_t recorded = 1 + (share.step() ? share.integer(0) : 0); recorded != use.references)
+    if (const std::int64_t recorded = read_references(database, use.block); recorded != use.references)
         found.note(fmt::format("block {} has a reference count of {}, and {} slices refer to it", use.block,
                                recorded, use.references));
 }
@@ -148,25 +146,34 @@ void check_strays(Database& database, Inspection& found) {
     for (Query rows = database.query("SELECT block FROM share WHERE block NOT IN (SELECT id FROM block)");
          rows.step();)
         found.note(fmt::format("block {} is gone, and still has a reference count", rows.integer(0)));
-    if (database
-            .query("SELECT 1 WHERE max((SELECT ifnull(max(id),0)/? FROM block),(SELECT ifnull(max(id),0) "
-                   "FROM lane))>="
-                   "ifnull((SELECT value FROM record WHERE kind='counter' AND name=''),1)",
-                   ids_per_block)
-            .step())
+    if (std::max(database.number("SELECT max(id)/? FROM block", ids_per_block),
+                 database.number("SELECT max(id) FROM lane")) >= read_counters(database).next_number)
         found.note("the counter would give out numbers that are in use");
+}
+
+void check_records(Database& database, Inspection& found) {
+    for (Query rows = database.query("SELECT * FROM record"); rows.step();)
+        surviving_damage(found, "", [&] { read_record(database, rows); });
 }
 
 void check_content(Database& database, Inspection& found) {
     BlockUses uses{database};
     // Where some slices cannot be read, the counts of references say nothing.
     bool all_slices_read = true;
-    for (Query rows = database.query("SELECT * FROM lane"); rows.step();)
-        all_slices_read &= LaneCheck{database, rows, uses, found}.run();
+    std::vector<LaneRow> lanes;
+    for (Query rows = database.query("SELECT * FROM lane"); rows.step();) {
+        bool read = false;
+        surviving_damage(found, "", [&] {
+            read = LaneCheck{database, lanes.emplace_back(read_lane(database, rows)), uses, found}.run();
+        });
+        all_slices_read &= read;
+    }
+    DamagedBlocks damaged;
     uses.for_each([&](const BlockUse& use) {
-        check_bodies(database, use, found);
-        if (all_slices_read) check_references(database, use, found);
+        if (auto damage = damage_in([&] { read_used_block(database, use); })) damaged[use.block] = *damage;
+        if (all_slices_read) surviving_damage(found, "", [&] { check_references(database, use, found); });
     });
+    if (!damaged.empty()) name_lost_bodies(database, damaged, lanes, found);
     check_strays(database, found);
     for (Query rows = uses.unused_rows(); all_slices_read && rows.step();)
         found.note(fmt::format("block {} is kept, and no message refers to it", rows.integer(0)));
@@ -177,6 +184,7 @@ void check_content(Database& database, Inspection& found) {
 Inspection inspect(Database& database) {
     Inspection found;
     surviving_damage(found, "", [&] { check_structure(database, found); });
+    surviving_damage(found, "", [&] { check_records(database, found); });
     surviving_damage(found, "", [&] { check_content(database, found); });
     return found;
 }
@@ -186,9 +194,8 @@ void require_sound(const Database& database, const Inspection& inspection) {
 }
 
 Inspection verify(Store& store) {
-    Hold hold{store};
     Inspection found;
-    surviving_damage(found, "", [&] { found = inspect(hold.read()); });
+    surviving_damage(found, "", [&] { found = inspect(Hold{store, Access::read}.database()); });
     return found;
 }
 

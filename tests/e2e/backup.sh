@@ -47,11 +47,11 @@ same "after refusals" "a b c later" "$(bodies Q QM1)"
 
 chmod 400 one
 says 0 "restored QM1, with 4 messages" qmadmin restore one -m QM1 --force
-(($(stat -c %s "$QM_HOME/qmgrs/QM1/store.db-journal") >= 2097152)) || fail "the journal has lost its reserve"
+(($(stat -c %s "$QM_HOME/qmgrs/QM1/store.db-wal") >= 2097152)) || fail "the log has lost its reserve"
 same "restored" "$before" "$(state)"
 same "the backup afterwards" "$sum" "$(cksum <one)"
 new_id=$(qmput Q QM1 --body new --print-ids)
-[ "${new_id:0:32}" != "${lost_id:0:32}" ] || fail "a restored manager gives out ids of the same incarnation"
+[ "${new_id:0:32}" != "${lost_id:0:32}" ] || fail "a restored manager gives out ids of the same series"
 same "the trail" restore "$(qmadmin audit -m QM1 --json | tail -1 | jq -r .action)"
 
 # Over a damaged store, an emptied folder and no manager at all, and in another home.

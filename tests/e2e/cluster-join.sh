@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # What a join costs: one commit on each other member, and on the full repositories no more as the cluster grows.
 source "$(dirname "$0")/lib.sh"
-# commits QMGR...: SQLite counts them in the database's header.
-commits() { local name; for name; do od -An -tu4 --endian=big -j24 -N4 "$QM_HOME/qmgrs/$name/store.db"; done; }
+needs sqlite3
 # cost_of_join NAME PORT: the commits that it takes on the full repositories and on one member.
 cost_of_join() {
   local before

@@ -27,7 +27,7 @@ before=$(qmbrowse Q QM1 --json | cksum)
 says 0 "compacted QM1" qmadmin compact -m QM1
 same "traces of removed messages" 0 "$(traces '[a-z]-secret')"
 (($(stat -c %s "$folder/store.db") < 2300000)) || fail "the store is still large"
-(($(stat -c %s "$folder/store.db-journal") >= 2097152)) || fail "the journal has lost its reserve"
+(($(stat -c %s "$folder/store.db-wal") >= 2097152)) || fail "the log has lost its reserve"
 same "what was live" "$before" "$(qmbrowse Q QM1 --json | cksum)"
 same "bodies that another queue shared" "shared-1 shared-2" "$(bodies COPY QM1)"
 says 0 "is sound" qmadmin verify -m QM1

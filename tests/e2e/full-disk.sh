@@ -8,7 +8,7 @@ fi
 [ -n "${IN_PRIVATE_MOUNTS:-}" ] || skip "may not make a mount namespace"
 cd "$scratch"
 mkdir disk
-mount -t tmpfs -o size=24m tmpfs disk || skip "may not mount a tmpfs"
+mount -t tmpfs -o size=44m tmpfs disk || skip "may not mount a tmpfs"
 trap 'umount --lazy "$scratch/disk"; clean_up' EXIT
 export QM_HOME=$scratch/disk/home
 
@@ -22,7 +22,7 @@ mqsc A <<<$'DEFINE QLOCAL(Q) MAXDEPTH(999999999)\nDEFINE QLOCAL(SINGLES)\nDEFINE
 mqsc B <<<'DEFINE QLOCAL(IN)'
 seq 3000 | jq -c '{body: tostring, properties: {n: tostring}}' | qmput SINGLES A --json
 
-lines 250000 >input
+lines 450000 >input
 says 74 "No space left on device (2192 MQRC_STORAGE_MEDIUM_FULL)" qmput Q A <input
 [[ $output =~ stored\ ([1-9][0-9]+)\ messages ]] || fail "no count in [$output]"
 stored=${BASH_REMATCH[1]}
@@ -31,7 +31,7 @@ fill
 same "what the put said is true" "$stored" "$(depth Q A)"
 fill
 
-# Each refused put leaves a journal to roll back, and that must not give up the reserve.
+# A refused put must not give up the reserve.
 head -c 500000 /dev/zero >large
 for queue in Q IN@B; do
   says 74 "2192 MQRC_STORAGE_MEDIUM_FULL" qmput $queue A --file large

@@ -57,12 +57,15 @@ depth() { qmbrowse "$1" "$2" --count; }
 bodies() { qmbrowse "$1" "$2" --bodies | paste -sd' '; }
 field() { qmbrowse "$1" "$2" --json | jq -r "$3" | paste -sd' '; }
 
+# commits QMGR...: how many each store has had.
+commits() { local name; for name; do sqlite3 -readonly "$QM_HOME/qmgrs/$name/store.db" 'SELECT commits FROM counters'; done; }
+
 is_stopped() { [[ $(<"/proc/$1/stat") == *") T "* ]]; }
 # stopped_in_transaction PROCESS: stops it if it holds the store of the default manager, which has a queue Q.
 stopped_in_transaction() {
   kill -STOP "$1"
   eventually is_stopped "$1"
-  QM_LOCK_WAIT=0.2 qmbrowse Q --count >/dev/null 2>&1 || return 0
+  QM_LOCK_WAIT=0.2 runmqsc <<<"ALTER QLOCAL(Q) DESCR('free')" >/dev/null 2>&1 || return 0
   kill -CONT "$1"
   return 1
 }

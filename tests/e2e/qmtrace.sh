@@ -22,10 +22,10 @@ mend
 says 69 "send with RQMNAME(ANY.C)" qmtrace OUT APP
 lacks "the cure, once the alias exists" DEFINE "$output"
 mqsc APP <<<'ALTER QREMOTE(OUT) RQMNAME(ANY.C) XMITQ(GW)'
-before=$(cat "$QM_HOME"/qmgrs/*/* | cksum)
+before=$(cat "$QM_HOME"/qmgrs/*/store.db{,-wal} | cksum)
 says 0 "delivered to Q on A (the next message)" qmtrace OUT APP
 has "every way" "delivered to Q on B" "$output"
-same "no store changes" "$before" "$(cat "$QM_HOME"/qmgrs/*/* | cksum)"
+same "no store changes" "$before" "$(cat "$QM_HOME"/qmgrs/*/store.db{,-wal} | cksum)"
 same "the turn stays" A "$(next OUT APP)"
 id=$(qmput OUT APP --body one --print-ids)
 same "until a put moves it" B "$(next OUT APP)"

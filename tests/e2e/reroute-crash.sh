@@ -3,7 +3,7 @@
 # in order, and undoing it loses none; both leave the definitions as they were.
 # labels: faults
 source "$(dirname "$0")/reroute.lib.sh"
-needs strace
+needs sqlite3 strace
 strace -o /dev/null true || skip "strace cannot trace here"
 managers A B
 spare_route A
@@ -14,10 +14,9 @@ before=$(borrowed A)
 cp -a "$QM_HOME" "$scratch/start"
 command=(qmreroute run SRC -m A --contains m --to DST@B "${via[@]}" --yes)
 start_again() { rm -rf "$QM_HOME" && cp -a "$1" "$QM_HOME"; }
-# stage: SQLite's count of each store's commits, whether its journal is live, and how many files the spool has.
+# stage: the count of each store's commits, and how many files the spool has.
 stage() {
-  local store
-  for store in "$QM_HOME"/qmgrs/*/store.db; do od -An -j24 -N4 "$store" && od -An -N1 "$store-journal"; done
+  commits A B
   find "$QM_HOME/spool" -type f | wc -l
 }
 
@@ -27,7 +26,7 @@ for call in fdatasync fsync; do
   for ((n = 1; ; n++)); do
     start_again "$scratch/start"
     { strace -o /dev/null -e trace=$call -e inject=$call:signal=KILL:when=$n "${command[@]}" && break; } 2>/dev/null
-    # A commit has several syncs, and a kill at most of them leaves the same files as the one before.
+    # A checkpoint has several syncs, and a kill at most of them leaves the same files as the one before.
     state=$(stage)
     [ "$state" != "$last" ] || continue
     last=$state

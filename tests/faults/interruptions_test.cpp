@@ -7,7 +7,6 @@
 #include <fmt/ranges.h>
 
 #include "libqm/base/error.h"
-#include "storage/files/file.h"
 #include "tests/faults/scenarios.h"
 
 namespace qm::faults {
@@ -33,7 +32,7 @@ public:
     /// work.
     void lose_power() {
         for_each_call(true, [&](std::size_t call) {
-            const Told told{interrupt({Fault::Kind::kill, call})};
+            const Told told = interrupt({Fault::Kind::kill, call});
             const Disk killed = world_.disk();
             judge(describe("a kill", call), [&] { recover_and_lose_power(told); });
             for (std::size_t count = 0; count < 1 + (rounds_ > 1 ? 2 * rounds_ : 1); ++count) {
@@ -51,28 +50,9 @@ public:
         });
     }
 
-    /// The power goes in the last commit's sync of its journal, and spoils a byte that SQLite's own checksums
-    /// pass over. Random tears seldom do just that.
-    void tear_journal() {
-        constexpr std::uint64_t start_of_first_page = 512 + 4;
-        constexpr std::size_t syncs_in_commit = 3;
-        std::vector<std::size_t> syncs;
-        for (std::size_t call = 0; call < calls_.size(); ++call)
-            if (calls_[call].name == "sync") syncs.push_back(call);
-        const std::size_t call = syncs.at(syncs.size() - syncs_in_commit);
-        judge(describe("a torn journal", call), [&] {
-            const Told told{interrupt({Fault::Kind::kill, call}), true};
-            const auto journal = world_.home("A").manager_folder("A") / "store.db-journal";
-            CHECK(storage::read_file(journal).value().starts_with("\xd9\xd5"));
-            storage::File::open_or_create(journal).write_at(start_of_first_page, "?");
-            recover(told);
-            finish(told);
-        });
-    }
-
     void fail_calls() {
         const auto fail = [&](std::string_view name, Fault fault) {
-            judge(describe(name, fault.call), [&] { recover_and_lose_power({interrupt(fault), true}); });
+            judge(describe(name, fault.call), [&] { recover_and_lose_power(interrupt(fault)); });
         };
         for_each_call(false, [&](std::size_t call) { fail("EIO", {Fault::Kind::io_error, call}); });
         for_each_call(true, [&](std::size_t call) {
@@ -121,8 +101,7 @@ private:
         world_.arm(fault);
     }
 
-    /// Returns what the job confirmed.
-    int interrupt(Fault fault) {
+    Told interrupt(Fault fault) {
         int confirmed = 0;
         std::optional<Error> error;
         begin(fault);
@@ -136,7 +115,9 @@ private:
         if (error && fault.kind != Fault::Kind::kill)
             require(error->exit() == Exit::io_error && error->reason() != Reason::object_damaged,
                     "it is not reported as a failing disk: " + error->summary());
-        return confirmed;
+        const bool lived = fault.kind != Fault::Kind::kill;
+        return {confirmed, lived && !(error && error->summary().find("may be stored") != std::string::npos),
+                lived};
     }
 
     void recover(const Told& told) {
@@ -189,10 +170,6 @@ void try_each_scenario(void (Trials::*interrupt)()) {
 
 TEST_CASE("power_loss") {
     try_each_scenario(&Trials::lose_power);
-    SUBCASE("a torn journal") {
-        const std::vector<Scenario> scenarios = all_scenarios();
-        Trials{scenarios.front()}.tear_journal();
-    }
 }
 
 TEST_CASE("io_errors") {

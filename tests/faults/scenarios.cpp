@@ -240,7 +240,7 @@ Scenario reroute_scenario() {
                     const JobReport report =
                         jobs.empty() ? start(manager) : resume_job(manager, jobs[0].number, {});
                     // A job that could not read its peer has given up, and left the messages where they were.
-                    if (told.exactly && report.job.left() > 0) start(manager);
+                    if (told.lived && report.job.left() > 0) start(manager);
                     require(report.job.state == JobState::done,
                             "the reroute does not end: " + report.job.waiting_for);
                 },

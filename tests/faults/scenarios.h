@@ -8,8 +8,9 @@ namespace qm::faults {
 struct Told {
     /// How many messages, or whatever else the job counts, it said were done.
     int confirmed = 0;
-    /// Whether it lived to report: it must then have done no more than it said.
+    /// Whether it must have done no more than that: it lived to report, and spoke of no failed sync.
     bool exactly = false;
+    bool lived = false;
 };
 
 /// The messages on each of a scenario's queues.

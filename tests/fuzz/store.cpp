@@ -2,10 +2,8 @@
 
 #include "storage/store.h"
 
-#include <xxhash.h>
-
 #include "storage/model/packer.h"
-#include "storage/sql/database.h"
+#include "storage/sql/checksum.h"
 #include "storage/sql/lane_table.h"
 #include "storage/transaction.h"
 #include "tests/fuzz/targets.h"
@@ -37,21 +35,22 @@ std::string_view take_part(std::string_view& input) {
     return part;
 }
 
-std::uint64_t hash_of(std::string_view bytes) {
-    return XXH3_64bits(bytes.data(), bytes.size());
-}
-
 void plant_rows(const storage::Path& folder, std::string_view input) {
     static storage::Database database{storage::Store::database_path(folder)};
     const std::string_view slices = take_part(input);
     const std::string_view ends = take_part(input);
     constexpr std::int64_t horizon = 10'000;
-    database.execute("PRAGMA journal_mode=PERSIST;PRAGMA synchronous=OFF;BEGIN");
-    database.run("UPDATE lane SET depth=?,horizon=?", horizon, horizon);
-    database.run("UPDATE segment SET last=?,checksum=?,slices=?", storage::make_position(10, horizon - 1),
-                 static_cast<std::int64_t>(hash_of(slices)), Blob{slices});
-    database.run("UPDATE block SET id=256,checksum=?,ends=?,data=?",
-                 static_cast<std::int64_t>(hash_of(ends) + hash_of(input)), Blob{ends}, Blob{input});
+    database.execute("PRAGMA synchronous=OFF;BEGIN");
+    storage::LaneRow lane;
+    if (storage::Query row = database.query("SELECT * FROM lane"); row.step())
+        lane = storage::read_lane(database, row);
+    lane.depth = lane.horizon = horizon;
+    storage::write_lane(database, lane);
+    const storage::Position last = storage::make_position(10, horizon - 1);
+    database.run("UPDATE segment SET last=?,checksum=?,slices=?", last,
+                 storage::checksum_of(slices, lane.id, last, -1, std::string_view{}), Blob{slices});
+    database.run("UPDATE block SET id=256,checksum=?,ends=?,data=?", storage::checksum_of(input, ends, 256),
+                 Blob{ends}, Blob{input});
     database.execute("COMMIT");
 }
 

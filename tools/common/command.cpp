@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "libqm/base/version.h"
+#include "libqm/manager/job_control.h"
 #include "libqm/manager/manager.h"
 #include "tools/common/completion.h"
 #include "tools/common/definition.h"
@@ -195,6 +196,7 @@ int Command::run(int argc, char** argv) {
     try {
         keep_freed_memory();
         prepare_heap();
+        handle_stops();
         prepare_streams(definition_->name);
         const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
         const CommandLine line(*definition_, arguments);

@@ -10,6 +10,7 @@ namespace qm::cli {
 void add_backup(Command& qmadmin, const ManagerOption& manager);
 void add_restore(Command& qmadmin, const ManagerOption& manager);
 void add_verify(Command& qmadmin, const ManagerOption& manager);
+void add_salvage(Command& qmadmin, const ManagerOption& manager);
 void add_compact(Command& qmadmin, const ManagerOption& manager);
 void add_purge(Command& qmadmin, const ManagerOption& manager);
 void add_audit(Command& qmadmin, const ManagerOption& manager);

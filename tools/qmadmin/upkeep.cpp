@@ -1,5 +1,6 @@
 #include "libqm/admin/upkeep.h"
 
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
@@ -13,7 +14,8 @@ struct VerifyOptions {
     bool json = false;
 };
 
-int report_inspection(const std::string& subject, const Inspection& found, bool json) {
+int report_inspection(const std::string& subject, const Inspection& found, bool json,
+                      const std::string& cure) {
     if (json) {
         JsonLine line;
         line.text("name", subject)
@@ -29,16 +31,18 @@ int report_inspection(const std::string& subject, const Inspection& found, bool 
     }
     if (found.problem_count == 0) return status(Exit::done);
     flush();
-    throw Error{
-        Reason::object_damaged, fmt::format("{} has {}", subject, counted(found.problem_count, "problem")),
-        "Save what can still be read with qmbrowse --json, and restore a sound backup with qmadmin restore."};
+    throw Error{Reason::object_damaged,
+                fmt::format("{} has {}", subject, counted(found.problem_count, "problem")), cure};
 }
 
 int run_verify(const ManagerOption& chosen, const VerifyOptions& options) {
     if (!options.backup.empty())
-        return report_inspection(options.backup, verify_backup(options.backup), options.json);
+        return report_inspection(options.backup, verify_backup(options.backup), options.json,
+                                 "Use another backup.");
     Manager manager = chosen.open(Manager::Need::any_state);
-    return report_inspection(manager.name(), verify_manager(manager), options.json);
+    return report_inspection(manager.name(), verify_manager(manager), options.json,
+                             fmt::format("To keep all that can be read: qmadmin salvage -m {} --yes",
+                                         shell_quoted(manager.name())));
 }
 
 }  // namespace
@@ -48,11 +52,11 @@ void add_verify(Command& qmadmin, const ManagerOption& manager) {
     Command& command = qmadmin.subcommand("verify", "check the store, or a backup");
     command
         .describe(
-            "Reads the whole store, and checks SQLite's structure, every checksum, depth and reference "
-            "count, the "
-            "order of the messages and the counts of those in flight. It prints a line for each problem, up "
-            "to 100, "
-            "and changes nothing. Other commands wait meanwhile.")
+            "Reads a snapshot of the whole store, and checks SQLite's structure, every checksum, depth and "
+            "reference "
+            "count, the order of the messages and the counts of those in flight. It prints a line for each "
+            "problem, "
+            "up to 100, with the queue and the ids of any messages that cannot be read. It changes nothing.")
         .example("Check a backup", "qmadmin verify QM1.backup")
         .exits(status(Exit::io_error), "It is damaged, or cannot be read.");
     command.option("FILE", "", options->backup, "Check this backup, and not a manager.")
@@ -64,7 +68,7 @@ void add_verify(Command& qmadmin, const ManagerOption& manager) {
 void add_compact(Command& qmadmin, const ManagerOption& manager) {
     qmadmin.subcommand("compact", "give unused space back, and erase removed bodies")
         .describe(
-            "Rewrites the store with only what is live, so that neither it nor its journal holds any removed "
+            "Rewrites the store with only what is live, so that neither it nor its log holds any removed "
             "body. "
             "It needs room for a copy of what is live. Other commands wait meanwhile, and then go on.")
         .example("Shrink the store after a backlog has drained", "qmadmin compact -m QM1")

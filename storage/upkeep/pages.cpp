@@ -1,0 +1,79 @@
+#include "storage/upkeep/pages.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "storage/commit/log_format.h"
+#include "storage/commit/swap.h"
+#include "storage/files/database_file.h"
+
+namespace qm::storage {
+namespace {
+
+/// SQLite's checksum, which runs through a log from its header on. Logs are written in this machine's byte
+/// order.
+class RunningChecksum {
+public:
+    void add(std::string_view bytes) {
+        for (std::array<std::uint32_t, 2> words{}; !bytes.empty(); bytes.remove_prefix(sizeof words)) {
+            std::memcpy(words.data(), bytes.data(), sizeof words);
+            first_ += words[0] + second_;
+            second_ += words[1] + first_;
+        }
+    }
+    [[nodiscard]] bool is_at(std::string_view bytes, std::size_t offset) const {
+        return big_endian_word(bytes, offset) == first_ && big_endian_word(bytes, offset + 4) == second_;
+    }
+
+private:
+    std::uint32_t first_ = 0, second_ = 0;
+};
+
+}  // namespace
+
+Pages::Pages(const Path& database, bool past_damage)
+    : file_(open_beside_sqlite(database)), log_(File::open(log_path(database), File::Access::read)) {
+    if (file_) count_ = static_cast<Number>((file_->size() + page_bytes - 1) / page_bytes);
+    if (log_) read_log(past_damage);
+}
+
+void Pages::read_log(bool past_damage) {
+    std::string header(log_header_bytes, '\0');
+    std::ignore = log_->read_at(0, header);
+    RunningChecksum checksum;
+    checksum.add(header.substr(0, 24));
+    const bool header_is_sound = checksum.is_at(header, 24);
+    std::string salt = header.substr(16, 8);
+    bool sound = header_is_sound;
+    // Each frame may add a page, so a damaged number cannot make the database any larger than this.
+    const std::uint64_t most_pages = count_ + log_->size() / Frame::size;
+    std::vector<std::pair<Number, std::uint64_t>> uncommitted;
+    for_each_frame(*log_, [&](const Frame& frame) {
+        if (!header_is_sound && frame.offset == log_header_bytes) salt = frame.salt();
+        checksum.add(frame.bytes.substr(0, 8));
+        checksum.add(frame.page());
+        sound = sound && frame.salt() == salt && checksum.is_at(frame.bytes, 16);
+        if (!sound && !past_damage) return;
+        uncommitted.emplace_back(frame.page_number(), frame.offset + Frame::header_bytes);
+        if (frame.pages_after_commit() == 0 || frame.salt() != salt) return;
+        for (const auto& [number, offset] : std::exchange(uncommitted, {})) {
+            logged_[number] = offset;
+            if (number <= most_pages) count_ = std::max(count_, number);
+        }
+    });
+}
+
+std::string Pages::read(Number number) const {
+    std::string page(page_bytes, '\0');
+    try {
+        if (const auto logged = logged_.find(number); logged != logged_.end())
+            return log_->read_at(logged->second, page) > 0 ? page : "";
+        if (number == 0 || !file_) return {};
+        return file_->read_at((number - 1) * std::uint64_t{page_bytes}, page) > 0 ? page : "";
+    } catch (const Failure&) {
+        return {};
+    }
+}
+
+}  // namespace qm::storage
