@@ -8,10 +8,10 @@ using namespace qm::cli;
 
 namespace {
 
-int run(DumpOptions& options) {
+int run(DumpOptions& options, char** argv) {
     options.settle();
     try {
-        DumpJob{options}.run();
+        DumpJob{options}.run(argv);
         return status(Exit::done);
     } catch (const std::exception&) {
         const Error error = current_error();
@@ -45,5 +45,5 @@ int main(int argc, char** argv) {
         .exits(status(Exit::io_error), "The input could not be read");
     DumpOptions options;
     options.add_to(command);
-    return command.action([&] { return run(options); }).run(argc, argv);
+    return command.action([&] { return run(options, argv); }).run(argc, argv);
 }

@@ -29,6 +29,15 @@ for putter in 'qmput TO' 'qmput TO --atomic' 'qmput TO --json' 'qmput TO -0' 'am
   mend
   same "after $putter" "$(seq 8000)" "$({ drain; qmget Q --all; } | sort -nu)"
 done
+for options in '' '-t 2'; do
+  narrow
+  seq 500 | qmput Q
+  dmpmqmsg -q -I Q -f stdout 2>/dev/null | dmpmqmsg -o TYPO -f stdin 2>/dev/null && fail "a load into nothing succeeded"
+  # shellcheck disable=SC2086  # They are several words, or none.
+  output=$({ dmpmqmsg -q -I Q -f stdout | dmpmqmsg -o TO -f stdin $options; } 2>&1) && fail "the load succeeded"
+  mend 2>/dev/null
+  same "after dmpmqmsg $options" "$(seq 500)" "$(drain; qmget Q --all)"
+done
 same "the files are private" 600 "$(stat -c %a "$QM_HOME"/unsent/* | sort -u)"
 
 narrow

@@ -44,7 +44,8 @@ Input::Input(Input&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, STDIN_FILENO)),
       name_(std::move(other.name_)),
       size_(other.size_),
-      is_pipe_(other.is_pipe_) {}
+      is_pipe_(other.is_pipe_),
+      listener_(std::move(other.listener_)) {}
 
 Input::~Input() {
     if (descriptor_ != STDIN_FILENO) ::close(descriptor_);
@@ -69,6 +70,7 @@ std::size_t Input::read(std::span<char> buffer) {
         // A wider pipe lets its writer carry on during a commit. It is only a hint, and may be refused.
         if (!size_ && std::cmp_greater_equal(count, usual_pipe_bytes) && !std::exchange(widened_, true))
             ::fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20);
+        if (listener_ && count > 0) listener_({buffer.data(), static_cast<std::size_t>(count)});
         return static_cast<std::size_t>(count);
     }
 }

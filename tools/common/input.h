@@ -30,6 +30,8 @@ public:
     [[nodiscard]] bool is_pipe() const { return is_pipe_; }
     /// Whether `read` would return within `patience`.
     [[nodiscard]] bool ready(std::chrono::milliseconds patience) const;
+    /// From now on, `listener` is given all that is read.
+    void tap(std::function<void(std::string_view)> listener) { listener_ = std::move(listener); }
     /// Returns 0 only at the end.
     std::size_t read(std::span<char> buffer);
     /// All that remains, but no more than `limit` + 1 bytes, so that the caller can tell there was too much.
@@ -41,6 +43,7 @@ private:
     std::optional<std::uint64_t> size_;
     bool is_pipe_ = false;
     bool widened_ = false;
+    std::function<void(std::string_view)> listener_;
 };
 
 /// Divides an input into lines without copying them.
@@ -70,7 +73,7 @@ public:
     [[nodiscard]] std::string_view unfinished() const { return {buffer_.get() + start_, end_ - start_}; }
     /// Whether the input has been read to its end.
     [[nodiscard]] bool exhausted() const { return exhausted_; }
-    [[nodiscard]] const Input& input() const { return input_; }
+    [[nodiscard]] Input& input() { return input_; }
     [[nodiscard]] char terminator() const { return ending_ == Ending::newline ? '\n' : '\0'; }
 
     /// The line just returned, exactly as it was read and with its ending.

@@ -15,16 +15,15 @@ namespace qm::cli {
 
 using namespace std::chrono_literals;
 
-void DumpJob::run() {
+void DumpJob::run(char** argv) {
     if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
-    if (manager_) options_.forwarding.apply_to(*manager_);
     if (manager_) options_.forwarding.apply_to(*manager_);
     if (options_.charset) conversion_.emplace(*options_.charset);
     try {
         transfer();
     } catch (const std::exception&) {
         say_how_far();
-
+        if (piped_) rescue(argv);
         throw;
     }
     release_interrupts();
@@ -73,7 +72,11 @@ void DumpJob::read_files() {
 void DumpJob::read_file(const std::string& name) {
     Input input{name == "stdin" ? "-" : name};
     std::string shown_name = input.name();
-    LineReader lines{std::move(input)};
+    if (input.is_pipe() && !options_.output_queue.empty() && read_.files == 0) {
+        open_output();
+        input.tap(piped_.emplace(manager_->home(), name).tap());
+    }
+    LineReader& lines = lines_.emplace(std::move(input));
     lines.limit(ibm::DumpReader::longest_line);
     ibm::DumpReader reader{
         shown_name,
@@ -89,7 +92,7 @@ void DumpJob::read_file(const std::string& name) {
 
     last_file_ = name;
     auto message = next();
-    if (++read_.files == 1) open_output();
+    if (++read_.files == 1 && !piped_) open_output();
     const auto offer_all = [&] {
         for (; message; message = next()) {
             offer(message->view());
@@ -230,6 +233,17 @@ void DumpJob::print_totals() const {
     for (const auto& [label, totals] : {std::pair{"Read   ", read_}, std::pair{"Written", written_}})
         say(fmt::format("{} - Files:{}  Messages:{}  Bytes:{}", label, totals.files, totals.messages,
                         totals.bytes));
+}
+
+void DumpJob::rescue(char** argv) {
+    std::vector<std::string> arguments = arguments_of(argv);
+    if (queue_output_->stored() > 0) {
+        const std::uint64_t last = options_.filter.range().last;
+        arguments.insert(arguments.end(),
+                         {"-r", fmt::format("{}..{}", queue_output_->first_unstored_index(),
+                                            last == UINT64_MAX ? "" : std::to_string(last))});
+    }
+    piped_->rescue(*lines_, std::move(arguments));
 }
 
 void DumpJob::say_how_far() const {

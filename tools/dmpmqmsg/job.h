@@ -3,6 +3,7 @@
 #include "tools/common/conversion.h"
 #include "tools/dmpmqmsg/file_output.h"
 #include "tools/dmpmqmsg/options.h"
+#include "tools/dmpmqmsg/piped_dump.h"
 #include "tools/dmpmqmsg/queue_output.h"
 #include "tools/dmpmqmsg/summary.h"
 
@@ -14,7 +15,7 @@ public:
     explicit DumpJob(const DumpOptions& options) : options_(options) {}
 
     /// After a failure it says how far it got, and throws.
-    void run();
+    void run(char** argv);
 
 private:
     struct Totals {
@@ -41,12 +42,16 @@ private:
     void pass_on(const Message& original, std::uint64_t index);
     void print_totals() const;
     void say_how_far() const;
+    void rescue(char** argv);
 
     const DumpOptions& options_;
     std::optional<Manager> manager_;
     std::optional<FileOutput> file_output_;
     std::optional<QueueOutput> queue_output_;
     std::optional<Conversion> conversion_;
+    std::optional<PipedDump> piped_;
+    /// Of the file that is being read.
+    std::optional<LineReader> lines_;
     QueueSummary summary_;
     Totals read_, written_;
     /// Nothing where a `Handover` says it.

@@ -29,9 +29,9 @@ void Pacer::wait_for(Time put_time) {
 
 QueueOutput::QueueOutput(const DumpOptions& options, Manager& manager)
     : options_(options),
-
       putter_(manager, parse_address(options.output_queue),
               {.atomic = options.all_or_nothing(), .application = "dmpmqmsg", .cancelled = interrupted}) {
+    putter_.check_destination();
     if (options.delay) pacer_.emplace(*options.delay);
 }
 
