@@ -12,7 +12,7 @@
 #include "libqm/define/dynamic_queue.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/manager/user.h"
-#include "libqm/objects/catalog.h"
+#include "libqm/messages/put_context.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/dedupe.h"
 #include "libqm/queues/limits.h"
@@ -21,17 +21,6 @@
 #include "storage/model/packer.h"
 
 namespace qm {
-namespace {
-
-/// A reply-to queue with no manager is on this one, unless it names a remote queue: a reply-to alias.
-Address complete_reply_to(Transaction& tx, const std::string& queue) {
-    const auto alias = find_object(tx, ObjectClass::queue, queue);
-    if (!alias || alias->type != ObjectType::remote_queue || alias->text("RNAME").empty())
-        return {queue, tx.manager_name()};
-    return {std::string{alias->text("RNAME")}, std::string{alias->text("RQMNAME")}};
-}
-
-}  // namespace
 
 struct Putter::State {
     State(Manager& opened, Address target, PutOptions chosen)
@@ -77,27 +66,20 @@ struct Putter::State {
     }
 
     /// Gives new messages their ids, and what their descriptors leave to the manager.
-    void complete(Transaction& tx, Batch& batch) {
+    void complete(Transaction& tx, PutContext& context, Batch& batch) {
         if (batch.id(0).empty()) batch.number_from(tx.new_ids(batch.slots().span()));
         Descriptor& made = batch.descriptor;
         made.publication.retain = options.retain;
         made.publication.needs_receiver = options.needs_receiver;
         if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
         if (made.due == Time{}) made.due = options.delay ? tx.now() + *options.delay : options.due;
-        if (made.put_time != Time{})
-            return;  // A copy of an earlier message keeps its context, blanks and all.
-        made.put_time = tx.now();
-        if (!made.ibm_form.empty()) return;  // So does one from a dump that gave it no time.
-        if (made.user.empty()) made.user = user;
-        if (made.put_appl_name.empty()) made.put_appl_name = options.application;
-        if (!made.reply_to.queue.empty() && made.reply_to.manager.empty()) {
-            auto known = reply_addresses.find(made.reply_to.queue);
-            if (known == reply_addresses.end())
-                known =
-                    reply_addresses.emplace(made.reply_to.queue, complete_reply_to(tx, made.reply_to.queue))
-                        .first;
-            made.reply_to = known->second;
-        }
+        context.complete(made);
+    }
+
+    [[nodiscard]] PutContext context_in(Transaction& tx) const {
+        PutContext context{tx, user, options.application};
+        if (options.replies_to) context.allow_reports_to(*options.replies_to);
+        return context;
     }
 
     /// A group's put is atomic, so by now all of it has been added, and none stored.
@@ -109,19 +91,10 @@ struct Putter::State {
         member.message_flags = Descriptor::in_group_flag | (is_last ? Descriptor::last_in_group_flag : 0);
     }
 
-    /// Reports are put with the manager's authority, and may hold the whole body.
-    void require_right_to_reports(Transaction& tx, const Descriptor& descriptor) {
-        if (!asks_for_reports(descriptor) || descriptor.reply_to.queue.empty() || holds_every_right(manager))
-            return;
-        if (open_to_reports.insert(descriptor.reply_to).second)
-            require_rights(tx, {authority_to_put(tx, descriptor.reply_to)});
-    }
-
     /// Returns the refusal, if there is one.
     std::optional<Error> deliver(Delivery& delivery, Batch&& batch) {
         const MessageId first = batch.id(batch.slots().find(0));
         if (!options.group_id.empty()) place_in_group(batch.descriptor);
-        require_right_to_reports(delivery.tx(), batch.descriptor);
         Outcome outcome = delivery.put(address, std::move(batch));
         uncommitted += outcome.accepted;
         if (options.on_stored) uncommitted_ids.emplace_back(first, outcome.accepted);
@@ -129,11 +102,11 @@ struct Putter::State {
     }
 
     std::optional<Error> deliver_gathered(Transaction& tx, Delivery& delivery) {
-        reply_addresses.clear();
+        PutContext context = context_in(tx);
         const bool may_retry = !options.atomic && delivery.route(address).onward;
         for (; !unsent.empty(); unsent.pop()) {
             Batch batch = unsent.front();
-            complete(tx, batch);
+            complete(tx, context, batch);
             const std::uint64_t before = uncommitted;
             auto refusal = deliver(delivery, std::move(batch));
             if (!refusal) continue;
@@ -181,9 +154,10 @@ struct Putter::State {
     void stage() {
         Transaction tx{manager};
         if (!staging) staging = tx.store().stage();
+        PutContext context = context_in(tx);
         for (storage::Packed packed = std::exchange(unsent, {}); !packed.empty(); packed.pop()) {
             Batch batch = packed.front();
-            complete(tx, batch);
+            complete(tx, context, batch);
             tx.store().append(staging->lane, batch, storage::Order::arrival);
         }
         if (auto hopeless = Delivery{tx}.never_takes(address, tx.store().state(staging->lane).depth))
@@ -232,8 +206,6 @@ struct Putter::State {
     bool id_used = false;
     std::uint64_t added = 0;
     /// The reply-to queues to which the user is known to have the right to put.
-    std::set<Address> open_to_reports;
-    std::map<std::string, Address> reply_addresses;
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
     std::atomic<std::uint64_t> stored = 0;
@@ -299,7 +271,6 @@ void Putter::describe(const Descriptor& given, const MessageId& id) {
         request = given;
         request->message_type = request_message_type;
         request->reply_to = *replies_to;
-        state_->open_to_reports.insert(*replies_to);
     }
     const Descriptor& descriptor = request ? *request : given;
     try {

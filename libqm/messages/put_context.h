@@ -15,6 +15,8 @@ public:
     PutContext(Transaction& tx, const std::string& user, const std::string& application)
         : tx_(tx), user_(user), application_(application) {}
 
+    /// For a reply queue that the user has open.
+    void allow_reports_to(const Address& queue) { open_to_reports_.insert(queue); }
     /// Throws Error (2035) if the message asks for reports, and the user may not put to its reply-to queue.
     void complete(Descriptor& descriptor);
 
