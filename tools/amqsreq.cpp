@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
             "and 15 seconds for each other, or QM_GET_WAIT seconds. No line or reply is cut short, and a "
             "failure "
             "exits non-zero.")
-        .example("Ask a server that amqsech plays", "echo hello | QM_GET_WAIT=2 amqsreq ECHO QM1");
+        .example("Ask a server that amqsech plays", "echo hello | QM_GET_WAIT=1 amqsreq ECHO QM1");
     Sample sample{
         command,
         {.title = "AMQSREQ0", .unable = "unable to open server queue for output", .connect_call = "MQCONN"}};

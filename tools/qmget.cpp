@@ -153,6 +153,7 @@ std::uint64_t Get::save(Getter& getter, IdChecklist& ids) const {
 }
 
 std::uint64_t Get::work(Manager& manager, Getter& getter, IdChecklist& ids) {
+    const auto destination = consumer_.open_destination(manager);
     // A command is left to finish its message, however long that takes.
     catch_interrupts();
     std::uint64_t got = 0;
@@ -160,13 +161,9 @@ std::uint64_t Get::work(Manager& manager, Getter& getter, IdChecklist& ids) {
         const Chunk& chunk = getter.claim();
         if (chunk.empty()) break;
         ids.tick(chunk);
-        bool succeeded = true;
-        // A failure releases the chunk, so the messages of a group are read from a copy.
-        Chunk{chunk}.for_each([&](const Message& message) {
-            succeeded = succeeded && consumer_.consume(manager, getter,
-                                                       convert_ ? conversion_.readable(message) : message);
+        consumer_.consume(manager, getter, chunk, [&](const Message& message) {
+            return convert_ ? conversion_.readable(message) : message;
         });
-        if (succeeded) getter.settle();
     }
     return got;
 }
@@ -186,7 +183,8 @@ int main(int argc, char** argv) {
         .example("Drain a queue into a file", "qmget ORDERS QM1 --all --json >orders.jsonl")
         .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming")
         .example("Remove each only once a script has dealt with it",
-                 "qmget ORDERS QM1 --follow --exec ./ship-order");
+                 "qmget ORDERS QM1 --follow --exec ./ship-order")
+        .example("Answer each request", "qmget ORDERS QM1 --follow --exec 'tr a-z A-Z' --reply");
     Get get{command};
     return command.action([&] { return get.run(argv); }).run(argc, argv);
 }

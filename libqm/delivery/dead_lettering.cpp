@@ -27,6 +27,12 @@ std::optional<Error> unfit_for_dead_letters(const Route& route, const Address& a
                  "Give that queue another BOQNAME."};
 }
 
+/// Whether the message answers a requester that has gone, with its temporary queue.
+bool is_late_answer(const Descriptor& descriptor, const Address& destination, const Error& cause) {
+    return cause.reason() == Reason::unknown_object_name && destination.queue.starts_with("AMQ.") &&
+           (descriptor.message_type == reply_message_type || descriptor.message_type == report_message_type);
+}
+
 }  // namespace
 
 DeadLetterOutcome dead_letter(Delivery& delivery, const Batch& batch, const Error& cause,
@@ -70,7 +76,10 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
 
         const Error& cause = *outcome.refusal;
         if (rules.waits && rules.waits(cause)) return Undeliverable{outcome.refused, cause, true};
-        if (has_option(batch.descriptor, ReportOption::discard)) {
+        // It would have gone with that queue, and must not stop a channel for want of a dead-letter queue.
+        const bool has_no_home = is_late_answer(batch.descriptor, rules.destination, cause) &&
+                                 (!rules.dead_letters.allowed || delivery.manager().is("DEADQ", ""));
+        if (has_no_home || has_option(batch.descriptor, ReportOption::discard)) {
             const Batch discarded = batch.split_off(outcome.refused);
             delivery.report(discarded, ReportKind::exception, cause.reason());
             if (rules.after_dead_lettering) rules.after_dead_lettering(discarded, cause, "");

@@ -122,6 +122,13 @@ prepare() {
       mqsc QM1 <<<"DEFINE QLOCAL(MYQ)"
       put MYQ QM1 one
       ;;
+    qmput.1)
+      connect QM2 QM1
+      mqsc QM2 <<<"DEFINE QLOCAL(PRICES)"
+      qmget PRICES QM2 --wait 100s --exec cat --reply &
+      ;;
+    amqsreq.1) mqsc QM1 <<<"DEFINE QLOCAL(ECHO)" ;;
+    runmqtrm.1) mqsc QM1 <<<"DEFINE QLOCAL(ORDERS.INITQ)" ;;
     qmget.1) qmput REPLIES QM1 --correl-id 0a1b --body reply ;;
     qmtask.1)
       connect EAST WEST

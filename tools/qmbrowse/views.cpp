@@ -1,5 +1,6 @@
 #include "tools/qmbrowse/views.h"
 
+#include "libqm/base/clock.h"
 #include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/hex_rows.h"
@@ -46,6 +47,7 @@ MessageTable::MessageTable()
               {.heading = "ID", .fit = Table::Fit::whole},
               {"PRI", Table::Align::right},
               {"AGE", Table::Align::right},
+              {.heading = "DUE", .optional = true},
               {"BYTES", Table::Align::right},
               {.heading = "REASON", .optional = true, .fit = Table::Fit::prose},
               {.heading = "DESTINATION", .optional = true},
@@ -57,10 +59,12 @@ MessageTable::MessageTable()
 
 void MessageTable::add(const Message& message) {
     const Descriptor& descriptor = message.descriptor;
+    const Time now = current_time();
     table_.add({message.offset ? fmt::to_string(*message.offset) : "",
                 id_cell(message.id),
                 fmt::to_string(descriptor.priority),
                 to_string(age_of(descriptor.put_time)),
+                descriptor.due > now ? "in " + to_string(descriptor.due - now) : "",
                 fmt::to_string(message.body.size()),
                 descriptor.dead_letter ? reason_cell(Reason{descriptor.dead_letter->reason}) : "",
                 {destination_text(descriptor), Colour::cyan},

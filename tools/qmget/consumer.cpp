@@ -1,7 +1,7 @@
 #include "tools/qmget/consumer.h"
 
 #include "libqm/base/text.h"
-#include "libqm/messages/backout.h"
+#include "libqm/messages/respond.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/shell.h"
@@ -13,14 +13,14 @@ constexpr Duration usual_retry_delay = std::chrono::seconds{5};
 /// Keeps --retry-delay 0 from spinning.
 constexpr Duration least_retry_delay = std::chrono::milliseconds{20};
 
-/// How the command ended, and the end of what it wrote to standard error, as whole characters.
-std::string detail_of(const ShellResult& result) {
+/// The cause, and the end of what the command wrote to standard error, as whole characters.
+std::string with_errors(const std::string& cause, const ShellResult& result) {
     std::string_view errors = result.last_errors;
     while (!errors.empty() && (static_cast<unsigned char>(errors.front()) & 0xC0U) == 0x80U)
         errors.remove_prefix(1);
     errors = errors.substr(0, errors.find_last_not_of(" \t\r\n") + 1);
-    if (errors.empty()) return result.ending();
-    return fmt::format("{}: {}", result.ending(), is_utf8(errors) ? std::string{errors} : printable(errors));
+    if (errors.empty()) return cause;
+    return fmt::format("{}: {}", cause, is_utf8(errors) ? std::string{errors} : printable(errors));
 }
 
 void tell_of_backout(std::string_view cause, const BackedOut& outcome) {
@@ -45,6 +45,13 @@ Option& Consumer::add_exec_to(Command& command) {
 void Consumer::add_to(Command& command) {
     using Text = const std::string&;
     command.group("With --exec");
+    exclusive({&command.flag("--reply", replies_,
+                             "Its output answers the request, in the commit that removes that"),
+               &command
+                    .option(
+                        "--to", "QUEUE[@QMGR]", [this](Text text) { destination_ = parse_address(text); },
+                        "Its output goes to this queue, in the commit that removes the input")
+                    .completes(Completion::queue)});
     command.option(
         "--timeout", "TIME", [this](Text text) { timeout_ = parse_duration(text); },
         "End a command that takes longer, with its children, and back its message out");
@@ -57,6 +64,9 @@ void Consumer::add_to(Command& command) {
 void Consumer::prepare(GetOptions& options) const {
     options.on_dead_worker = [](const BackedOut& outcome) { tell_of_backout("its worker died", outcome); };
     if (!wanted()) {
+        if (keeps_output())
+            throw Error{Exit::usage, fmt::format("{} needs --exec", replies_ ? "--reply" : "--to"),
+                        "To move messages as they are, use qmreroute."};
         if (retry_delay_ || timeout_)
             throw Error{Exit::usage, fmt::format("{} needs --exec", timeout_ ? "--timeout" : "--retry-delay"),
                         "To wait for a message, use --wait."};
@@ -71,26 +81,74 @@ void Consumer::prepare(GetOptions& options) const {
     options.ready_at = rest_after_failure(rest);
 }
 
-bool Consumer::consume(Manager& manager, Getter& getter, const Message& message) {
+std::unique_ptr<Putter> Consumer::open_destination(Manager& manager) {
+    if (!destination_) return nullptr;
+    auto putter = std::make_unique<Putter>(manager, *destination_, PutOptions{});
+    putter->check_destination();
+    if (putter->dynamic_queue().empty()) return putter;
+    destination_->queue = putter->dynamic_queue();
+    note(fmt::format("created queue {} from the model", destination_->queue));
+    return putter;
+}
+
+void Consumer::consume(Manager& manager, Getter& getter, const Chunk& claimed,
+                       const std::function<Message(const Message&)>& view) {
+    UnitOfWork outputs{manager, "qmget"};
+    std::optional<Failure> failure;
+    claimed.for_each([&](const Message& message) {
+        if (!failure) failure = run(manager, getter, view(message), outputs);
+    });
+    if (!failure && !keeps_output()) return getter.settle();
+    if (!failure) {
+        outputs.take(claimed);
+        outputs.commit();
+        return;
+    }
+    // Ctrl-C reaches the command too, and that is not the message's fault.
+    if (interrupted()) return;
+
+    failed_ = true;
+    BackedOut outcome = getter.back_out(failure->detail, retry_delay_.value_or(Backoff{}));
+    outcome.id = failure->id;  // It may not be the first of its group.
+    tell_of_backout(failure->cause, outcome);
+}
+
+std::optional<Consumer::Failure> Consumer::run(Manager& manager, const Getter& getter, const Message& message,
+                                               UnitOfWork& outputs) const {
+    if (replies_ && message.descriptor.reply_to.queue.empty()) {
+        constexpr const char* cause = "it names no reply-to queue";
+        return Failure{message.id, cause, cause};
+    }
     const ShellResult result =
         run_shell({.text = command_,
                    .variables = message_variables(message, getter.queue(), manager.name()),
                    .input = message.body,
+                   .keeps_output = keeps_output(),
                    .inherited = getter.claim_descriptor(),
                    .timeout = timeout_});
-    if (result.succeeded()) return true;
-    // Ctrl-C reaches the command too, and that is not the message's fault.
-    if (interrupted() && !result.timed_out) return false;
-    if (result.exit_status == temporary_failure && !result.timed_out)
+    if (result.exit_status == temporary_failure && !result.timed_out && !interrupted())
         throw Error{Exit::try_later,
                     fmt::format("the command is in trouble ({}), so message {} stays as it was",
                                 result.ending(), to_hex(message.id))};
+    if (!result.succeeded())
+        return Failure{message.id, result.ending(), with_errors(result.ending(), result)};
+    if (!keeps_output()) return std::nullopt;
+    // A pipeline hides the failure of its first command.
+    if (constexpr const char* cause = "the command printed nothing"; result.output.empty())
+        return Failure{message.id, cause, with_errors(cause, result)};
+    return put_output(message, result.output, outputs);
+}
 
-    failed_ = true;
-    BackedOut outcome = getter.back_out(detail_of(result), retry_delay_.value_or(Backoff{}));
-    outcome.id = message.id;  // It may not be the first of its group.
-    tell_of_backout(result.ending(), outcome);
-    return false;
+/// A refusal is the message's own failure, unless --to would refuse the next message too.
+std::optional<Consumer::Failure> Consumer::put_output(const Message& message, std::string_view output,
+                                                      UnitOfWork& outputs) const try {
+    replies_ ? put_reply(outputs, message, output) : put_successor(outputs, message, output, *destination_);
+    return std::nullopt;
+} catch (const Error& refusal) {
+    const Reason reason = refusal.reason();
+    const bool too_long = reason == Reason::msg_too_big_for_q || reason == Reason::msg_too_big_for_q_mgr;
+    if (reason == Reason::q_mgr_not_available || (destination_ && !too_long)) throw;
+    return Failure{message.id, refusal.summary(), refusal.summary()};
 }
 
 }  // namespace qm::cli
