@@ -1,3 +1,4 @@
+#include "tools/common/job_commands.h"
 #include "tools/qmdlq/subcommands.h"
 
 using namespace qm::cli;
@@ -14,6 +15,7 @@ int main(int argc, char** argv) {
         .example("The same for every manager, in brief", "qmdlq summary --all-managers --brief")
         .example("Send home those that met a full queue",
                  "qmdlq retry -m QM1 --reason MQRC_Q_FULL --rate 100/s")
+        .example("Take a retry back", "qmdlq undo 7 -m QM1")
         .example("Correct some bodies", "qmdlq edit -m QM1 --contains EURO --filter 'sed s/EURO/EUR/'")
         .example("Alert on any that is an hour old", "qmdlq check -m QM1 --warn 1 --crit 100 --max-age 1h");
     DeadLetterSource source{command};
@@ -21,5 +23,7 @@ int main(int argc, char** argv) {
     Changes changes{command, source};
     Edit edit{command, source};
     Check check{command, source};
+    JobCommands jobs{source.manager_option()};
+    jobs.add_to(command);
     return command.run(argc, argv);
 }

@@ -76,7 +76,7 @@ int Redirects::change(RedirectChange::Kind kind) {
         warn(fmt::format("the target is unknown, with a risk of message loss: {}\n  {}", doubt->summary(),
                          doubt->cure()));
     if (!waiting) return status(Exit::done);
-    if (!dry_run_) return retry_and_report(*waiting, {}, forwarding_);
+    if (!dry_run_) return retry_and_report(*waiting, {.bound_for = change.source}, forwarding_);
     print_retry_plan(*waiting, {.assumed_redirect = change.target}, false);
     return status(Exit::done);
 }

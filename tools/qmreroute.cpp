@@ -2,14 +2,13 @@
 
 #include "libqm/base/text.h"
 #include "libqm/reroute/job.h"
-#include "tools/common/interrupt.h"
+#include "tools/common/job_commands.h"
+#include "tools/common/json.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/output.h"
 #include "tools/common/progress.h"
 #include "tools/common/table.h"
-#include "tools/common/values.h"
 #include "tools/qmreroute/interview.h"
-#include "tools/qmreroute/job_view.h"
 #include "tools/qmreroute/plan_view.h"
 
 namespace {
@@ -22,43 +21,26 @@ public:
     explicit Reroute(Command& command) {
         manager_.add_to(command);
         add_plan_and_run(command);
-        add_job_commands(command);
+        jobs_.add_to(command);
         add_template_commands(command.subcommand("template", "keep options under a name"));
     }
 
 private:
     void add_plan_and_run(Command& command);
-    void add_job_commands(Command& command);
     void add_template_commands(Command& command);
-    void add_json_to(Command& command) { command.flag("--json", json_, "Print JSON, one object to a line"); }
-    void add_confirm_to(Command& command);
 
     int plan(const RerouteChoices& choices) const;
     int run() const;
-    int resume() const;
-    int undo() const;
-    int show_jobs() const;
-    int show_ids() const;
     int save() const;
     int show_templates() const;
 
-    [[nodiscard]] JobNumber job_number() const { return parse_number("JOB", job_, 1); }
-    [[nodiscard]] Attendance attend(Progress& bar) const;
-    [[nodiscard]] int end(const Job& job, Exit exit) const;
-
     ManagerOption manager_;
+    JobCommands jobs_{manager_};
     RerouteChoices to_plan_, to_run_, to_save_;
     Confirmation confirmation_;
-    std::string queue_, job_, name_, destination_;
-    std::optional<Duration> patience_;
-    bool json_ = false, dry_run_ = false;
+    std::string queue_, name_;
+    bool dry_run_ = false;
 };
-
-void Reroute::add_confirm_to(Command& command) {
-    command.option(
-        "--confirm", "TIME", [this](const std::string& text) { patience_ = parse_duration(text); },
-        "Wait this long for the next manager's answers, and exit 0 only if it has accepted the messages");
-}
 
 void Reroute::add_plan_and_run(Command& command) {
     Command& planning = command.subcommand("plan", "show what a reroute would do, and change nothing");
@@ -67,11 +49,11 @@ void Reroute::add_plan_and_run(Command& command) {
         each->option("QUEUE", "QUEUE", queue_, "The queue that holds the messages")
             .required()
             .completes(Completion::queue);
-        add_json_to(*each);
+        jobs_.add_json_to(*each);
     }
     confirmation_.add_to(running);
     running.flag("--dry-run", dry_run_, "Only show the plan");
-    add_confirm_to(running);
+    jobs_.add_confirm_to(running);
     to_plan_.add_to(planning);
     to_run_.add_to(running);
     planning.action([this] { return plan(to_plan_); });
@@ -80,31 +62,10 @@ void Reroute::add_plan_and_run(Command& command) {
         .action([this] { return dry_run_ ? plan(to_run_) : run(); });
 }
 
-void Reroute::add_job_commands(Command& command) {
-    add_json_to(command.subcommand("jobs", "list the manager's jobs").action([this] { return show_jobs(); }));
-    Command& resuming = command.subcommand("resume", "finish an interrupted or waiting job");
-    Command& undoing = command.subcommand("undo", "end a job, and bring its messages back");
-    Command& listing = command.subcommand("ids", "print the ids of the messages that a job moved");
-    for (Command* each : {&resuming, &undoing, &listing})
-        each->option("JOB", "JOB", job_, "The job's number").required();
-    add_json_to(resuming);
-    add_confirm_to(resuming);
-    confirmation_.add_to(undoing);
-    add_confirm_to(undoing);
-    listing.option("--dest", "QUEUE[@QMGR]", destination_, "Only those that went here");
-    resuming.action([this] { return resume(); });
-    undoing
-        .describe(
-            "Messages that are still on this manager go back to the head of the source, with their former "
-            "headers. For those on another manager, it prints the command to run there. Undoing a --copy job "
-            "destroys the copies, so it asks first.")
-        .action([this] { return undo(); });
-    listing.action([this] { return show_ids(); });
-}
-
 void Reroute::add_template_commands(Command& command) {
     Command& saving = command.subcommand("save", "save options, replacing any template of that name");
-    add_json_to(command.subcommand("list", "list the templates").action([this] { return show_templates(); }));
+    jobs_.add_json_to(
+        command.subcommand("list", "list the templates").action([this] { return show_templates(); }));
     Command& deleting = command.subcommand("delete", "delete a template");
     for (Command* each : {&saving, &deleting})
         each->option("NAME", "NAME", name_, "The template")
@@ -131,7 +92,7 @@ int Reroute::plan(const RerouteChoices& choices) const {
     RerouteTemplate chosen = choices.chosen(manager);
     const Plan plan = plan_reroute(manager, request_for(queue_, chosen), PlanUse::showing);
     if (plan.proposal) chosen.options.objects = *plan.proposal;
-    (json_ ? print_plan_as_json : print_plan)(plan, manager.name(), run_line(manager, queue_, chosen));
+    (jobs_.json() ? print_plan_as_json : print_plan)(plan, manager.name(), run_line(manager, queue_, chosen));
     flush();
     if (plan.refusal) throw Error{*plan.refusal};
     if (plan.missing_ids > 0) throw ids_not_found(plan);
@@ -142,7 +103,7 @@ int Reroute::run() const {
     Manager manager = manager_.open();
     RerouteTemplate chosen = to_run_.chosen(manager);
     const bool interviews = confirmation_.will_ask();
-    if (interviews) chosen = complete_choices(manager, to_run_, std::move(chosen));
+    if (interviews) chosen = complete_choices(manager, queue_, to_run_, std::move(chosen));
     Plan plan = plan_reroute(manager, request_for(queue_, chosen), PlanUse::running);
     if (interviews && choose_objects(manager, plan, chosen.options.objects))
         plan = plan_reroute(manager, request_for(queue_, chosen), PlanUse::running);
@@ -152,55 +113,11 @@ int Reroute::run() const {
         confirmation_.require(fmt::format("{} {} from {}?", chosen.options.copy ? "Copy" : "Move",
                                           counted(plan.moving(), "message"), plan.selection_count.source));
     Progress bar{"rerouting", plan.moving()};
-    const JobReport report = run_job(manager, plan, attend(bar));
+    const JobReport report = run_job(manager, plan, jobs_.attend(bar));
     bar.clear();
-    const int result = end(report.job, conclude_job(report, manager.name()));
+    const int result = jobs_.conclude(report, manager);
     if (result == status(Exit::done) && plan.missing_ids > 0) throw ids_not_found(plan);
     return result;
-}
-
-int Reroute::resume() const {
-    Manager manager = manager_.open();
-    Progress bar{"rerouting"};
-    const JobReport report = resume_job(manager, job_number(), attend(bar));
-    bar.clear();
-    return end(report.job, conclude_job(report, manager.name()));
-}
-
-int Reroute::undo() const {
-    Manager manager = manager_.open();
-    if (const Job job = inspect_job(manager, job_number()); job.copy)
-        confirmation_.require(
-            fmt::format("Destroy the copies that job {} made, even if their originals have left {}?",
-                        job.number, job.source));
-    return status(conclude_undo(undo_job(manager, job_number(), {.patience = patience_}), manager.name()));
-}
-
-Attendance Reroute::attend(Progress& bar) const {
-    catch_interrupts();
-    return {patience_, [&bar](const Job& job) { bar.update(job.moved); }, interrupted};
-}
-
-int Reroute::end(const Job& job, Exit exit) const {
-    if (json_) print_job_as_json(job);
-    flush();
-    end_if_interrupted();
-    return status(exit);
-}
-
-int Reroute::show_jobs() const {
-    Manager manager = manager_.open();
-    const std::vector<Job> jobs = list_jobs(manager);
-    if (!json_) print_jobs(jobs);
-    if (json_) std::ranges::for_each(jobs, print_job_as_json);
-    return status(Exit::done);
-}
-
-int Reroute::show_ids() const {
-    Manager manager = manager_.open();
-    const auto destination = destination_.empty() ? std::nullopt : std::optional{parse_address(destination_)};
-    visit_job_ids(manager, job_number(), destination, [](const MessageId& id) { println("{}", to_hex(id)); });
-    return status(Exit::done);
 }
 
 int Reroute::save() const {
@@ -218,8 +135,8 @@ int Reroute::show_templates() const {
     Manager manager = manager_.open();
     Table table{{{"NAME"}, {"OPTIONS"}}};
     for (const RerouteTemplate& saved : list_templates(manager)) {
-        if (json_) JsonLine{}.text("name", saved.name).text("options", option_words(saved)).print();
-        if (!json_) table.add({saved.name, option_words(saved)});
+        if (jobs_.json()) JsonLine{}.text("name", saved.name).text("options", option_words(saved)).print();
+        if (!jobs_.json()) table.add({saved.name, option_words(saved)});
     }
     table.print();
     return status(Exit::done);
@@ -246,7 +163,7 @@ int main(int argc, char** argv) {
         .example("Take it back", "qmreroute undo 7 -m QM1")
         .exits(0, "Done, or all the messages are safe on their way")
         .exits(1, "An --id was not found")
-        .exits(3, "Partly done: the rest stay, with reasons")
+        .exits(3, "Partly done: the rest stay, with reasons, or some were dead-lettered on the way")
         .exits(64, "Bad usage, or --yes is needed")
         .exits(65, "Refused by a rule; nothing was changed")
         .exits(69, "Unknown queue, manager, job or template")

@@ -8,6 +8,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/base/wildcards.h"
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/summary.h"
 #include "libqm/jobs/job_record.h"
@@ -16,7 +17,6 @@
 #include "libqm/objects/handles.h"
 #include "libqm/queues/age.h"
 #include "libqm/queues/expiry.h"
-#include "libqm/queues/filter.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
@@ -163,9 +163,8 @@ std::vector<Concern> job_concerns(Transaction& tx) {
                 {"job", std::to_string(job.number),
                  fmt::format("job {} is interrupted, and has moved {} of {} from {}", job.number, job.moved,
                              counted(job.selected, "message"), job.source),
-                 fmt::format(
-                     "Finish it: qmreroute resume {0} -m {1}\nOr give it up: qmreroute undo {0} -m {1}",
-                     job.number, shell_quoted(tx.manager_name()))});
+                 fmt::format("Finish it: {}\nOr give it up: {}", job.command("resume", tx.manager_name()),
+                             job.command("undo", tx.manager_name()))});
     return concerns;
 }
 

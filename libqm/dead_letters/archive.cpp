@@ -10,6 +10,7 @@
 #include "libqm/dead_letters/departures.h"
 #include "libqm/messages/get.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "storage/model/packer.h"
@@ -42,9 +43,9 @@ void require_no_current_version(Transaction& tx, const std::string& queue, const
 
 MoveTally move_audited(const FailedMessages& messages, std::string_view action, const Pace& pace,
                        std::function<Target(Transaction&, Descriptor&)> direct) {
-    Logbook logbook{messages.queue()};
-    const auto note = [&](Transaction& /*tx*/, const Batch& batch, const Target& /*target*/) {
-        logbook.note(action, batch, Stay{});
+    Logbook logbook{messages.queue(), to_string(messages.selection())};
+    const auto note = [&](Transaction& /*tx*/, const Batch& batch, const Target& target) {
+        logbook.note(action, batch, std::holds_alternative<Discard>(target) ? target : Stay{});
     };
     Mover mover{
         messages.take(),
@@ -121,7 +122,9 @@ void replace_body(Getter& getter, std::string body) {
         packer.adopt(std::move(body));
         const Outcome outcome = Delivery{tx}.put({queue, tx.manager_name()}, packer.take().front());
         if (outcome.refusal) throw Error{*outcome.refusal};
-        audit(tx, {.action = "edit", .object = queue, .detail = "id " + to_hex(id), .messages = 1});
+        MessageList edited;
+        edited.add(claimed);
+        audit(tx, {.action = "edit", .object = queue, .detail = "id " + to_hex(id)}, std::move(edited));
     });
 }
 

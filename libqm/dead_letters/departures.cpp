@@ -85,16 +85,19 @@ bool Gate::ask_other_managers(const Home& home) {
 void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {
     const auto* address = std::get_if<Address>(&target);
     if (address != nullptr && named_.size() < max_audited_targets) named_.insert(*address);
-    counts_[{action, address != nullptr && named_.contains(*address) ? *address : Address{}}] += batch.size();
+    MessageList& list =
+        moved_[{action, address != nullptr && named_.contains(*address) ? *address : Address{}}];
+    std::holds_alternative<Discard>(target) ? list.add_destroyed(batch) : list.add(batch);
 }
 
 void Logbook::write(Transaction& tx) {
-    for (const auto& [key, count] : std::exchange(counts_, {})) {
+    for (auto& [key, list] : std::exchange(moved_, {})) {
         const auto& [action, target] = key;
-        audit(tx, {.action = std::string{action},
-                   .object = queue_,
-                   .detail = target.queue.empty() ? "" : "to " + to_string(target),
-                   .messages = count});
+        std::string detail = target.queue.empty() ? "" : "to " + to_string(target);
+        if (job_ != 0) detail = fmt::format("job {}{}{}", job_, detail.empty() ? "" : ", ", detail);
+        audit(tx,
+              {.action = std::string{action}, .object = queue_, .detail = detail, .selection = selection_},
+              std::move(list));
     }
 }
 

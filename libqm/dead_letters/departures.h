@@ -1,6 +1,8 @@
 #pragma once
 
 #include "libqm/delivery/mover.h"
+#include "libqm/objects/lease.h"
+#include "libqm/rights/message_list.h"
 
 // What retries and the handler share: who may send a dead letter where, and the record of it.
 
@@ -34,10 +36,11 @@ private:
     std::map<Address, std::optional<Error>> answers_;
 };
 
-/// Counts the messages that a transaction moves, for the audit trail.
+/// Lists the messages that a transaction moves, for the audit trail.
 class Logbook {
 public:
-    explicit Logbook(std::string queue) : queue_(std::move(queue)) {}
+    explicit Logbook(std::string queue, std::string selection = {}, JobNumber job = 0)
+        : queue_(std::move(queue)), selection_(std::move(selection)), job_(job) {}
 
     /// `action` must outlive the logbook.
     void note(std::string_view action, const Batch& batch, const Target& target);
@@ -46,7 +49,9 @@ public:
 
 private:
     std::string queue_;
-    std::map<std::pair<std::string_view, Address>, std::uint64_t> counts_;
+    std::string selection_;
+    JobNumber job_;
+    std::map<std::pair<std::string_view, Address>, MessageList> moved_;
     /// The targets that have had an entry of their own.
     std::set<Address> named_;
 };

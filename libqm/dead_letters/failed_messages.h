@@ -43,6 +43,8 @@ public:
 
     [[nodiscard]] Manager& manager() const { return manager_; }
     [[nodiscard]] const std::string& queue() const { return queue_; }
+    /// The name by which the user reaches that queue.
+    [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const Selection& selection() const { return selection_; }
     [[nodiscard]] FailureState state() const { return state_; }
 

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <memory>
+
 #include "libqm/dead_letters/failed_messages.h"
 #include "libqm/delivery/move.h"
+#include "libqm/jobs/job.h"
 
 namespace qm {
+
+class Pass;
+struct OwnedJob;
 
 struct RetryOptions {
     /// Sends every message here, whatever its header and the redirects say.
@@ -12,23 +18,30 @@ struct RetryOptions {
     std::optional<Address> assumed_redirect;
     /// Leaves the messages that have been retried this many times.
     std::uint32_t max_retries = UINT32_MAX;
-    Pace pace;
+    /// Set it if the messages were selected with `bound_for`, so that the job selects the same when it is
+    /// resumed.
+    std::optional<Address> bound_for;
+    /// Messages a second. 0 is as fast as it goes.
+    double rate = 0;
 };
 
 /// Selected messages that a retry does not try.
 struct Untried {
+    static constexpr const char* out_of_retries_text = "at the limit of --max-retries";
+    static constexpr const char* without_header_text =
+        "without a dead-letter header: name a destination with --to";
+
     std::uint64_t out_of_retries = 0;
     std::uint64_t without_header = 0;
 };
 
-struct RetryTally : MoveTally {
-    Untried untried;
-};
-
 /// Sends each unresolved message to its destination, or to the target of that destination's redirect, with
 /// its id and descriptor and without its header. One that is refused stays, notes why, and holds up no other.
-/// Throws Error if `options.to` leads nowhere.
-RetryTally retry(const FailedMessages& messages, const RetryOptions& options);
+/// It is a job, which can be resumed and undone as a reroute can. Throws Error if `options.to` leads nowhere.
+JobReport retry(const FailedMessages& messages, const RetryOptions& options,
+                const Attendance& attendance = {});
+/// For libqm: the `PassMaker` of such a job.
+std::unique_ptr<Pass> make_retry_pass(Transaction& tx, OwnedJob& job, std::uint64_t most);
 
 /// The way that a retry would send some messages.
 struct RetryRoute {

@@ -4,6 +4,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/base/wildcards.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/objects/catalog.h"

@@ -7,7 +7,7 @@
 #include "libqm/jobs/unmoved.h"
 #include "libqm/objects/lease.h"
 
-// A reroute job, as the operator sees it.
+// A reroute or a retry, as the operator sees it.
 
 namespace qm {
 
@@ -26,6 +26,7 @@ struct Job {
     /// The address, if there is only one; else "original" or "sender".
     std::string destination;
     bool copy = false;
+    bool is_retry = false;
     std::string user;
     Time started;
     Time ended;
@@ -40,9 +41,21 @@ struct Job {
     /// It is giving up what it has borrowed, to be undone.
     bool undoing = false;
 
+    [[nodiscard]] std::string_view kind() const { return is_retry ? "retry" : "reroute"; }
+    /// The command line that does `verb` to it: "qmdlq undo 7 -m QM1".
+    [[nodiscard]] std::string command(std::string_view verb, std::string_view manager) const;
     /// The messages in `unmoved`.
     [[nodiscard]] std::uint64_t left() const;
     [[nodiscard]] bool has_ended() const { return state == JobState::done || state == JobState::undone; }
+};
+
+struct JobReport {
+    /// Its number is 0 if there was nothing to move, and so no job is kept.
+    Job job;
+    /// What stopped the job, or its confirmation.
+    std::optional<Error> failure;
+    /// How many of the messages that it moved were seen to be dead-lettered on their way.
+    std::uint64_t dead_lettered = 0;
 };
 
 /// How a command watches over a job.

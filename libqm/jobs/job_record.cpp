@@ -63,6 +63,11 @@ std::string_view to_string(JobState state) {
     return {};
 }
 
+std::string Job::command(std::string_view verb, std::string_view manager) const {
+    return fmt::format("{} {} {} -m {}", is_retry ? "qmdlq" : "qmreroute", verb, number,
+                       shell_quoted(manager));
+}
+
 std::uint64_t Job::left() const {
     std::uint64_t total = 0;
     for (const UnmovedMessages& those : unmoved) total += those.count;
@@ -93,7 +98,7 @@ OwnedJob create_job(Transaction& tx, JobRecord record, JobOrders orders) {
 
 JobRecord load_job(Transaction& tx, JobNumber number) {
     if (auto record = tx.find<JobRecord>(sortable(number))) return std::move(*record);
-    throw Error{Exit::unknown, fmt::format("{} has no reroute job {}", tx.manager_name(), number),
+    throw Error{Exit::unknown, fmt::format("{} has no job {}", tx.manager_name(), number),
                 fmt::format("It remembers the last {}: qmreroute jobs -m {}", max_remembered_jobs,
                             shell_quoted(tx.manager_name()))};
 }
@@ -113,6 +118,13 @@ std::optional<OwnedJob> try_to_own(Transaction& tx, JobNumber number) {
 
 void save_job(Transaction& tx, const JobRecord& record) {
     const std::string name = sortable(record.number);
+    if (record.is_forgotten()) {
+        tx.erase<JobOrders>(name);
+        tx.erase<JobRecord>(name);
+        if (tx.find<LatestJob>("").value_or(LatestJob{}).number == record.number)
+            tx.save("", LatestJob{{record.number - 1}});
+        return;
+    }
     tx.save(name, record);
     if (record.state == JobState::waiting) return tx.save(name, WaitingJob{{record.number}});
     tx.erase<WaitingJob>(name);

@@ -54,6 +54,17 @@ struct StoredAuthority : RequiredAuthority {
     }
 };
 
+struct RetryOrders {
+    std::uint32_t max_retries = UINT32_MAX;
+    /// Narrows the selection to the messages to which a redirect from here applies.
+    std::optional<Address> bound_for;
+
+    static void fields(auto& field) {
+        field(1, &RetryOrders::max_retries);
+        field(2, &RetryOrders::bound_for);
+    }
+};
+
 struct JobOrders {
     static constexpr std::string_view record_kind = "job-orders";
 
@@ -66,6 +77,8 @@ struct JobOrders {
     std::vector<Leg> legs;
     /// What it takes to resume or undo the job.
     std::vector<StoredAuthority> rights;
+    /// Set if the job is a retry.
+    std::optional<RetryOrders> retry;
 
     static void fields(auto& field) {
         field(1, &JobOrders::options);
@@ -75,6 +88,7 @@ struct JobOrders {
         field(5, &JobOrders::lanes);
         field(6, &JobOrders::legs);
         field(7, &JobOrders::rights);
+        field(8, &JobOrders::retry);
     }
 };
 
@@ -139,6 +153,14 @@ struct JobRecord : Job {
     std::uint64_t undo_pages = 0;
 
     [[nodiscard]] const Job& summary() const { return *this; }
+    /// A retry that ends having moved nothing is not kept. From cron, it would push out the jobs that can be
+    /// undone.
+    [[nodiscard]] bool is_forgotten() const { return is_retry && has_ended() && undo_pages == 0; }
+    [[nodiscard]] Job without_number() const {
+        Job job = summary();
+        job.number = 0;
+        return job;
+    }
     static void fields(auto& field) {
         field(1, &JobRecord::number);
         field(2, &JobRecord::state);
@@ -159,6 +181,7 @@ struct JobRecord : Job {
         field(17, &JobRecord::legs_done);
         field(18, &JobRecord::leg);
         field(19, &JobRecord::undo_pages);
+        field(20, &JobRecord::is_retry);
     }
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "libqm/delivery/redirects.h"
+#include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
 
 namespace qm {
@@ -33,69 +35,93 @@ bool readdresses(const JobRecord& job, const Leg& leg) {
     return leg.objects && leg.objects->transmission_queue == job.source;
 }
 
-Pass::Pass(Transaction& tx, OwnedJob& job, const Leg& leg, std::uint64_t most)
-    : job_(job.record),
-      orders_(job.orders),
-      leg_(leg),
-      progress_(job.record.leg.value()),
-      met_before_(progress_.met),
-      mover_(make_scan(tx, most), make_rules()) {
-    for (std::size_t index = 0; index < leg.consignments.size(); ++index)
-        for (const Place& place : leg.consignments[index].places) consignment_of_[place] = index;
-}
-
-Scan Pass::make_scan(Transaction& tx, std::uint64_t most) {
-    Selection selection = leg_selection(orders_, leg_, tx.now());
-    selection.limit = std::min(most, leg_.count() - progress_.met);
+void Pass::begin(Transaction& tx, Selection selection, std::uint64_t most, MoveRules rules) {
+    selection.limit = std::min(most, leg().count() - progress().met);
     std::vector<storage::Cursor> place;
-    for (const Mark& mark : progress_.place) place.push_back(mark.cursor());
+    for (const Mark& mark : progress().place) place.push_back(mark.cursor());
     Scan scan{tx, {}, std::move(selection), Scan::Purpose::take};
     scan.go_to(std::move(place));
-    return scan;
-}
-
-MoveRules Pass::make_rules() {
-    return {.direct = [this](Transaction& tx, Descriptor& descriptor) { return direct(tx, descriptor); },
-            .copy = job_.copy,
-            .after_moving =
-                [this](Transaction& /*tx*/, const Batch& batch, const Target& /*target*/) {
-                    progress_.consignments[current_].moved += batch.size();
-                    undo_log_.add(batch, leg_.consignments[current_].destination);
-                },
-            .job = job_.number};
-}
-
-Target Pass::direct(Transaction& tx, Descriptor& descriptor) {
-    const Place place = named_place(descriptor, orders_.options);
-    current_ = consignment_of_.at(place);
-    if (progress_.consignments.at(current_).barred) return Stay{};
-    const Address& entry = leg_.consignments[current_].entry;
-    undo_log_.expect_at(tx, entry);
-    strip_headers(tx, descriptor, orders_.options.strip, place);
-    // Where the operator sends a publication it is no echo, even on a topic that it came from.
-    const bool redirected = place.retry && redirector_.target(tx, place.address) != place.address;
-    const bool bound_as_before =
-        (orders_.options.aim == Aim::original && place != Place{} && !redirected) ||
-        (descriptor.transmission && leg_.consignments[current_].destination.manager == tx.manager_name());
-    if (!bound_as_before) descriptor.publication.sources.clear();
-    if (!readdresses(job_, leg_)) return entry;
-    // The queue grows no deeper, so it need not have room.
-    descriptor.transmission = Transmission{leg_.remote};
-    return Lane{job_.source};
+    mover_.emplace(std::move(scan), std::move(rules));
 }
 
 void Pass::record_step(Transaction& tx) {
-    progress_.met = met_before_ + mover_.tally().moved + mover_.tally().left;
-    progress_.place.clear();
-    if (progress_.met < leg_.count())
-        for (const storage::Cursor& cursor : mover_.scan().place())
-            progress_.place.push_back(Mark::of(cursor));
-    const std::uint64_t moved = undo_log_.close(tx, job_);
-    if (moved == 0) return;
-    job_.moved += moved;
-    progress_.last_move = tx.now();
-    audit(tx, {job_.copy ? "reroute copies" : "reroute", job_.source,
-               fmt::format("job {}, to {}", job_.number, job_.destination), moved});
+    const MoveTally& tally = mover().tally();
+    progress().met = met_before_ + tally.moved + tally.left + tally.refused();
+    progress().place.clear();
+    if (progress().met < leg().count())
+        for (const storage::Cursor& cursor : mover().scan().place())
+            progress().place.push_back(Mark::of(cursor));
+    if (const std::uint64_t moved = undo_log_.close(tx, job())) {
+        job().moved += moved;
+        progress().last_move = tx.now();
+    }
+    account_for_step(tx);
+}
+
+namespace {
+
+/// Sends each message where the plan says.
+class ReroutePass final : public Pass {
+public:
+    ReroutePass(Transaction& tx, OwnedJob& owned, std::uint64_t most) : Pass(owned) {
+        for (std::size_t index = 0; index < leg().consignments.size(); ++index)
+            for (const Place& place : leg().consignments[index].places) consignment_of_[place] = index;
+        begin(
+            tx, leg_selection(orders(), leg(), tx.now()), most,
+            {.direct = [this](Transaction& step, Descriptor& descriptor) { return direct(step, descriptor); },
+             .copy = job().copy,
+             .after_moving =
+                 [this](Transaction& /*step*/, const Batch& batch, const Target& /*target*/) {
+                     progress().consignments[current_].moved += batch.size();
+                     undo_log().add(batch, leg().consignments[current_].destination);
+                     moved_.add(batch);
+                 },
+             .job = job().number});
+    }
+
+    [[nodiscard]] std::size_t current() const override { return current_; }
+
+private:
+    Target direct(Transaction& tx, Descriptor& descriptor) {
+        const Place place = named_place(descriptor, orders().options);
+        current_ = consignment_of_.at(place);
+        if (progress().consignments.at(current_).barred) return Stay{};
+        const Address& entry = leg().consignments[current_].entry;
+        undo_log().expect_at(tx, entry);
+        strip_headers(tx, descriptor, orders().options.strip, place);
+        // Where the operator sends a publication it is no echo, even on a topic that it came from.
+        const bool redirected = place.retry && redirector_.target(tx, place.address) != place.address;
+        const bool bound_as_before =
+            (orders().options.aim == Aim::original && place != Place{} && !redirected) ||
+            (descriptor.transmission &&
+             leg().consignments[current_].destination.manager == tx.manager_name());
+        if (!bound_as_before) descriptor.publication.sources.clear();
+        if (!readdresses(job(), leg())) return entry;
+        // The queue grows no deeper, so it need not have room.
+        descriptor.transmission = Transmission{leg().remote};
+        return Lane{job().source};
+    }
+
+    void account_for_step(Transaction& tx) override {
+        audit(tx,
+              {.action = job().copy ? "reroute copies" : "reroute",
+               .object = job().source,
+               .detail = fmt::format("job {}, to {}", job().number, job().destination),
+               .selection = selection_text_},
+              std::exchange(moved_, {}));
+    }
+
+    const std::string selection_text_ = to_string(orders().selection.restored());
+    std::map<Place, std::size_t> consignment_of_;
+    std::size_t current_ = 0;
+    Redirector redirector_;
+    MessageList moved_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> make_reroute_pass(Transaction& tx, OwnedJob& job, std::uint64_t most) {
+    return std::make_unique<ReroutePass>(tx, job, most);
 }
 
 }  // namespace qm

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <memory>
+
 #include "libqm/delivery/mover.h"
-#include "libqm/delivery/redirects.h"
 #include "libqm/jobs/undo_log.h"
 
 namespace qm {
@@ -15,36 +16,43 @@ Selection leg_selection(const JobOrders& orders, const Leg& leg, Time now);
 /// header, and the channel must not start before they all have.
 bool readdresses(const JobRecord& job, const Leg& leg);
 
-/// A leg's pass over the source, taken up where the job's record says that it stands.
+/// The present leg's pass over the source, taken up where the job's record says that it stands. Reroutes and
+/// retries differ only in how they direct the messages that it meets.
 class Pass {
 public:
-    /// It meets at most `most` messages.
-    Pass(Transaction& tx, OwnedJob& job, const Leg& leg, std::uint64_t most);
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;
+    virtual ~Pass() = default;
 
-    Mover& mover() { return mover_; }
-    /// Brings the job's record and undo log up to date with the mover's last step, in that step's
-    /// transaction.
+    Mover& mover() { return mover_.value(); }
+    /// Brings the job's record, its undo log and the audit trail up to date with the mover's last step, in
+    /// that step's transaction.
     void record_step(Transaction& tx);
+    /// Called with no transaction open.
+    virtual void between_steps() {}
     /// The index of the consignment that the mover was last offered.
-    [[nodiscard]] std::size_t current() const { return current_; }
+    [[nodiscard]] virtual std::size_t current() const { return 0; }
+
+protected:
+    explicit Pass(OwnedJob& job) : owned_(job), met_before_(progress().met) {}
+    /// It will meet at most `most` of the selected messages.
+    void begin(Transaction& tx, Selection selection, std::uint64_t most, MoveRules rules);
+    virtual void account_for_step(Transaction& tx) = 0;
+
+    JobRecord& job() { return owned_.record; }
+    [[nodiscard]] const JobOrders& orders() const { return owned_.orders; }
+    [[nodiscard]] const Leg& leg() const { return owned_.orders.legs.at(owned_.record.legs_done); }
+    LegProgress& progress() { return owned_.record.leg.value(); }
+    UndoLogWriter& undo_log() { return undo_log_; }
 
 private:
-    Scan make_scan(Transaction& tx, std::uint64_t most);
-    MoveRules make_rules();
-    Target direct(Transaction& tx, Descriptor& descriptor);
-
-    JobRecord& job_;
-    const JobOrders& orders_;
-    const Leg& leg_;
-    LegProgress& progress_;
+    OwnedJob& owned_;
     const std::uint64_t met_before_;
-    std::map<Place, std::size_t> consignment_of_;
-    std::size_t current_ = 0;
-    Redirector redirector_;
     UndoLogWriter undo_log_;
-    Mover mover_;
+    std::optional<Mover> mover_;
 };
+
+using PassMaker = std::unique_ptr<Pass> (*)(Transaction& tx, OwnedJob& job, std::uint64_t most);
+std::unique_ptr<Pass> make_reroute_pass(Transaction& tx, OwnedJob& job, std::uint64_t most);
 
 }  // namespace qm

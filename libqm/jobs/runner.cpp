@@ -153,13 +153,16 @@ bool Runner::move() {
         bar_leg(Error{Reason::q_deleted, fmt::format("queue {} was deleted during the job", job().source)});
     heed_channel(start);
     if (progress().place.empty()) return true;
-    Pass pass{start, owned_, leg(), messages_due(start.now())};
+    const std::unique_ptr<Pass> made = make_pass_(start, owned_, messages_due(start.now()));
+    Pass& pass = *made;
     start.commit();
 
     Pace pace{.cancelled = [&] { return progress().place.empty() || cancelled(); }};
     if (attendance_ != nullptr) pace.rate = owned_.orders.options.rate();
-    if (attendance_ != nullptr && attendance_->progress)
-        pace.progress = [&](const MoveTally& /*tally*/) { attendance_->progress(job()); };
+    pace.progress = [&](const MoveTally& /*tally*/) {
+        pass.between_steps();
+        if (attendance_ != nullptr && attendance_->progress) attendance_->progress(job());
+    };
     bool needs_room = false;
     const std::uint64_t met_before = progress().met;
     pass.mover().run(manager_, pace, [&](Transaction& tx) {
@@ -220,6 +223,7 @@ void Runner::end_job(Transaction& tx) {
         tx.note_outgoing();
     }
     const std::uint64_t accounted_for = job().moved + job().left();
+    if (job().is_retry && !job().undoing) record().selected = accounted_for;
     if (accounted_for < job().selected && (raced_channels || job().undoing)) {
         const Error cause{Exit::partly_done, job().undoing
                                                  ? "the job was given up"

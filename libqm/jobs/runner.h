@@ -2,6 +2,7 @@
 
 #include "libqm/delivery/move.h"
 #include "libqm/jobs/job_record.h"
+#include "libqm/jobs/pass.h"
 
 namespace qm {
 
@@ -15,8 +16,9 @@ public:
     enum class Status { ended, needs_channels, cancelled };
 
     /// With no attendance, it keeps to a rate by moving only what is due, and never sleeps.
-    Runner(Manager& manager, OwnedJob job, const Attendance* attendance)
-        : manager_(manager), owned_(std::move(job)), attendance_(attendance) {}
+    Runner(Manager& manager, OwnedJob job, const Attendance* attendance,
+           PassMaker make_pass = make_reroute_pass)
+        : manager_(manager), owned_(std::move(job)), attendance_(attendance), make_pass_(make_pass) {}
 
     Status advance();
     /// Goes on without the messages that are still in flight, and counts them as left.
@@ -49,7 +51,7 @@ private:
     void end_leg();
     void end_job(Transaction& tx);
 
-    // For a leg that borrows: see runner_loan.cpp.
+    // For a leg that borrows: see runner_borrowing.cpp.
     void borrow_objects(Transaction& tx);
     /// Ends the leg's pass if its channel has met a refusal.
     void heed_channel(Transaction& tx);
@@ -64,6 +66,7 @@ private:
     Manager& manager_;
     OwnedJob owned_;
     const Attendance* attendance_;
+    PassMaker make_pass_;
     std::uint64_t steps_ = 0;
     std::string waiting_for_;
 };

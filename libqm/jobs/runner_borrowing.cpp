@@ -102,14 +102,15 @@ bool Runner::return_messages(Transaction& tx) {
         return false;
     }
     std::uint64_t returned = 0;
+    MessageList messages;
     for (std::uint64_t index = job().undo_pages; index > progress().first_undo_page; --index)
-        returned += bring_back(tx, job(), index - 1);
+        returned += bring_back(tx, job(), index - 1, messages);
     progress().consignments.front().moved -= returned;
     job().undoing ? record().undone += returned : record().moved -= returned;
-    if (returned > 0)
-        audit(tx,
-              {"return", job().source,
-               fmt::format("job {}, from {}", job().number, leg().objects->transmission_queue), returned});
+    audit(tx,
+          {"return", job().source,
+           fmt::format("job {}, from {}", job().number, leg().objects->transmission_queue)},
+          std::move(messages));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/routing/resolve.h"
@@ -23,9 +24,15 @@ Origin origin_of(const Batch& batch, const Address& destination) {
 }
 
 void restore_origin(Descriptor& descriptor, const Origin& origin) {
-    descriptor.dead_letter = origin.dead_letter;
+    if (std::vector<DeadLetter>& history = descriptor.earlier_failures;
+        origin.header_in_history && !history.empty()) {
+        descriptor.dead_letter = std::move(history.back());
+        history.pop_back();
+    } else {
+        descriptor.dead_letter = origin.dead_letter;
+        history = origin.earlier_failures;
+    }
     descriptor.transmission = origin.transmission;
-    descriptor.earlier_failures = origin.earlier_failures;
     descriptor.recovery = origin.recovery;
     descriptor.backout_count = origin.backout_count;
     descriptor.expires = origin.expires;
@@ -115,9 +122,27 @@ void UndoLogWriter::note_floors(Transaction& tx, const std::string& queue) {
 }
 
 void UndoLogWriter::add(const Batch& batch, const Address& destination) {
-    if (Origin origin = origin_of(batch, destination);
-        page_.origins.empty() || page_.origins.back() != origin)
-        page_.origins.push_back(std::move(origin));
+    add(batch, origin_of(batch, destination));
+}
+
+void UndoLogWriter::add_retried(const Batch& batch, const Address& destination) {
+    const Descriptor& former = batch.descriptor;
+    if (!former.dead_letter || former.earlier_failures.size() >= max_earlier_failures)
+        return add(batch, destination);
+    add(batch, Origin{batch.lane().tag,
+                      destination,
+                      {},
+                      former.transmission,
+                      {},
+                      former.recovery,
+                      former.backout_count,
+                      former.expires,
+                      former.publication.sources,
+                      true});
+}
+
+void UndoLogWriter::add(const Batch& batch, Origin origin) {
+    if (page_.origins.empty() || page_.origins.back() != origin) page_.origins.push_back(std::move(origin));
     page_.undo_entries.push_back(
         {batch.id(0), batch.slots(), static_cast<std::uint32_t>(page_.origins.size() - 1)});
     count_ += batch.size();
@@ -136,12 +161,23 @@ UndoPage load_undo_page(Transaction& tx, JobNumber job, std::uint64_t index) {
     return tx.find<UndoPage>(undo_page_name(job, index)).value_or(UndoPage{});
 }
 
+void visit_undo_entries(Manager& manager, const JobRecord& job,
+                        const std::function<void(const UndoEntry&, const Origin&)>& visit) {
+    for (std::uint64_t index = 0; index < job.undo_pages; ++index) {
+        Snapshot tx{manager};
+        const UndoPage page = load_undo_page(tx, job.number, index);
+        tx.commit();
+        for (const UndoEntry& undo_entry : page.undo_entries)
+            visit(undo_entry, page.origins.at(undo_entry.origin));
+    }
+}
+
 void erase_undo_log(Transaction& tx, const JobRecord& job) {
     for (std::uint64_t index = 0; index < job.undo_pages; ++index)
         tx.erase<UndoPage>(undo_page_name(job.number, index));
 }
 
-std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index) {
+std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index, MessageList& returned) {
     UndoPage page = load_undo_page(tx, job.number, index);
     std::uint64_t count = 0;
     for (const auto& [tag, batches] : track_down(tx, page)) {
@@ -150,6 +186,7 @@ std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t in
         if (!job.copy && batches.front().descriptor.transmission) tx.note_outgoing();
         for (const Batch& batch : batches) {
             tx.store().remove(batch);
+            returned.add(batch);
             count += batch.size();
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libqm/jobs/job_record.h"
+#include "libqm/rights/message_list.h"
 
 // A job's undo log says which messages it moved, where they landed and what headers they had: all that it
 // takes to bring them back. It costs a few bytes for each batch, and is stored in pages, one for each commit.
@@ -18,6 +19,9 @@ struct Origin {
     std::int32_t backout_count = 0;
     Time expires;
     std::vector<Publication::Source> sources;
+    /// The header is now the last of the messages' earlier failures, and the others are as they were. So
+    /// neither is kept here, and messages with headers of their own share an origin.
+    bool header_in_history = false;
 
     bool operator==(const Origin&) const = default;
     static void fields(auto& field) {
@@ -30,6 +34,7 @@ struct Origin {
         field(7, &Origin::backout_count);
         field(8, &Origin::expires);
         field(9, &Origin::sources);
+        field(10, &Origin::header_in_history);
     }
 };
 
@@ -70,10 +75,13 @@ public:
     void expect_at(Transaction& tx, const Address& entry);
     /// `batch` is as it was read from the source.
     void add(const Batch& batch, const Address& destination);
+    /// The same for a batch that has gone through `mark_retried`.
+    void add_retried(const Batch& batch, const Address& destination);
     /// Stores the page, if it has anything, and returns how many messages it has.
     std::uint64_t close(Transaction& tx, JobRecord& job);
 
 private:
+    void add(const Batch& batch, Origin origin);
     void note_floors(Transaction& tx, const std::string& queue);
 
     std::set<Address> entries_;
@@ -84,11 +92,14 @@ private:
 };
 
 UndoPage load_undo_page(Transaction& tx, JobNumber job, std::uint64_t index);
+/// Gives every entry, with no lock held.
+void visit_undo_entries(Manager& manager, const JobRecord& job,
+                        const std::function<void(const UndoEntry&, const Origin&)>& visit);
 void erase_undo_log(Transaction& tx, const JobRecord& job);
 
 /// Puts those of a page's messages that are still free where they landed at the head of the source, as
-/// they were; or removes them, if they are copies. No limit of the source refuses them. Returns how many. To
-/// keep their order, take the pages from last to first.
-std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index);
+/// they were; or removes them, if they are copies. No limit of the source refuses them. Adds them to
+/// `returned`, and returns how many. To keep their order, take the pages from last to first.
+std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t index, MessageList& returned);
 
 }  // namespace qm

@@ -7,6 +7,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/mover.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
 
 namespace qm {
@@ -23,15 +24,19 @@ MoveTally move_messages(Manager& manager, MoveRequest request) {
         if (request.rewrite) request.rewrite(descriptor);
         return request.destination;
     };
+    const AuditEvent event{.action = request.copy ? "copy" : "move",
+                           .object = source,
+                           .detail = "to " + to_string(request.destination),
+                           .selection = request.selection.message_test ? "" : to_string(request.selection)};
+    MessageList moved;
+    const auto note = [&](Transaction& /*tx*/, const Batch& batch, const Target& /*target*/) {
+        moved.add(batch);
+    };
     Mover mover{Scan{tx, free_lanes(tx, source), std::move(request.selection), Scan::Purpose::take},
-                {.direct = direct, .copy = request.copy}};
+                {.direct = direct, .copy = request.copy, .after_moving = note}};
     tx.commit();
-    std::uint64_t recorded = 0;
-    connection.move(mover, request.pace, [&](Transaction& step) {
-        if (const std::uint64_t more = mover.tally().moved - std::exchange(recorded, mover.tally().moved))
-            audit(step,
-                  {request.copy ? "copy" : "move", source, "to " + to_string(request.destination), more});
-    });
+    connection.move(mover, request.pace,
+                    [&](Transaction& step) { audit(step, event, std::exchange(moved, {})); });
     MoveTally tally = mover.tally();
     if (mover.halted()) tally.refusals.push_back(*mover.halted());
     return tally;

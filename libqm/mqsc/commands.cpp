@@ -61,6 +61,7 @@ constexpr auto command_table = std::to_array<Command>({
 
     {"SET", "REDIRECT", set_redirect_command},
     {"SET", "TASK", set_task_command},
+    {"SET", "TEMPLATE", set_template_command},
     {"SET", "CONNMAP", set_map_command},
 });
 

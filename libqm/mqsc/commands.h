@@ -49,7 +49,7 @@ Action display_handle_status(Arguments& arguments, const std::string& name);
 // commands/authorities.cpp
 Handler set_authority, delete_authority, display_authorities;
 // commands/own_objects.cpp
-Handler set_redirect_command, set_task_command, set_map_command;
+Handler set_redirect_command, set_task_command, set_template_command, set_map_command;
 // commands/channel_rules.cpp
 Handler set_channel_rule, display_channel_rules;
 

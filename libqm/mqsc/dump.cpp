@@ -10,6 +10,7 @@
 #include "libqm/define/defaults.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/delivery/subscriptions.h"
+#include "libqm/jobs/template.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/mqsc/script.h"
@@ -207,6 +208,12 @@ private:
             set("CONNMAP", connection, {named("QMNAME", target)});
         for (const Redirect& redirect : tx_.list<Redirect>())
             set("REDIRECT", to_string(redirect.source), {named("TARGET", to_string(redirect.target))});
+        for (const RerouteTemplate& saved : tx_.list<RerouteTemplate>()) {
+            Words items;
+            for (const OptionText& option : template_options(saved, SIZE_MAX))
+                items.push_back(in_quotes(option.encode()));
+            set("TEMPLATE", saved.name, {fmt::format("OPTIONS({})", fmt::join(items, ","))});
+        }
         for (const Task& task : all_tasks(tx_)) {
             const auto& [name, source, unit, target, description] = task.definition;
             set("TASK", name,

@@ -1,11 +1,10 @@
 #include "libqm/queues/filter.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "libqm/base/error.h"
+#include "libqm/base/wildcards.h"
 #include "libqm/headers/rfh2.h"
 #include "libqm/queues/history.h"
 
@@ -65,20 +64,6 @@ storage::Bitmap selected_by(Transaction& tx, const Selector& selector, Batch& ba
                        [&](const Descriptor& descriptor, const MessageId& id) {
                            return selector.matches(descriptor, id, tx.now());
                        });
-}
-
-bool matches_wildcards(const std::string& pattern, const std::string& name) {
-    if (pattern.find_first_of("*?\\") == std::string::npos) return pattern == name;
-    return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
-
-std::string wildcards_escaped(std::string_view text) {
-    std::string escaped;
-    for (const char letter : text) {
-        if (std::string_view{"*?[\\"}.find(letter) != std::string_view::npos) escaped += '\\';
-        escaped += letter;
-    }
-    return escaped;
 }
 
 bool is_selected_by(const Address& destination, const std::vector<Address>& wanted) {

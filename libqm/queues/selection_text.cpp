@@ -33,6 +33,31 @@ Reason reason_to_select(std::string_view text) {
 
 }  // namespace
 
+std::string OptionText::encode() const {
+    if (!value) return name;
+    std::string text = name + '=';
+    for (const char& letter : *value) {
+        const bool plain =
+            letter >= ' ' && letter <= '~' && letter != '%' && (letter != ' ' || &letter != &value->back());
+        text += plain ? std::string(1, letter) : '%' + to_hex({&letter, 1});
+    }
+    return text;
+}
+
+OptionText OptionText::decode(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    OptionText option{std::string{text.substr(0, equals)}};
+    if (equals == std::string_view::npos) return option;
+    std::string& bytes = option.value.emplace();
+    for (text.remove_prefix(equals + 1); !text.empty();) {
+        const auto byte =
+            text.size() >= 3 && text.front() == '%' ? from_hex(text.substr(1, 2)) : std::nullopt;
+        bytes += byte ? byte->front() : text.front();
+        text.remove_prefix(byte ? 3 : 1);
+    }
+    return option;
+}
+
 std::vector<OptionText> selection_options(const Selection& selection, std::size_t max_ids) {
     std::vector<OptionText> options;
     const auto add = [&](const char* name, std::string value) {

@@ -15,6 +15,10 @@ namespace qm {
 struct OptionText {
     std::string name;
     std::optional<std::string> value;
+
+    /// "--reason=2085". Bytes that MQSC would not keep are written as in a URL: %0a.
+    [[nodiscard]] std::string encode() const;
+    static OptionText decode(std::string_view text);
 };
 
 /// It leaves out a range, and a command's own tests. With more than `max_ids` ids, or none, it gives `--id

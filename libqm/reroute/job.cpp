@@ -4,13 +4,15 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
-#include "libqm/jobs/runner.h"
+#include "libqm/channels/job_driver.h"
+#include "libqm/dead_letters/retry.h"
+#include "libqm/jobs/pass.h"
 #include "libqm/jobs/undo_log.h"
 #include "libqm/jobs/waiting.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/filter.h"
 #include "libqm/reroute/orders.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/rights/audit.h"
@@ -19,80 +21,6 @@ namespace qm {
 namespace {
 
 constexpr std::size_t max_ids_listed = 8;
-
-/// Runs a job and its manager's channels in turn, for a command that attends it.
-class Driver {
-public:
-    Driver(Manager& manager, const Attendance& attendance) : manager_(manager), attendance_(attendance) {}
-
-    JobReport drive(OwnedJob job) {
-        if (attendance_.patience) Connection{manager_}.await_confirmation();
-        const JobNumber number = job.record.number;
-        const bool paced = job.orders.options.messages_an_hour > 0;
-        // At a set rate, messages must leave as they are moved, and not in bursts.
-        Attendance relayed = attendance_;
-        relayed.progress = [&](const Job& now) {
-            if (paced) run_channels();
-            if (attendance_.progress) attendance_.progress(now);
-        };
-        try {
-            Runner runner{manager_, std::move(job), &relayed};
-            take_as_far_as_it_goes(runner);
-        } catch (const std::exception&) {
-            report_.failure = current_error();
-        }
-        // The job's lock has gone, so this also finishes it if its answer came in the last moment.
-        run_channels();
-        Connection{manager_}.warn_of(std::move(stalls_));
-        Snapshot tx{manager_, Manager::Need::any_state};
-        report_.job = load_job(tx, number).summary();
-        tx.commit();
-        if (report_.job.state == JobState::running) report_.job.state = JobState::interrupted;
-        if (attendance_.patience && !report_.failure) confirm();
-        return std::move(report_);
-    }
-
-private:
-    void take_as_far_as_it_goes(Runner& runner) {
-        Arrivals arrivals{manager_};
-        arrivals.begin(attendance_.patience.value_or(Duration{0}));
-        for (std::optional<std::uint64_t> steps; runner.advance() == Runner::Status::needs_channels;) {
-            if (std::exchange(steps, runner.steps()) != runner.steps() ||
-                arrivals.wait(attendance_.cancelled)) {
-                run_channels();
-            } else if (runner.job().recalling && !runner.job().undoing) {
-                runner.end_recall();
-            } else {
-                return runner.leave_waiting();
-            }
-        }
-    }
-
-    void run_channels() {
-        if (manager_.outgoing().commits > 0) stalls_ = Connection{manager_}.run();
-    }
-
-    void confirm() {
-        const Job& job = report_.job;
-        try {
-            if (job.state == JobState::done && job.unmoved.empty() && !job.undoing)
-                Connection{manager_}.confirm(*attendance_.patience);
-        } catch (const Error& error) {
-            report_.failure = error;
-        }
-        if (job.state == JobState::waiting)
-            report_.failure = Error{
-                Exit::try_later,
-                fmt::format("job {} is not confirmed after {}", job.number, to_string(*attendance_.patience)),
-                "It goes on: do not run it again."};
-    }
-
-    Manager& manager_;
-    const Attendance& attendance_;
-    JobReport report_;
-    /// Only the last count, as a job stops and starts channels on its way.
-    std::vector<Stall> stalls_;
-};
 
 void require_rights_of(Transaction& tx, const JobOrders& orders) {
     require_rights(tx, {orders.rights.begin(), orders.rights.end()});
@@ -117,37 +45,47 @@ JobReport take_up(Manager& manager, JobNumber number, bool undoing, const Attend
     job.record.waiting_for.clear();
     job.record.undoing = job.record.undoing || undoing;
     save_job(tx, job.record);
-    audit(tx,
-          {undoing ? "abandon reroute" : "resume reroute", job.record.source, fmt::format("job {}", number)});
+    audit(tx, {fmt::format("{} {}", undoing ? "abandon" : "resume", job.record.kind()), job.record.source,
+               fmt::format("job {}", number)});
     tx.note_outgoing();
     tx.commit();
-    return Driver{manager, attendance}.drive(std::move(job));
+    const PassMaker make_pass = job.record.is_retry ? make_retry_pass : make_reroute_pass;
+    return drive_job(manager, std::move(job), attendance, make_pass);
 }
 
-void visit_undo_entries(Manager& manager, const JobRecord& job,
-                        const std::function<void(const UndoEntry&, const Address&)>& visit) {
-    for (std::uint64_t index = 0; index < job.undo_pages; ++index) {
-        Snapshot tx{manager};
-        const UndoPage page = load_undo_page(tx, job.number, index);
-        tx.commit();
-        for (const UndoEntry& undo_entry : page.undo_entries)
-            visit(undo_entry, page.origins.at(undo_entry.origin).destination);
-    }
+/// Where messages must be sent to undo their move. A transmission queue takes only those that are bound
+/// beyond it.
+Address former_place(const Manager& manager, const JobRecord& job, const Origin& origin) {
+    return origin.transmission ? origin.transmission->destination : Address{job.source, manager.name()};
 }
 
 void account_for_the_rest(Manager& manager, const JobRecord& job, UndoReport& report) {
-    std::map<Address, Departed> departed;
-    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Address& destination) {
-        if (destination.manager == manager.name()) {
+    std::map<std::pair<Address, Address>, Departed> departed;
+    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Origin& origin) {
+        if (origin.destination.manager == manager.name()) {
             report.gone += undo_entry.slots.count();
             return;
         }
-        Departed& those = departed.try_emplace(destination, Departed{destination}).first->second;
+        const Address back = former_place(manager, job, origin);
+        Departed& those = departed.try_emplace({origin.destination, back}, Departed{origin.destination, back})
+                              .first->second;
         those.count += undo_entry.slots.count();
         if (those.count > max_ids_listed) return those.ids.clear();
         for (const storage::Slot slot : undo_entry.slots) those.ids.push_back(undo_entry.first + slot);
     });
-    for (auto& [destination, those] : departed) report.departed.push_back(std::move(those));
+    for (auto& [way, those] : departed) report.departed.push_back(std::move(those));
+}
+
+/// A retry needs only `put` where its messages go, which is no right to take them off again.
+void require_rights_to_undo_retry(Manager& manager, JobNumber number) {
+    Snapshot tx{manager};
+    const JobRecord job = load_job(tx, number);
+    if (!job.is_retry || holds_every_right(manager)) return;
+    std::vector<RequiredAuthority> needs;
+    for (std::uint64_t index = 0; index < job.undo_pages; ++index)
+        for (const Mark& landing : load_undo_page(tx, number, index).landings)
+            needs.push_back(RequiredAuthority::on_queue(landing.queue, Authority::get));
+    require_rights(tx, needs);
 }
 
 void require_source_for_undo(Transaction& tx, const Job& job) {
@@ -179,7 +117,7 @@ JobReport run_job(Manager& manager, const Plan& plan, const Attendance& attendan
     OwnedJob job = create_job(tx, std::move(record), orders_for(plan));
     hold_channels(tx, job, plan.held_channels);
     tx.commit();
-    return Driver{manager, attendance}.drive(std::move(job));
+    return drive_job(manager, std::move(job), attendance, make_reroute_pass);
 }
 
 JobReport resume_job(Manager& manager, JobNumber number, const Attendance& attendance) {
@@ -190,8 +128,9 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
     Snapshot look{manager};
     const std::uint64_t undone_before = load_job(look, number).undone;
     look.commit();
+    require_rights_to_undo_retry(manager, number);
     UndoReport report{take_up(manager, number, true, attendance)};
-    if (!report.job.has_ended()) return report;
+    if (!report.job.has_ended() || report.job.number == 0) return report;
 
     Transaction start{manager};
     OwnedJob owned = own_job(start, number);
@@ -200,10 +139,10 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
     for (std::uint64_t index = job.undo_pages; index > 0; --index) {
         Transaction tx{manager};
         require_source_for_undo(tx, job);
-        if (const std::uint64_t count = bring_back(tx, job, index - 1); count > 0) {
-            job.undone += count;
-            audit(tx, {"undo reroute", job.source, fmt::format("job {}", number), count});
-        }
+        MessageList returned;
+        job.undone += bring_back(tx, job, index - 1, returned);
+        audit(tx, {fmt::format("undo {}", job.kind()), job.source, fmt::format("job {}", number)},
+              std::move(returned));
         if (index == 1 && job.undone > 0) job.state = JobState::undone;
         save_job(tx, job);
         tx.commit();
@@ -233,15 +172,14 @@ std::vector<Job> list_jobs(Manager& manager) {
 }
 
 void visit_job_ids(Manager& manager, JobNumber number, const std::optional<Address>& destination,
-                   const std::function<void(const MessageId&)>& visit) {
+                   const std::optional<Address>& former, const std::function<void(const MessageId&)>& visit) {
     Snapshot tx{manager};
     const JobRecord job = load_job(tx, number);
     require_rights_of(tx, load_orders(tx, number));
     tx.commit();
-    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Address& to) {
-        if (destination && (destination->queue != to.queue ||
-                            (!destination->manager.empty() && destination->manager != to.manager)))
-            return;
+    visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Origin& origin) {
+        if (destination && !is_selected_by(origin.destination, {*destination})) return;
+        if (former && !is_selected_by(former_place(manager, job, origin), {*former})) return;
         for (const storage::Slot slot : undo_entry.slots) visit(undo_entry.first + slot);
     });
 }

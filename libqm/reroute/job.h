@@ -5,19 +5,12 @@
 #include "libqm/jobs/job.h"
 #include "libqm/manager/manager.h"
 
-// Every reroute is a job in the manager's store. Each step of it commits together with the job's record, so a
-// job that was killed anywhere can be taken up again, or undone.
+// Every reroute or retry is a job in the manager's store. Each step of it commits together with the job's
+// record, so a job that was killed anywhere can be taken up again, or undone.
 
 namespace qm {
 
 struct Plan;
-
-struct JobReport {
-    Job job;
-
-    /// What stopped the job, or its confirmation.
-    std::optional<Error> failure;
-};
 
 /// Carries out the plan. Throws Error, having changed nothing, if the plan is refused.
 JobReport run_job(Manager& manager, const Plan& plan, const Attendance& attendance);
@@ -27,6 +20,8 @@ JobReport resume_job(Manager& manager, JobNumber number, const Attendance& atten
 /// Messages of a job that have left its manager.
 struct Departed {
     Address destination;
+    /// The job's source; or if that is a transmission queue, where they were going.
+    Address former;
     std::uint64_t count = 0;
     /// Their ids, if they are few.
     std::vector<MessageId> ids;
@@ -47,8 +42,9 @@ UndoReport undo_job(Manager& manager, JobNumber number, const Attendance& attend
 Job inspect_job(Manager& manager, JobNumber number);
 /// Oldest first.
 std::vector<Job> list_jobs(Manager& manager);
-/// Gives the ids of the messages that the job moved and has not brought back, with no lock held.
+/// Gives the ids of the messages that the job moved and has not brought back, with no lock held. It can be
+/// narrowed by the two addresses of `Departed`.
 void visit_job_ids(Manager& manager, JobNumber number, const std::optional<Address>& destination,
-                   const std::function<void(const MessageId&)>& visit);
+                   const std::optional<Address>& former, const std::function<void(const MessageId&)>& visit);
 
 }  // namespace qm

@@ -1,7 +1,12 @@
-// find_messages: where some messages are now.
+// find_messages: where some messages are now, and how they came there.
+
+#include <algorithm>
+#include <map>
+#include <set>
 
 #include "libqm/objects/catalog.h"
 #include "libqm/predict/crossing.h"
+#include "libqm/queues/expiry.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/trace/survey.h"
@@ -27,7 +32,7 @@ Sighting sighting_of(const std::string& manager, const Batch& batch) {
 }
 
 /// The lanes that hold messages, of the queues that the user may browse.
-std::vector<Lane> searchable_lanes(Transaction& tx, Search& search) {
+std::vector<Lane> searchable_lanes(Transaction& tx, std::vector<Error>& gaps) {
     std::vector<Lane> lanes;
     for (const Object& queue : list_objects(tx, ObjectClass::queue)) {
         try {
@@ -37,38 +42,107 @@ std::vector<Lane> searchable_lanes(Transaction& tx, Search& search) {
                 lanes.push_back(std::move(state.lane));
             }
         } catch (const Error& refusal) {
-            search.gaps.push_back(refusal);
+            gaps.push_back(refusal);
         }
     }
     return lanes;
 }
 
-void search_manager(Neighbours& neighbours, Manager& manager, const std::vector<MessageId>& ids,
-                    Search& search) {
-    std::optional<Scan> scan;
-    std::vector<Sighting> found;
-    do {
+class Searcher {
+public:
+    Searcher(const Home& home, const Search& search)
+        : home_(home), search_(search), selection_(search.selection), trails_(search.managers) {
+        const Filter checked{selection_};
+    }
+
+    std::vector<Error> run() && {
+        for (const std::string& name : search_.managers) {
+            Neighbours neighbours{home_};
+            std::optional<Scan> scan;
+            while (take_step(neighbours, name, scan))
+                if (sightings_.size() >= sightings_at_once) report();
+        }
+        report();
+        report_gone();
+        return std::move(gaps_);
+    }
+
+private:
+    /// The audit trails are read once for so many.
+    static constexpr std::size_t sightings_at_once = 20'000;
+
+    /// Returns whether the manager has more.
+    bool take_step(Neighbours& neighbours, const std::string& name, std::optional<Scan>& scan) try {
+        Manager& manager = neighbours.open(name);
+        if (!scan) discard_expired_dead_letters(manager);
+        const std::size_t before = sightings_.size();
         Snapshot tx{manager};
-        if (!scan)
-            scan.emplace(tx, searchable_lanes(tx, search), Selection{.ids = ids}, Scan::Purpose::browse);
-        scan->step(tx, UINT64_MAX, [&](Batch& batch) {
-            for (const storage::Slot slot : batch.slots())
-                found.emplace_back(sighting_of(manager.name(), batch)).id = batch.id(slot);
+        if (!scan) scan.emplace(tx, searchable_lanes(tx, gaps_), selection_, Scan::Purpose::browse);
+        scan->step(tx, sightings_at_once, [&](Batch& batch) {
+            add(name, batch);
             return true;
         });
-    } while (!scan->done());
+        tx.commit();
+        explain_waits(neighbours, manager, std::span{sightings_}.subspan(before));
+        return !scan->done();
+    } catch (const std::exception&) {
+        gaps_.push_back(current_error());
+        std::erase(trails_, name);
+        return false;
+    }
 
-    std::map<Lane, Crossing> crossings;
-    for (Sighting& sighting : found) {
-        if (sighting.state == Sighting::State::waiting) {
+    void add(const std::string& manager, const Batch& batch) {
+        const Sighting sighting = sighting_of(manager, batch);
+        for (const storage::Slot slot : batch.slots()) {
+            sightings_.emplace_back(sighting).id = batch.id(slot);
+            if (search_.with_stories) add_to_story(stories_[batch.id(slot)], batch.descriptor);
+            if (selection_.ids) seen_.insert(batch.id(slot));
+        }
+        if (selection_.limit) *selection_.limit -= batch.size();
+    }
+
+    static void explain_waits(Neighbours& neighbours, Manager& manager, std::span<Sighting> sightings) {
+        std::map<Lane, Crossing> crossings;
+        for (Sighting& sighting : sightings) {
+            if (sighting.state != Sighting::State::waiting) continue;
             const Lane lane{sighting.queue, Lane::Kind::ready, sighting.channel};
             if (!crossings.contains(lane)) crossings[lane] = examine_crossing(neighbours, manager, lane);
             sighting.channel = crossings[lane].sender.channel;
             sighting.cause = crossings[lane].obstacle;
         }
-        search.sightings.push_back(std::move(sighting));
     }
-}
+
+    void report() {
+        std::vector<MessageId> ids;
+        for (const auto& [id, story] : stories_) ids.push_back(id);
+        if (!ids.empty()) add_audited(stories_, IdSet{std::move(ids)}, home_, trails_, gaps_);
+        for (const Sighting& sighting : std::exchange(sightings_, {}))
+            search_.found(sighting, stories_[sighting.id]);
+        stories_.clear();
+    }
+
+    /// The trails know a message by its id alone.
+    void report_gone() {
+        Selection others = search_.selection;
+        std::vector<MessageId> ids = std::exchange(others.ids, {}).value_or(std::vector<MessageId>{});
+        std::erase_if(ids, [&](const MessageId& id) { return seen_.contains(id); });
+        if (ids.empty() || others.filters() || others.limit) return;
+        add_audited(stories_, IdSet{std::move(ids)}, home_, trails_, gaps_);
+        for (const auto& [id, story] : stories_)
+            if (!seen_.contains(id)) search_.gone(id, story);
+    }
+
+    const Home& home_;
+    const Search& search_;
+    /// With what is left of its limit.
+    Selection selection_;
+    /// The managers that have not failed.
+    std::vector<std::string> trails_;
+    std::vector<Sighting> sightings_;
+    Stories stories_;
+    std::set<MessageId> seen_;
+    std::vector<Error> gaps_;
+};
 
 }  // namespace
 
@@ -78,18 +152,8 @@ std::string_view to_string(Sighting::State state) {
     return names.at(static_cast<std::size_t>(state));
 }
 
-Search find_messages(const Home& home, const std::vector<std::string>& managers,
-                     const std::vector<MessageId>& ids) {
-    Search search;
-    for (const std::string& name : managers) {
-        try {
-            Neighbours neighbours{home};
-            search_manager(neighbours, neighbours.open(name), ids, search);
-        } catch (const std::exception&) {
-            search.gaps.push_back(current_error());
-        }
-    }
-    return search;
+std::vector<Error> find_messages(const Home& home, const Search& search) {
+    return Searcher{home, search}.run();
 }
 
 }  // namespace qm

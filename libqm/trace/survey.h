@@ -3,10 +3,12 @@
 #include <vector>
 
 #include "libqm/manager/home.h"
+#include "libqm/queues/selection.h"
+#include "libqm/trace/story.h"
 #include "libqm/transport/status.h"
 #include "storage/model/descriptor.h"
 
-// Looking over the managers of a home. Nothing here changes a store or runs a channel.
+// Looking over the managers of a home. Nothing here moves a message or runs a channel.
 
 namespace qm {
 
@@ -35,12 +37,18 @@ struct Sighting {
 std::string_view to_string(Sighting::State state);
 
 struct Search {
-    std::vector<Sighting> sightings;
-    /// Why each manager or queue that could not be searched was not.
-    std::vector<Error> gaps;
+    std::vector<std::string> managers;
+    Selection selection;
+    /// Whether `found` is given each message's story.
+    bool with_stories = true;
+    /// Hears of each place where a selected message is.
+    std::function<void(const Sighting&, const Story&)> found;
+    /// If the selection is ids alone: hears of each of those messages that is nowhere now, but has a story.
+    std::function<void(const MessageId&, const Story&)> gone;
 };
-Search find_messages(const Home& home, const std::vector<std::string>& managers,
-                     const std::vector<MessageId>& ids);
+
+/// Returns why each manager, queue or audit trail that could not be searched was not.
+std::vector<Error> find_messages(const Home& home, const Search& search);
 
 struct Topology {
     struct Node {

@@ -45,6 +45,9 @@ exits 20 runmqsc --diff -f setup.mqsc NONE
 
 qmtask create mirror QM --source-topic t --target-unit FAR --target-topic t --start min --description "Ann's; +" 2>/dev/null
 qmtask stop mirror QM
+qmreroute template save blues -m QM --contains $'it\'s\n100%, ' --reason 2085 --reason 2053 --dest 'A*' --id text:1 \
+  --older-than 2030-01-01T00:00:00Z --where "n > 1" --to-original --to B --strip xqh --copy --rate 30/m --xmitq FAR 2>/dev/null
+templates=$(qmreroute template list --json -m QM)
 qmchannel map other.example FAR -m QM
 dmpmqcfg -m QM >dump.mqsc
 exits 0 runmqsc --diff -f dump.mqsc QM
@@ -57,6 +60,7 @@ exits 0 qmredirect list
 same "a dry run" "" "$output"
 mqsc QM <dump.mqsc
 same "the dump of the copy" "$(cat dump.mqsc)" "$(dmpmqcfg -m QM)"
+same "the template" "$templates" "$(qmreroute template list --json)"
 same "the task" "Stopped Ann's; +" "$(qmtask list --json | jq -r '.state + " " + .description')"
 same "a second run" false "$(grep '^\*qmkit' dump.mqsc | runmqsc --idempotent --json QM | jq .changed | sort -u)"
 says 10 "In the way: OLD -> B" runmqsc QM <<<"*qmkit SET REDIRECT(B) TARGET(A)"

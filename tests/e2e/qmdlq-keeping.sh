@@ -51,8 +51,10 @@ says 3 "DLQ UNKNOWN" qmdlq check -m NOBODY --warn 1 --crit 2
 exits 3 qmdlq check --warn many
 exits 3 qmdlq check --no-such-option
 mqsc QM <<<"ALTER QMGR DEADQ(' ')"
-says 3 "has no dead-letter queue" qmdlq check --warn 1 --crit 2
-says 69 "DEADQ(" qmdlq summary
+says 2 "4 unresolved messages on DLQ@QM" qmdlq check --warn 1 --crit 2
+says 69 "DEADQ(" qmdlq list
+managers BARE
+says 3 "has no dead-letter queue" qmdlq check -m BARE
 same "--queue" 4 "$(qmdlq list --queue DLQ --count)"
 
 empty DLQ

@@ -2,6 +2,7 @@
 
 #include "libqm/base/text.h"
 #include "tools/common/interrupt.h"
+#include "tools/common/job_view.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/progress.h"
@@ -24,15 +25,8 @@ void tell_of_refusals(const MoveTally& tally) {
         note(fmt::format("left {} for other destinations: see qmdlq list", counted(untold, "message")));
 }
 
-/// Returns whether there are any.
-bool tell_of_untried(const Untried& untried, std::string_view left) {
-    if (untried.out_of_retries > 0)
-        note(fmt::format("{} {} at the limit of --max-retries", left,
-                         counted(untried.out_of_retries, "message")));
-    if (untried.without_header > 0)
-        note(fmt::format("{} {} without a dead-letter header: name a destination with --to", left,
-                         counted(untried.without_header, "message")));
-    return untried.out_of_retries + untried.without_header > 0;
+void tell_of_untried(std::uint64_t count, std::string_view which) {
+    if (count > 0) note(fmt::format("would leave {} {}", counted(count, "message"), which));
 }
 
 void print_route_json(JsonLine& json, const RetryRoute& route) {
@@ -49,8 +43,8 @@ void print_route_json(JsonLine& json, const RetryRoute& route) {
 
 }  // namespace
 
-int move_dead_letters(const FailedMessages& messages, std::string_view done, double rate,
-                      const Forwarding& forwarding, const std::function<MoveTally(const Pace&)>& move) {
+int move_dead_letters(const FailedMessages& messages, std::string_view done, const Forwarding& forwarding,
+                      const std::function<MoveTally(const Pace&)>& move) {
     Progress progress{std::string{done}, is_terminal(Stream::error) ? messages.count() : 0};
     MoveTally tally;
     const auto tell_count = [&] {
@@ -66,7 +60,7 @@ int move_dead_letters(const FailedMessages& messages, std::string_view done, dou
     forwarding.apply_to(messages.manager());
     catch_interrupts();
     try {
-        tally = move({.rate = rate, .progress = after_step, .cancelled = interrupted});
+        tally = move({.progress = after_step, .cancelled = interrupted});
     } catch (const std::exception&) {
         if (tally.moved > 0) tell_count();
         throw;
@@ -79,16 +73,22 @@ int move_dead_letters(const FailedMessages& messages, std::string_view done, dou
     return status(tally.refusals.empty() ? Exit::done : Exit::partly_done);
 }
 
-int retry_and_report(const FailedMessages& messages, RetryOptions options, const Forwarding& forwarding) {
-    Untried untried;
-    const int result =
-        move_dead_letters(messages, "retried", options.pace.rate, forwarding, [&](const Pace& pace) {
-            options.pace = pace;
-            const RetryTally tally = retry(messages, options);
-            untried = tally.untried;
-            return static_cast<const MoveTally&>(tally);
-        });
-    return tell_of_untried(untried, "left") ? status(Exit::partly_done) : result;
+int retry_and_report(const FailedMessages& messages, const RetryOptions& options,
+                     const Forwarding& forwarding, bool as_json) {
+    std::optional<Progress> bar;
+    const auto show = [&](const Job& job) {
+        (bar ? *bar : bar.emplace("retried", job.selected)).update(job.moved + job.left());
+    };
+    forwarding.apply_to(messages.manager());
+    catch_interrupts();
+    const JobReport report = retry(messages, options, {.progress = show, .cancelled = interrupted});
+    bar.reset();
+    const Exit exit = conclude_job(report, messages.manager().name());
+    if (as_json) print_job_as_json(report.job);
+    if (!report.job.has_ended()) return status(exit);
+    release_interrupts();
+    forwarding.confirm(messages.manager());
+    return status(exit);
 }
 
 void print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json) {
@@ -97,8 +97,8 @@ void print_retry_plan(const FailedMessages& messages, const RetryOptions& option
                  {"STAY", Table::Align::right},
                  {"DESTINATION"},
                  {"TARGET"},
-                 {.heading = "THROUGH", .optional = true},
-                 {.heading = "BECAUSE", .optional = true}}};
+                 {.heading = "THROUGH", .optional = true, .fit = Table::Fit::prose},
+                 {.heading = "BECAUSE", .optional = true, .fit = Table::Fit::prose}}};
     JsonLine json;
     std::uint64_t accepted = 0;
     std::uint64_t refused = 0;
@@ -121,7 +121,8 @@ void print_retry_plan(const FailedMessages& messages, const RetryOptions& option
     note("would retry " + counted(accepted, "message"));
     if (refused > 0)
         note(fmt::format("would leave {} that cannot be delivered", counted(refused, "message")));
-    tell_of_untried(plan.untried, "would leave");
+    tell_of_untried(plan.untried.out_of_retries, Untried::out_of_retries_text);
+    tell_of_untried(plan.untried.without_header, Untried::without_header_text);
 }
 
 }  // namespace qm::cli

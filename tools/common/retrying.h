@@ -8,11 +8,12 @@
 namespace qm::cli {
 
 /// Calls `move` with a pace that shows a progress bar, runs the channels, and stops at Ctrl-C. Then it tells
-/// how many messages were `done` ("retried") and why any stay, and returns the exit status.
-int move_dead_letters(const FailedMessages& messages, std::string_view done, double rate,
-                      const Forwarding& forwarding, const std::function<MoveTally(const Pace&)>& move);
+/// how many messages were `done` ("archived") and why any stay, and returns the exit status.
+int move_dead_letters(const FailedMessages& messages, std::string_view done, const Forwarding& forwarding,
+                      const std::function<MoveTally(const Pace&)>& move);
 
-int retry_and_report(const FailedMessages& messages, RetryOptions options, const Forwarding& forwarding);
+int retry_and_report(const FailedMessages& messages, const RetryOptions& options,
+                     const Forwarding& forwarding, bool as_json = false);
 /// Prints where the retry would send the messages, and which it would leave.
 void print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json);
 

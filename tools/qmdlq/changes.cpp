@@ -1,8 +1,8 @@
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/archive.h"
 #include "tools/common/output.h"
 #include "tools/common/retrying.h"
-#include "tools/common/values.h"
 #include "tools/qmdlq/subcommands.h"
 
 namespace qm::cli {
@@ -31,17 +31,21 @@ Changes::Changes(Command& command, DeadLetterSource& source) : source_(source) {
 }
 
 void Changes::add_retry(Command& command) {
-    command.describe(
-        "Sends each message to the destination in its header, or to the target of that queue's redirect. One "
-        "that cannot be delivered stays, with the new reason beside its first, and holds up no other. Ctrl-C "
-        "keeps what has been done.");
+    command
+        .describe(
+            "Sends each message to the destination in its header, or to the target of that queue's redirect. "
+            "One "
+            "that cannot be delivered stays, with the new reason beside its first, and holds up no other. A "
+            "retry is a job: "
+            "one that was interrupted can be resumed, and any can be undone.")
+        .exits(status(Exit::partly_done), "Some stay, or were dead-lettered again on the way.");
     command
         .option(
             "--to", "QUEUE[@QMGR]", [this](const std::string& text) { retry_.to = parse_address(text); },
             "Send them all here instead")
         .completes(Completion::queue);
     command.option(
-        "--rate", "N/s", [this](const std::string& text) { retry_.pace.rate = parse_rate("--rate", text); },
+        "--rate", "N/s", [this](const std::string& text) { retry_.rate = parse_rate("--rate", text); },
         "At most this many messages a second");
     command.option(
         "--max-retries", "N",
@@ -50,20 +54,19 @@ void Changes::add_retry(Command& command) {
                 static_cast<std::uint32_t>(parse_number("--max-retries", text, 0, INT32_MAX));
         },
         "Leave the messages that have been retried this often, in any run");
-    command.flag("--json", json_, "With --dry-run: each destination as a line of JSON");
+    command.flag("--json", json_, "The job as a line of JSON, or with --dry-run each destination");
     forwarding_.add_to(command);
     source_.add_change_to(command);
     command.action([this] { return run_retry(); });
 }
 
 int Changes::run_retry() {
-    if (json_ && !source_.dry_run()) throw Error{Exit::usage, "--json needs --dry-run"};
     const FailedMessages& messages = source_.to_retry(retry_.to);
     int result = status(Exit::done);
     if (source_.dry_run()) {
         print_retry_plan(messages, retry_, json_);
     } else {
-        result = retry_and_report(messages, retry_, forwarding_);
+        result = retry_and_report(messages, retry_, forwarding_, json_);
     }
     source_.require_ids();
     return result;
@@ -85,7 +88,7 @@ int Changes::run_move(const FailedMessages& messages, std::string_view verb, std
     if (source_.dry_run()) {
         note(fmt::format("would {} {}", verb, counted(messages.count(), "message")));
     } else {
-        result = move_dead_letters(messages, done, 0, forwarding_,
+        result = move_dead_letters(messages, done, forwarding_,
                                    [&](const Pace& pace) { return move(messages, pace); });
     }
     source_.require_ids();

@@ -1,20 +1,19 @@
 #include "tools/qmreroute/plan_view.h"
 
 #include "libqm/base/text.h"
+#include "tools/common/job_view.h"
 #include "tools/common/output.h"
+#include "tools/common/screen.h"
 #include "tools/common/terminal.h"
-#include "tools/qmreroute/job_view.h"
 
 namespace qm::cli {
 namespace {
 
 /// One labelled entry. Further lines of the text line up under its first.
 void entry(std::string_view label, std::string_view text, Colour colour = Colour::bold) {
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        println("{}{}", painted(fmt::format("{:<13}", std::exchange(label, "")), colour), printable(line));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
+    constexpr std::size_t indent = 13;
+    for (const std::string& line : screen_lines(text, indent))
+        println("{}{}", painted(fmt::format("{:<{}}", std::exchange(label, ""), indent), colour), line);
 }
 
 std::string_view header_fate(Strip strip) {

@@ -2,6 +2,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/delivery/redirects.h"
+#include "libqm/jobs/template.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/objects/table/rows.h"
@@ -38,6 +39,16 @@ Action set_task_command(Arguments& arguments) {
     const bool stopped = arguments.choice("STATUS", "RUNNING STOPPED") == "STOPPED";
     return setting({"QMK0002I", "Routing task set."},
                    [=](Transaction& tx) { return set_task(tx, task, stopped); });
+}
+
+Action set_template_command(Arguments& arguments) {
+    arguments.require("OPTIONS");
+    const auto items = arguments.value(table::text("OPTIONS", longest_command).list(UINT16_MAX));
+    return setting({"QMK0004I", "Reroute template set."}, [=, name = arguments.name()](Transaction& tx) {
+        std::vector<OptionText> options;
+        for (const std::string& item : split(*items, '\n')) options.push_back(OptionText::decode(item));
+        return store_template(tx, template_of(name, options));
+    });
 }
 
 Action set_map_command(Arguments& arguments) {

@@ -1,16 +1,15 @@
-#include "tools/qmreroute/job_view.h"
+#include "tools/common/job_view.h"
+
+#include <algorithm>
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "tools/common/output.h"
+#include "tools/common/preview.h"
 #include "tools/common/table.h"
 
 namespace qm::cli {
 namespace {
-
-std::string job_command(std::string_view verb, const Job& job, std::string_view manager) {
-    return fmt::format("qmreroute {} {} -m {}", verb, job.number, shell_quoted(manager));
-}
 
 std::string destination_phrase(const Job& job) {
     if (job.destination == "original") return "their original destinations";
@@ -26,6 +25,31 @@ void tell_unmoved(const UnmovedMessages& those, const Job& job) {
     warn(fmt::format("{}{}{}{}", which, those.cause().summary(), those.cure.empty() ? "" : "\n", those.cure));
 }
 
+void tell_of_reroute(const Job& job) {
+    if (job.number == 0) {
+        note(job.selected == 0 ? fmt::format("no message on {} is selected", job.source)
+                               : "nothing can be moved");
+    } else {
+        note(fmt::format("job {}: {} {}{} from {} to {}{}", job.number, job.copy ? "copied" : "moved",
+                         job.moved == job.selected ? "" : fmt::format("{} of ", job.moved),
+                         counted(job.selected, "message"), job.source, destination_phrase(job),
+                         job.undone > 0 ? fmt::format("; {} undone", job.undone) : ""));
+    }
+    for (const UnmovedMessages& those : job.unmoved) tell_unmoved(those, job);
+}
+
+void tell_of_retry(const Job& job, std::string_view manager) {
+    note(fmt::format("{}retried {}", job.has_ended() ? "" : "interrupted; ", counted(job.moved, "message")));
+    if (job.number != 0 && job.state == JobState::done)
+        say(fmt::format("  That was job {}. To take it back: {}", job.number, job.command("undo", manager)));
+    for (const UnmovedMessages& those : job.unmoved) {
+        // Those that were not tried have a description, and the others a cause.
+        note(fmt::format("left {}{} {}", counted(those.count, "message"),
+                         those.exit == Exit::partly_done ? "" : ":", those.cause().summary()));
+        if (!those.cure.empty()) say("  " + those.cure);
+    }
+}
+
 /// For a job that has not ended.
 Exit tell_next_step(const JobReport& report, std::string_view manager) {
     const Job& job = report.job;
@@ -33,11 +57,11 @@ Exit tell_next_step(const JobReport& report, std::string_view manager) {
         note(fmt::format("job {} is waiting: {}\nA later command finishes it, such as qmchannel run -m {}",
                          job.number, job.waiting_for, shell_quoted(manager)));
     if (job.state == JobState::waiting && job.undoing)
-        say(fmt::format("Then see what is left to bring back: {}", job_command("undo", job, manager)));
+        say(fmt::format("Then see what is left to bring back: {}", job.command("undo", manager)));
     if (job.state == JobState::interrupted)
-        note(fmt::format(
-            "job {} is interrupted, and keeps what it has borrowed.\nFinish it: {}\nOr give it up: {}",
-            job.number, job_command("resume", job, manager), job_command("undo", job, manager)));
+        note(fmt::format("job {} is interrupted{}.\nFinish it: {}\nOr give it up: {}", job.number,
+                         job.is_retry ? "" : ", and keeps what it has borrowed",
+                         job.command("resume", manager), job.command("undo", manager)));
     const bool all_sent = job.state == JobState::waiting && job.moved == job.selected && !job.undoing;
     return all_sent ? Exit::done : Exit::partly_done;
 }
@@ -48,20 +72,21 @@ Exit exit_after(const JobReport& report, Exit otherwise) {
     return report.failure->exit();
 }
 
-std::string line_to_bring_back(const Departed& those, const Job& job, std::string_view manager) {
+/// `mixed`: others went to the same place, and must go back to a different one.
+std::string line_to_bring_back(const Departed& those, const Job& job, std::string_view manager, bool mixed) {
     const Address& there = those.destination;
     std::string ids;
     for (const MessageId& id : those.ids) ids += " --id " + to_hex(id);
     const std::string feed =
-        fmt::format("{} --dest {} | ", job_command("ids", job, manager), shell_quoted(to_string(there)));
+        fmt::format("{} --dest {}{} | ", job.command("ids", manager), shell_quoted(to_string(there)),
+                    mixed ? " --from " + shell_quoted(to_string(those.former)) : "");
     const std::string where = there.manager.empty() ? "QMGR" : shell_quoted(there.manager);
     const std::string selection = ids.empty() ? " --id -" : ids;
     if (job.copy)
         return fmt::format("{}qmget {} {}{} >/dev/null", ids.empty() ? feed : "", shell_quoted(there.queue),
                            where, selection);
     return fmt::format("{}qmreroute run {} -m {}{} --to {} --yes", ids.empty() ? feed : "",
-                       shell_quoted(there.queue), where, selection,
-                       shell_quoted(to_string(Address{job.source, std::string{manager}})));
+                       shell_quoted(there.queue), where, selection, shell_quoted(to_string(those.former)));
 }
 
 }  // namespace
@@ -82,7 +107,8 @@ void print_job_as_json(const Job& job) {
     json.text("state", to_string(job.state)).number("moved", job.moved);
     json.text("source", job.source).text("destination", job.destination);
     json.number("selected", job.selected).number("left", job.left()).number("undone", job.undone);
-    json.boolean("copy", job.copy)
+    json.text("kind", job.kind())
+        .boolean("copy", job.copy)
         .text("user", job.user)
         .time("started", job.started)
         .time("ended", job.ended);
@@ -99,12 +125,13 @@ void print_jobs(const std::vector<Job>& jobs) {
                  {"DESTINATION"},
                  {"SELECTED", right},
                  {"MOVED", right},
-                 {"USER"},
-                 {"STARTED"},
-                 {"NOTE", Table::Align::left, true}}};
+                 {.heading = "USER", .fit = Table::Fit::spare},
+                 {.heading = "STARTED", .fit = Table::Fit::spare},
+                 {"NOTE", Table::Align::left, true, Table::Fit::prose}}};
     for (const Job& job : jobs) {
         std::string remark = job.waiting_for.substr(0, job.waiting_for.find('\n'));
         if (remark.empty() && !job.unmoved.empty()) remark = job.unmoved.front().what;
+        if (job.is_retry) remark.insert(0, remark.empty() ? "retry" : "retry; ");
         table.add({std::to_string(job.number),
                    {std::string{to_string(job.state)}, job.has_ended() ? Colour::none : Colour::yellow},
                    job.source,
@@ -112,7 +139,8 @@ void print_jobs(const std::vector<Job>& jobs) {
                    std::to_string(job.selected),
                    std::to_string(job.moved),
                    job.user,
-                   to_string(Time{std::chrono::floor<std::chrono::seconds>(job.started)}),
+                   {to_string(Time{std::chrono::floor<std::chrono::seconds>(job.started)}), Colour::none,
+                    time_cell(job.started).brief},
                    remark});
     }
     table.print();
@@ -120,19 +148,14 @@ void print_jobs(const std::vector<Job>& jobs) {
 
 Exit conclude_job(const JobReport& report, std::string_view manager) {
     const Job& job = report.job;
-    if (job.number == 0) {
-        note(job.selected == 0 ? fmt::format("no message on {} is selected", job.source)
-                               : "nothing can be moved");
-    } else {
-        note(fmt::format("job {}: {} {}{} from {} to {}{}", job.number, job.copy ? "copied" : "moved",
-                         job.moved == job.selected ? "" : fmt::format("{} of ", job.moved),
-                         counted(job.selected, "message"), job.source, destination_phrase(job),
-                         job.undone > 0 ? fmt::format("; {} undone", job.undone) : ""));
-    }
-    for (const UnmovedMessages& those : job.unmoved) tell_unmoved(those, job);
-
-    if (!job.has_ended()) return exit_after(report, tell_next_step(report, manager));
-    return exit_after(report, job.unmoved.empty() ? Exit::done : Exit::partly_done);
+    job.is_retry ? tell_of_retry(job, manager) : tell_of_reroute(job);
+    if (report.dead_lettered > 0)
+        warn(fmt::format(
+            "{} of them {} dead-lettered on the way\nTo see where, and why: qmdlq summary --all-managers",
+            report.dead_lettered, report.dead_lettered == 1 ? "was" : "were"));
+    const Exit next_step = job.has_ended() ? Exit::done : tell_next_step(report, manager);
+    const bool partly = report.dead_lettered > 0 || (job.has_ended() && !job.unmoved.empty());
+    return exit_after(report, partly ? Exit::partly_done : next_step);
 }
 
 Exit conclude_undo(const UndoReport& report, std::string_view manager) {
@@ -146,9 +169,15 @@ Exit conclude_undo(const UndoReport& report, std::string_view manager) {
         warn(fmt::format("not brought back: {} since got, claimed, moved or expired",
                          counted(report.gone, "message")));
     for (const Departed& those : report.departed) {
+        if (those.former == those.destination && !job.copy) {
+            note(fmt::format("{} left for {}, as they would have without the job",
+                             counted(those.count, "message"), to_string(those.former)));
+            continue;
+        }
+        const bool mixed = std::ranges::count(report.departed, those.destination, &Departed::destination) > 1;
         note(fmt::format("{} left for {}. To {}, run there:", counted(those.count, "message"),
                          to_string(those.destination), job.copy ? "remove them" : "bring them back"));
-        println("{}", printable(line_to_bring_back(those, job, manager)));
+        println("{}", printable(line_to_bring_back(those, job, manager, mixed)));
         flush();
     }
 
