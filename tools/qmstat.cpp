@@ -1,10 +1,10 @@
 
 #include <algorithm>
 
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "tools/common/manager_option.h"
 #include "tools/common/output.h"
-#include "tools/common/values.h"
 #include "tools/qmstat/views.h"
 
 using namespace qm;

@@ -178,9 +178,14 @@ private:
     }
 
     [[nodiscard]] Error unknown_base(const Object& alias) const {
-        return {Reason::unknown_alias_base_q,
-                fmt::format("alias {} on {} points at '{}', which does not exist there", alias.name, here(),
-                            alias.text("TARGET"))};
+        return {
+            Reason::unknown_alias_base_q,
+            fmt::format("alias {} on {} points at '{}', which does not exist there", alias.name, here(),
+                        alias.text("TARGET")),
+            alias.is("TARGET", "") || alias.is("TARGTYPE", "TOPIC")
+                ? ""
+                : "Correct its TARGET, or create that queue: " +
+                      mqsc_line(here(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(alias.text("TARGET"))))};
     }
 
     [[nodiscard]] Error unknown_manager(const Address& address) const {

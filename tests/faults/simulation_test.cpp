@@ -225,7 +225,7 @@ private:
         Manager manager = world_.open(name);
         const Selection selection = select_for_detour(manager, queue, "", most);
         counts_.retried +=
-            static_cast<int>(retry({manager, queue, FailureState::unresolved, selection}, {}).moved);
+            static_cast<int>(retry({manager, queue, FailureState::unresolved, selection}, {}).job.moved);
         forward(manager);
         return selection.ids->size();
     }

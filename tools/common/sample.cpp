@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "libqm/base/environment.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "tools/common/conversion.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 #include "tools/common/rescue.h"
 #include "tools/common/terminal.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "libqm/base/clock.h"
 #include "libqm/base/error.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/ibm_message.h"
 #include "libqm/headers/charset.h"
 #include "tools/common/selection_options.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include <charconv>
 
 #include "libqm/base/clock.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/user.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

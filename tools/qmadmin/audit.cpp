@@ -1,12 +1,12 @@
 #include "libqm/rights/audit.h"
 
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/queues/expiry.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"
 #include "tools/common/table.h"
-#include "tools/common/values.h"
 #include "tools/qmadmin/subcommands.h"
 
 namespace qm::cli {

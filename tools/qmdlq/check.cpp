@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/summary.h"
 #include "tools/common/output.h"
 #include "tools/common/preview.h"
-#include "tools/common/values.h"
 #include "tools/qmdlq/subcommands.h"
 
 namespace qm::cli {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "libqm/base/error.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/property.h"
 #include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <cstdlib>
 
 #include "libqm/base/error.h"
+#include "libqm/base/option_values.h"
 #include "tools/common/input.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
+#include "libqm/base/option_values.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/manager.h"
-#include "tools/common/values.h"
 
 namespace qm::cli {
 namespace {

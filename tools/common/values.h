@@ -1,3 +1,0 @@
-#pragma once
-
-#include "libqm/base/option_values.h"
