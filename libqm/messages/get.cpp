@@ -13,6 +13,7 @@
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/messages/group_pieces.h"
 
 namespace qm {
 namespace {
@@ -176,18 +177,12 @@ struct Getter::State {
 
     /// The same for whole groups. They stay claimed while `deliver` takes them piece by piece.
     bool deliver_groups(const std::function<Delivered(const Chunk&)>& deliver) {
-        Chunk unfinished;
-        for (Chunk offered = std::exchange(held.chunk, {});
-             !offered.empty() && !(unfinished.empty() && cancelled());) {
-            const Delivered outcome = deliver(offered);
+        GroupPieces pieces{std::exchange(held.chunk, {})};
+        while (!pieces.done() && (pieces.is_within_group() || !cancelled())) {
+            const Delivered outcome = deliver(pieces.offer(options.at_once));
             if (outcome.count == 0) return false;
             options.at_once = outcome.at_once;
-            Chunk rest = split_after(offered, outcome.count);
-            std::ranges::move(offered.batches, std::back_inserter(unfinished.batches));
-            offered = std::move(rest);
-            Chunk whole = std::move(unfinished);
-            unfinished = split_after(whole, size_of_whole_groups(whole));
-            remove(whole);
+            remove(pieces.accept(outcome.count));
         }
         return true;
     }

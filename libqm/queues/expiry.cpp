@@ -16,19 +16,12 @@ bool dead_letters_may_have_expired(const storage::LaneState& state, Time now) {
 }  // namespace
 
 void discard_expired(Transaction& tx, const Lane& lane) {
-    const storage::LaneState state = tx.store().state(lane);
-    if (state.earliest_expiry == Time{} || state.earliest_expiry > tx.now()) return;
-    if (!tx.is_snapshot()) {
-        MessageList dead_letters;
-        for (storage::Cursor cursor{.lane = lane, .unclaimed_only = true};
-             const auto batch = tx.store().next(cursor);) {
-            if (!batch->descriptor.expired(tx.now())) continue;
-            if (batch->descriptor.dead_letter) dead_letters.add_destroyed(*batch);
-            keep_for_expiry_report(tx, *batch);
-        }
-        audit(tx, {"expire", lane.queue}, std::move(dead_letters));
-    }
-    tx.store().expire(lane, tx.now());
+    MessageList dead_letters;
+    tx.store().expire(lane, tx.now(), [&](const Batch& batch) {
+        if (batch.descriptor.dead_letter && !tx.is_snapshot()) dead_letters.add_destroyed(batch);
+        keep_for_expiry_report(tx, batch);
+    });
+    audit(tx, {"expire", lane.queue}, std::move(dead_letters));
 }
 
 void audit_expiry(Transaction& tx, const std::string& channel, const Batch& batch) {

@@ -24,10 +24,6 @@ bool is_part(const Descriptor& descriptor) {
     return descriptor.is_in_group() || (descriptor.message_flags & (segment_flag | last_segment_flag)) != 0;
 }
 
-bool ends_group(const Descriptor& descriptor) {
-    return !has_further_segment(descriptor) && (!descriptor.is_in_group() || descriptor.is_last_in_group());
-}
-
 [[noreturn]] void refuse_group(const Descriptor& descriptor) {
     throw Error{
         Exit::refused,
@@ -39,13 +35,8 @@ bool ends_group(const Descriptor& descriptor) {
 
 }  // namespace
 
-std::size_t size_of_whole_groups(const Chunk& chunk) {
-    std::size_t count = 0, whole = 0;
-    for (const Batch& batch : chunk.batches) {
-        count += batch.size();
-        if (ends_group(batch.descriptor)) whole = count;
-    }
-    return whole;
+bool ends_group(const Descriptor& descriptor) {
+    return !has_further_segment(descriptor) && (!descriptor.is_in_group() || descriptor.is_last_in_group());
 }
 
 GroupScan::GroupScan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection,

@@ -9,8 +9,8 @@
 
 namespace qm {
 
-/// How many of the chunk's first messages make whole groups, if it starts with one and is in their order.
-std::size_t size_of_whole_groups(const Chunk& chunk);
+/// Whether no message of its group comes after this one. A message in no group is a group of its own.
+bool ends_group(const Descriptor& descriptor);
 
 /// A pass over a queue that gives only whole groups: each in its logical order, and where its first message
 /// stands. The segments of a message count as a group. The selection is asked about each group's first

@@ -40,6 +40,10 @@ exits 1 qmget Q --groups
 member d 1 10 ',"original_length":2,"user":"first"'
 same segments "first second third" "$(qmget Q --groups --json | jq -r .user | paste -sd' ')"
 
+seq 300 | qmput Q --group-id 0e
+(ulimit -n 200 && qmget Q --groups --dir saved)
+same "a group of more files than can be open" "300 0" "$(find saved -type f | wc -l) $(depth Q M)"
+
 # A reader that stops inside a group leaves all of it.
 seq 2 | qmput Q --group-id 01
 seq 3 9 | qmput Q --group-id 02
@@ -52,6 +56,13 @@ exits 3 qmget Q --groups --exec 'grep -v 2'
 same "backed out" "1 1 1" "$(field Q M .backout_count)"
 exits 3 qmget Q --groups --exec 'grep -v 2'
 same "parked" "1 2 3" "$(qmget BAD --groups | paste -sd' ')"
+
+seq 2 | qmput Q --group-id 04
+# shellcheck disable=SC2016
+exits 137 qmget Q --groups --exec 'kill -KILL $PPID'
+after_death() { qmget Q --groups --json >got 2>/dev/null; }
+eventually after_death
+same "a worker's death" "1 1" "$(jq .backout_count got | paste -sd' ')"
 
 # Interleaved groups, and several consumers.
 for number in 1 2 3 4; do
