@@ -17,12 +17,12 @@ void check_command_level(const std::string& setting) {
                     fmt::format("Give CMDLEVEL={} or a lower level.", ibm_command_level)};
 }
 
-ControlExit start(const ControlCommand& command, const Home& home, const std::string& name, bool alone) {
+ControlExit start(const ControlCommand& command, const Home& home, const std::string& name,
+                  bool without_services) {
     if (!start_manager(home, name)) return announce(ControlExit::running);
     command.tell_of(name, "starting");
-    if (!alone) {
+    if (!without_services) {
         Manager manager(home, name);
-
         for (const std::string& warning : start_controlled_services(manager)) warn(warning);
     }
     command.tell_of(name, fmt::format("started using qmkit V{}", version()));
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
     using namespace qm;
     using namespace qm::cli;
     std::string given_name;
-    bool alone = false, resets = false;
+    bool without_services = false, resets = false;
 
     ControlCommand command("strmqm", "start a queue manager");
     command
@@ -49,8 +49,7 @@ int main(int argc, char** argv) {
     command
         .option("QMGR", "", given_name, "The manager. Default: QM_NAME, else the one created with crtmqm -q.")
         .completes(Completion::manager);
-    command.flag("-ns", alone,
-                 "Start no service, and leave the channels to the next command that needs them.");
+    command.flag("-ns", without_services, "Start no service.");
     Option& reset = command.flag(
         "-c", resets,
         "Give the SYSTEM objects their first definitions again, and do not start. Messages stay.");
@@ -74,7 +73,7 @@ int main(int argc, char** argv) {
                 command.tell(fmt::format("The command level of queue manager '{}' is already {}.",
                                          describe_manager(home, name).name, ibm_command_level));
             } else {
-                return start(command, home, name, alone);
+                return start(command, home, name, without_services);
             }
             return ControlExit::done;
         });
