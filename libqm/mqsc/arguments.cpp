@@ -109,8 +109,11 @@ std::optional<std::vector<std::string>> Arguments::list(std::string_view keyword
 }
 
 void Arguments::ignore(std::string_view keywords) {
-    for (const auto keyword : words_of(keywords))
-        if (take(keyword, true) != nullptr && !wholly_inert_) inert_.emplace_back(keyword);
+    for (std::size_t index = first_argument; index < parameters_.size(); ++index) {
+        if (taken_[index] || !has_word(keywords, parameters_[index].keyword)) continue;
+        taken_[index] = true;
+        if (!wholly_inert_) inert_.push_back(parameters_[index].keyword);
+    }
 }
 
 void Arguments::reject(std::string_view keyword, std::string why, Amq message, std::string suggestion) {

@@ -48,7 +48,7 @@ public:
     std::optional<std::string> choice(std::string_view keyword, std::string_view words);
     std::optional<std::string> number(std::string_view keyword, std::int32_t least, std::int32_t most);
     std::optional<std::vector<std::string>> list(std::string_view keyword);
-    /// Takes whichever of these valued parameters are given, as settings of no effect. They are not offered.
+    /// Takes whichever of these parameters are left, as settings of no effect. They are not offered.
     void ignore(std::string_view keywords);
     /// Whether IGNSTATE(YES) is given.
     bool ignores_state() { return choice("IGNSTATE", "NO YES") == "YES"; }

@@ -25,7 +25,7 @@ std::span<const Command> commands();
 // commands/definitions.cpp
 Handler define_command, alter_command, delete_command;
 // commands/foreign.cpp
-Handler define_foreign_object;
+Handler define_foreign_object, set_policy;
 // commands/display_objects.cpp
 Handler display_objects;
 // commands/queues.cpp

@@ -21,7 +21,12 @@ same "HOSTNAME" "$(uname -n)" "$(value 'DISPLAY QMSTATUS' HOSTNAME)"
 same "QMFSSZ" "$(($(stat -f -c '%b * %S' "$QM_HOME") >> 20))" "$(value 'DISPLAY QMSTATUS' QMFSSZ)"
 
 put Q QM letter
+put UNWATCHED QM letter
+dates() { runmqsc --json QM <<<"DISPLAY QSTATUS($1) MONITOR" | jq -r '.attributes | "\(.LPUTDATE)/\(.LGETDATE)"' | tr 0-9 n; }
+same "after a put" "nnnn-nn-nn/" "$(dates Q)"
+same "with MONQ(OFF)" "/" "$(dates UNWATCHED)"
 says 0 "UNCOM(YES)" qmget Q QM --exec 'echo "DISPLAY QSTATUS(Q) UNCOM" | runmqsc QM'
+same "after a get" "nnnn-nn-nn/nnnn-nn-nn" "$(dates Q)"
 same "UNCOM afterwards" NO "$(value 'DISPLAY QSTATUS(Q)' UNCOM)"
 
 qmget Q QM --follow >/dev/null &

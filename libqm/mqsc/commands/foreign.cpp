@@ -1,4 +1,4 @@
-// What IBM's dmpmqcfg writes on other platforms, and qmkit accepts without keeping.
+// What IBM's dmpmqcfg writes on other platforms or for other products, and qmkit accepts without keeping.
 
 #include "libqm/mqsc/commands/foreign.h"
 
@@ -16,7 +16,7 @@ std::string_view foreign_attributes(ObjectClass object_class) {
                    "TCPNAME "
                    "TCPSTACK TRAXSTR TRAXTBL";
         case ObjectClass::queue: return "CFSTRUCT INDXTYPE QSGDISP STGCLASS";
-        case ObjectClass::channel: return "DEFCDISP QSGDISP SPLPROT";
+        case ObjectClass::channel: return "DEFCDISP PUTAUT QSGDISP SPLPROT";
         case ObjectClass::listener: return "ADAPTER COMMANDS LOCLNAME NTBNAMES SESSIONS SOCKET TPNAME";
         case ObjectClass::namelist: return "NLTYPE QSGDISP";
         default: return "QSGDISP";
@@ -39,6 +39,15 @@ Action define_foreign_object(Arguments& arguments) {
                          : "CFCONLOS CFLEVEL DESCR DSBLOCK DSBUFS DSEXPAND DSGROUP OFFLD1SZ OFFLD1TH "
                            "OFFLD2SZ OFFLD2TH OFFLD3SZ OFFLD3TH OFFLOAD RECAUTO RECOVER");
     return [](Context& context) { context.unchanged({"CSQ9022I", "DEFINE NORMAL COMPLETION"}); };
+}
+
+Action set_policy(Arguments& arguments) {
+    arguments.mark_inert("POLICY");
+    arguments.name();
+    arguments.ignore("ACTION ENCALG ENFORCE KEYREUSE RECIP SIGNALG SIGNER TOLERATE");
+    return [](Context& context) {
+        context.unchanged({"AMQ9084I", "IBM MQ Advanced Message Security policy set."});
+    };
 }
 
 }  // namespace qm::mqsc
