@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# The commands that are printed as cures work when they are pasted.
+source "$(dirname "$0")/dead-letters.lib.sh"
+# paste TEXT: runs the first command of the text, which is on a line of its own or follows a colon.
+paste_cure() {
+  local line
+  line=$(grep -m1 -oP '(^ *|: )\K(echo .* \| runmqsc|qm[a-z]+|endmqm|strmqm|crtmqm) .*' <<<"$1") || fail "no command in [$1]"
+  exits 0 bash -c "$line"
+}
+# mended COMMAND...: it fails, and works once its cure has been pasted.
+mended() {
+  local said
+  ! said=$("$@" 2>&1) || fail "$* did not fail"
+  paste_cure "$(tail -n +2 <<<"$said")"
+  exits 0 "$@"
+}
+# by_summary WHAT: the cure and the command of the summary's one group empty the dead-letter queue.
+by_summary() {
+  local group cure
+  group=$(qmdlq summary --json)
+  cure=$(jq -r .cure <<<"$group")
+  [[ $cure != *runmqsc* ]] || paste_cure "$cure"
+  paste_cure "$(jq -r .command <<<"$group")"
+  same "$1" 0 "$(depth DLQ QM)"
+}
+
+mqsc QM <<'MQSC'
+DEFINE QLOCAL('full/q%') MAXDEPTH(0)
+DEFINE QLOCAL(SHUT) PUT(DISABLED) GET(DISABLED)
+DEFINE QLOCAL(SHORT) MAXMSGL(1)
+DEFINE QLOCAL(ORDERS)
+DEFINE QALIAS(DANGLING) TARGET(UNBORN)
+MQSC
+for queue in 'full/q%' SHUT SHORT nowhere DANGLING; do mended qmput "$queue" --body hello; done
+mended qmget SHUT
+managers ENDED HOLDING
+endmqm -z -i ENDED
+mended qmbrowse SYSTEM.DEFAULT.LOCAL.QUEUE ENDED
+mended qmdlq list -m ENDED
+mended qmstat -m UNBORN
+put SYSTEM.DEFAULT.LOCAL.QUEUE HOLDING kept
+mended dltmqm HOLDING
+
+mqsc QM <<<$'ALTER QLOCAL(\'full/q%\') MAXDEPTH(1)\nALTER QLOCAL(SHUT) PUT(DISABLED)\nALTER QLOCAL(SHORT) MAXMSGL(1)'
+dead 2053 'full/q%' $(seq 50) && by_summary "a full queue"
+dead 2051 SHUT a && by_summary "an inhibited queue"
+dead 2030 SHORT long && by_summary "a long message"
+dead 2085 never.defined a && by_summary "a missing queue"
+dead 2085 ORDRES mistyped && by_summary "a mistyped queue"
+same "where it was meant to go" mistyped "$(bodies ORDERS QM)"
+
+mqsc QM <<<$'DEFINE QLOCAL(SLOW) MAXDEPTH(1)\nDEFINE SUB(\'slow one\') TOPICSTR(\'news\') DEST(SLOW)'
+seq 5 | qmput --topic news 2>/dev/null
+paste_cure "$(qmdlq summary | grep -F 'slow one keeps filling SLOW')"
+qmput --topic news --body later 2>/dev/null
+same "a slow subscriber" 0 "$(depth DLQ QM)"
+
+managers WEST DR
+connect QM WEST
+connect QM DR
+connect DR QM
+mqsc WEST <<<$'DEFINE QLOCAL(SHIP)\nDEFINE QLOCAL(BILL)'
+mqsc DR <<<$'DEFINE QLOCAL(HOLD)\nDEFINE QREMOTE(WEST) RNAME(\' \') RQMNAME(WEST) XMITQ(QM)'
+mqsc QM <<<'STOP CHANNEL(QM.WEST)'
+seq 20 | qmput SHIP@WEST 2>/dev/null
+put BILL@WEST QM bill 2>/dev/null
+exits 0 qmreroute run WEST --all --to HOLD@DR --merge --yes
+qmreroute undo "$(qmreroute jobs --json | tail -1 | jq .job)" >"$scratch/back" 2>/dev/null || true
+exits 0 bash -e "$scratch/back"
+exits 1 qmstat --trouble -m QM
+paste_cure "$output"
+same "an undone reroute of a transmission queue" "$(seq 20 | paste -sd' ')/bill" "$(bodies SHIP WEST)/$(bodies BILL WEST)"
