@@ -76,6 +76,15 @@ void lift_properties(Descriptor& descriptor, std::string_view& body) {
     }
 }
 
+Descriptor with_header_properties(Descriptor descriptor, std::string_view body) {
+    try {
+        lift_properties(descriptor, body);
+    } catch (const Error&) {
+        // What cannot be read as a header is only part of the body.
+    }
+    return descriptor;
+}
+
 std::string write_rfh2(std::span<const Property> properties, const Content& content) {
     const std::vector<std::string> folders = write_folders(properties);
     std::size_t size = rfh::fixed_size;

@@ -40,6 +40,8 @@ std::optional<Rfh2> read_rfh2(std::string_view data);
 /// Takes any MQRFH2 headers off the front of the body, and gives the descriptor their properties where it has
 /// none of those names. Throws Error if one is malformed.
 void lift_properties(Descriptor& descriptor, std::string_view& body);
+/// The descriptor as a selection sees it: with those properties, as far as they can be read.
+Descriptor with_header_properties(Descriptor descriptor, std::string_view body);
 /// A header with the properties in its folders: see `write_folders`.
 std::string write_rfh2(std::span<const Property> properties, const Content& content);
 

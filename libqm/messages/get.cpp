@@ -6,6 +6,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/triggers.h"
+#include "libqm/messages/group_pieces.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/group_scan.h"
@@ -13,7 +14,6 @@
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
-#include "libqm/messages/group_pieces.h"
 
 namespace qm {
 namespace {

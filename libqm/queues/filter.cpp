@@ -25,16 +25,6 @@ bool failed_for(const Descriptor& descriptor, const std::vector<Reason>& wanted)
     return matches(descriptor.dead_letter) || matches(descriptor.recovery.last_refusal);
 }
 
-/// Whether the test holds once the properties of any MQRFH2 in the body have joined the descriptor's.
-bool holds_with_header(Descriptor descriptor, const MessageId& id, std::string_view body, const auto& test) {
-    try {
-        ibm::lift_properties(descriptor, body);
-    } catch (const Error&) {
-        // What cannot be read as a header is only part of the body.
-    }
-    return test(descriptor, id);
-}
-
 /// The batch's messages that pass a test of their properties.
 storage::Bitmap slots_where(Transaction& tx, Batch& batch, bool reads_id, const auto& test) {
     const bool in_bodies = batch.descriptor.format == ibm::rfh2_format;
@@ -43,7 +33,7 @@ storage::Bitmap slots_where(Transaction& tx, Batch& batch, bool reads_id, const 
     if (in_bodies && !batch.empty()) tx.store().load(batch);
     storage::Bitmap passing;
     for (const storage::Slot slot : batch.slots())
-        if (in_bodies ? holds_with_header(batch.descriptor, batch.id(slot), batch.body(slot), test)
+        if (in_bodies ? test(ibm::with_header_properties(batch.descriptor, batch.body(slot)), batch.id(slot))
                       : test(batch.descriptor, batch.id(slot)))
             passing.add(slot);
     return passing;

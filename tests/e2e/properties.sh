@@ -19,11 +19,15 @@ expected+='{"odd":"float32","raw":"bytes","real":"float64","small":"int8"}]'
 check() { same "$1" "$expected" "$(typed "${@:2}" | sed 's/"real":2.0/"real":2/')"; }
 
 qmbrowse Q --json | jq -c . >message
-qmput R --json <message && check JSON R
-qmput R@B --json <message && check channel R B
-qmput --topic T --json <message && check topic R
+qmput R --json <message
+check JSON R
+qmput R@B --json <message
+check channel R B
+qmput --topic T --json <message
+check topic R
 dmpmqmsg -m A -i Q -f dump -q
-dmpmqmsg -m A -f dump -o R -q && check dump R
+dmpmqmsg -m A -f dump -o R -q
+check dump R
 
 # Without qmkit's own line, the dump is what IBM MQ would see and give back.
 grep -v '^\* qmkit-extras' dump | dmpmqmsg -m A -f stdin -o R -q

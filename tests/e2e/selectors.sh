@@ -32,6 +32,9 @@ says 64 "is empty" qmget Q --all --where ''
 says 64 "at most 100 deep" qmget Q --all --where "$(printf '(%.0s' {1..101})a"
 says 64 "at most 10240 bytes" qmget Q --all --where "a = '$(printf '%010235d' 0)'"
 
+dmpmqmsg -m M -i Q -f dump -q --where "region = 'n'"
+dmpmqmsg -m M -f dump -o R -q --where 'amount > 9'
+same dmpmqmsg b "$(qmget R --all)"
 exits 0 qmreroute run Q --where 'amount < 10' --to R --yes
 same qmreroute "a, b c d" "$(bodies R M), $(bodies Q M)"
 jq -c '.dead_letter = {reason: 2053, dest_queue: "R", dest_qmgr: "M"}' orders | qmput DLQ --json

@@ -267,8 +267,9 @@ private:
             storage::remove_file(file);
             if (fate == 1) continue;
             if (fate == 2) copies_.emplace_back(bytes, inbox);
-            if (fate == 3) bytes.resize(below(bytes.size()));
-            if (fate == 4) bytes[below(bytes.size())] ^= 1;
+            // A power cut may have left the file empty.
+            if (fate == 3 && !bytes.empty()) bytes.resize(below(bytes.size()));
+            if (fate == 4 && !bytes.empty()) bytes[below(bytes.size())] ^= 1;
             storage::write_file(inbox / std::to_string(random_()), bytes);
         }
         if (copies_.empty()) return;

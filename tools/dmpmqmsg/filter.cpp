@@ -10,6 +10,7 @@
 #include "libqm/base/text.h"
 #include "libqm/formats/ibm_message.h"
 #include "libqm/headers/charset.h"
+#include "libqm/headers/rfh2.h"
 #include "tools/common/selection_options.h"
 
 namespace qm::cli {
@@ -77,6 +78,9 @@ void DumpFilter::add_to(Command& command) {
     command.option(
         "-T", "AGE[,AGE]", [this](Text text) { read_ages(text); },
         "Older than the first age and younger than the second, each [[DAYS:]HOURS:]MINUTES");
+    command.option(
+        "--where", "SELECTOR", [this](Text text) { selectors_.emplace_back(text, Selector::Typing::loose); },
+        "This JMS selector is true of the message");
 }
 
 Selection DumpFilter::selection() const {
@@ -93,6 +97,12 @@ bool DumpFilter::matches(const Message& message) const {
     if ((older_than_ || younger_than_) && put_time == Time{}) return false;
     if ((older_than_ && now - put_time < older_than_) || (younger_than_ && now - put_time > younger_than_))
         return false;
+
+    if (!selectors_.empty()) {
+        const Descriptor selectable = ibm::with_header_properties(message.descriptor, message.body);
+        for (const Selector& selector : selectors_)
+            if (!selector.matches(selectable, message.id, now)) return false;
+    }
 
     const ibm::Message seen = ibm::to_ibm(message, now);
     return std::ranges::all_of(
@@ -135,7 +145,7 @@ void DumpFilter::read_ages(std::string_view text) {
 }
 
 bool DumpFilter::tests_messages() const {
-    return !searches_.empty() || !ids_.empty() || older_than_ || younger_than_;
+    return !selectors_.empty() || !searches_.empty() || !ids_.empty() || older_than_ || younger_than_;
 }
 
 }  // namespace qm::cli

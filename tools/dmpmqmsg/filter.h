@@ -39,6 +39,7 @@ private:
     std::optional<Selection::Range> range_;
     std::vector<Search> searches_;
     std::vector<IdMatch> ids_;
+    std::vector<Selector> selectors_;
     std::optional<Duration> older_than_, younger_than_;
 };
 
