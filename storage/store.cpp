@@ -68,10 +68,9 @@ bool Store::read_only() {
     return locks_->read_only() || open().read_only;
 }
 
-void Store::sync() {
-    if (unsynced_ == 0) return;
+void Store::sync(std::int64_t commit) {
     Hold hold{*this, Access::read};
-    hold.sync(std::min(unsynced_, hold.latest()));
+    hold.sync(std::min(commit, hold.latest()));
 }
 
 void Store::shorten_log() {

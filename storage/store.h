@@ -47,8 +47,10 @@ public:
     /// Whether it can only be read: its folder cannot be written, or it cannot yet be migrated.
     [[nodiscard]] bool read_only();
 
-    /// Returns once this connection's commits are on the disk, those with `Sync::later` too.
-    void sync();
+    /// The number of the commit that the last transaction to end with `Sync::later` would have synced.
+    [[nodiscard]] std::int64_t put_off() const { return put_off_; }
+    /// Returns once the commit with this number is on the disk.
+    void sync(std::int64_t commit);
     /// Copies the log into the database and starts it again, unless a reader is in the way.
     void shorten_log();
 
@@ -71,6 +73,7 @@ private:
     std::optional<Failure> unmigrated_;
     /// The number of this connection's last commit, until that is synced.
     std::int64_t unsynced_ = 0;
+    std::int64_t put_off_ = 0;
 };
 
 }  // namespace qm::storage

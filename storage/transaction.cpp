@@ -39,7 +39,7 @@ void Transaction::commit(Sync sync) {
     Hold& hold = state->hold;
     const bool changed = hold.commit(state->taken_out && !state->placed ? Reserve::usable : Reserve::kept);
     // A consumer acts only on what it has claimed, so it need not wait for what others have done since.
-    if (sync == Sync::now) hold.sync(changed ? hold.latest() : state->claimed_from.value_or(hold.latest()));
+    hold.sync(changed ? hold.latest() : state->claimed_from.value_or(hold.latest()), sync);
     if (!state->taken_out || !is_wasteful(state->counters)) return;
     Store& store = state->store;
     state.reset();

@@ -10,6 +10,7 @@
 #include "libqm/delivery/expiry_reports.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/state/dead_letter_notice.h"
+#include "storage/store.h"
 
 namespace qm {
 
@@ -70,6 +71,13 @@ void Connection::move(Mover& mover, Pace pace, const std::function<void(Transact
         forward();
     };
     mover.run(manager_, pace, before_commit);
+}
+
+void Connection::commit(Transaction& tx) {
+    tx.commit(Sync::later);
+    const std::int64_t commit = manager_.store().put_off();
+    forward();
+    manager_.store().sync(commit);
 }
 
 void Connection::forward() {

@@ -31,11 +31,8 @@ public:
 
     /// Runs the mover as `Mover::run` does, and forwards after each of its commits.
     void move(Mover& mover, Pace pace, const std::function<void(Transaction&)>& before_commit);
-    /// Commits, and forwards.
-    void commit(Transaction& tx) {
-        tx.commit();
-        forward();
-    }
+    /// Commits, and forwards. The sync that a channel needs before it sends then serves the commit too.
+    void commit(Transaction& tx);
     /// If commits have left new work, runs the channels that it went to and those beyond, hop after hop
     /// through the managers of the home, until nothing moves.
     void forward();

@@ -66,7 +66,9 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
     const storage::Turn turn = manager.store().forwarding_turn(forwarding_patience);
     {
         Snapshot tx{manager, Manager::Need::any_state, Sync::later};
-        if (tx.identity().status != ManagerStatus::running) return;
+        // Starting it runs all its channels, so it needs no note meanwhile.
+        if (tx.identity().status != ManagerStatus::running)
+            return remove_backlog_note(manager.home(), manager.name());
         if (!visit.keys) visit.keys.emplace(tx.identity());
         visit.clustered = uses_clusters(tx);
     }
@@ -97,7 +99,7 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
 
 void Forwarder::send(Manager& manager, Visit& visit) {
     std::vector<std::pair<Sender, Outbound>> senders;
-    Transaction tx{manager};
+    Snapshot tx{manager, Sync::later};
     for (Sender& sender : list_senders(tx, {}, Senders::busy)) {
         Outbound link = load_outbound(tx, sender.channel);
         const storage::LaneState waiting = tx.store().state(sender.lane);

@@ -12,7 +12,7 @@ namespace qm {
 /// for it without opening every store of the home.
 ///
 /// Notes are not synced: after a restart of the machine, every manager counts as having one. Remove or narrow
-/// one only during a write transaction on its manager.
+/// one only during a write transaction on its manager, or in its forwarding turn if it has been ended.
 struct BacklogNote {
     /// Nobody has yet worked out where the work goes.
     bool unexamined = false;

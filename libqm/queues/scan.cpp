@@ -70,11 +70,21 @@ void Scan::extend(Transaction& tx, const std::vector<Lane>& lanes) {
             if (old.lane == cursor.lane && old.horizon <= cursor.horizon) cursor.floor = old.horizon;
 }
 
-void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit) {
+void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit, bool load) {
     const std::uint64_t byte_limit = tx.store().bytes_read() + step_bytes;
+    const std::uint64_t left_before = left_;
     for (std::size_t seen = 0;
          most > 0 && !done() && seen < step_batches && tx.store().bytes_read() < byte_limit; ++seen) {
-        auto batch = purpose_ == Purpose::consume ? next_to_consume(tx) : next_selected(tx);
+        const storage::Position start = cursors_[current_].position;
+        std::optional<Batch> batch;
+        if (const auto damage = storage::damage_in([&] {
+                batch = purpose_ == Purpose::consume ? next_to_consume(tx) : next_selected(tx);
+                if (load && batch && !batch->empty()) tx.store().load(*batch);
+            })) {
+            cursors_[current_].position = start;
+            if (left_ < left_before) return;
+            throw storage::Failure{storage::Failure::Kind::damaged, *damage};
+        }
         if (!batch) {
             ++current_;
             continue;
@@ -140,15 +150,15 @@ void Scan::keep_selected(Transaction& tx, Batch& batch) {
 Chunk Scan::read(Transaction& tx, bool load, std::uint64_t most) {
     Chunk chunk;
     const auto take = [&](Batch& batch) {
-        if (load) tx.store().load(batch);
         chunk.batches.push_back(std::move(batch));
         return chunk.batches.size() < chunk_batches;
     };
-    step(tx, most, take);
-    // A reader pays four syncs for each chunk, so it takes a second step where the first was light on memory.
+    step(tx, most, take, load);
+    // A reader pays a checkpoint and a sync for each chunk, so it takes a second step where the first was
+    // light on memory.
     if (load && !chunk.empty() && chunk.batches.size() < chunk_batches &&
         tx.store().bytes_read() < step_bytes + step_bytes / 8)
-        step(tx, most - chunk.size(), take);
+        storage::damage_in([&] { step(tx, most - chunk.size(), take, load); });
     return chunk;
 }
 

@@ -33,9 +33,11 @@ public:
     /// Whether the selection's limit has been reached.
     [[nodiscard]] bool exhausted() const { return left_ == 0; }
 
-    /// Calls `visit` with each selected batch, without its bodies, until `most` messages have been given,
-    /// the step has read as much as one should, or `visit` returns false. It may give none and not be done.
-    void step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit);
+    /// Calls `visit` with each selected batch, with its bodies if `load` is set, until `most` messages have
+    /// been given, the step has read as much as one should, or `visit` returns false. It may give none and
+    /// not be done. It ends before a damaged message, and the step that starts with that one throws Failure.
+    void step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit,
+              bool load = false);
     /// One step's batches, with their bodies if `load` is set.
     Chunk read(Transaction& tx, bool load, std::uint64_t most = UINT64_MAX);
     /// Makes the next step start with these messages, the last that were given.

@@ -200,12 +200,11 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
     std::optional<Error> blockage;
     DeadLetterNotice notice;
     const auto carry = [&](const Batch& fit) {
-        Batch& sent = cargo.emplace_back(fit);
-        tx.store().load(sent);
+        const Batch& sent = cargo.emplace_back(fit);
         tx.store().append(link.sent_lane(), sent, storage::Order::arrival);
         tx.store().remove(sent);
     };
-    scan.step(tx, UINT64_MAX, [&](Batch& batch) {
+    const auto send = [&](Batch& batch) {
         DeliveryRules rules = sending_rules(delivery, sender_, max_length_, batch.descriptor, carry);
         rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& queue) {
             tx.store().remove(dead);
@@ -218,7 +217,8 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
         };
         if (auto stuck = deliver_or_dead_letter(delivery, batch, rules)) blockage = std::move(stuck->cause);
         return !blockage;
-    });
+    };
+    scan.step(tx, UINT64_MAX, send, true);
     post_notice(tx, notice);
     if (blockage) link.set_trouble(obstacle_ = blockage);
     more = !blockage && !scan.done();

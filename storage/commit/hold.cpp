@@ -70,7 +70,11 @@ void Hold::force_commit(Reserve reserve) {
     turn_.reset();
 }
 
-void Hold::sync(std::int64_t number) {
+void Hold::sync(std::int64_t number, Sync when) {
+    if (when == Sync::later) {
+        store_.put_off_ = number;
+        return;
+    }
     try {
         if (opened_->log) opened_->log->sync({found_.commit.lineage, number});
     } catch (const Failure& failure) {

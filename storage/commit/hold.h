@@ -29,7 +29,7 @@ public:
     /// The same, even if nothing has.
     void force_commit(Reserve reserve);
     /// Returns once the commit with this number is on the disk. Call it on a snapshot, or after `commit`.
-    void sync(std::int64_t number);
+    void sync(std::int64_t number, Sync when = Sync::now);
 
 private:
     void begin(Access access);

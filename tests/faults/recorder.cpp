@@ -41,6 +41,7 @@ Recorder::~Recorder() {
 void Recorder::install(Disk disk) {
     recording = nullptr;
     fs::remove_all(folder_);
+    ++restarts_;
     disk_ = std::move(disk);
     nodes_ = disk_.write_out(folder_);
     recording = this;

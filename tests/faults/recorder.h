@@ -43,6 +43,9 @@ public:
     void install(Disk disk);
     void cut_power(Cut cut, Random& random);
 
+    /// How often `install` has been called.
+    [[nodiscard]] int restarts() const { return restarts_; }
+
     /// Starts counting calls, and meets one with the fault.
     void arm(Fault fault);
     /// Returns the calls since `arm`.
@@ -54,6 +57,7 @@ private:
     std::filesystem::path folder_;
     std::uint64_t device_ = 0;
     Disk disk_;
+    int restarts_ = 0;
     std::map<std::uint64_t, Disk::Node> nodes_;
     std::optional<Fault> fault_;
     std::vector<Call> calls_;

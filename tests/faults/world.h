@@ -68,6 +68,7 @@ public:
 
 private:
     Time now() override { return now_ += std::chrono::milliseconds{1}; }
+    std::string boot_id() override { return fmt::format("{:036}", restarts()); }
     void randomize(std::span<std::uint8_t> bytes) override;
 
     Time now_{std::chrono::hours{24 * 365 * 50}};
