@@ -15,9 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A checkpoint costs four syncs, and a process that opens the store alone reads every frame.
-constexpr std::int64_t long_log = 128;
-/// Room for that, and for a large removal on a full disk.
+/// Room for a long log, and for a large removal on a full disk.
 constexpr std::uint64_t log_reserve = 3 << 20;
 /// Long enough for a reader's step to end. One that outlasts several tries is not waited for again.
 constexpr Duration patience_with_readers = 3ms;

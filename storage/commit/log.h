@@ -5,6 +5,10 @@
 
 namespace qm::storage {
 
+/// The frames at which a log is checkpointed. That costs four syncs, and a process that opens the store alone
+/// reads every frame.
+inline constexpr std::int64_t long_log = 128;
+
 /// Which of the space that a store holds back for a full disk a commit may use.
 enum class Reserve {
     /// The commit fails unless it leaves all of it.

@@ -59,6 +59,11 @@ public:
             if (rounds_ > 1 || points_ % 2 == 0) fail("EIO", {Fault::Kind::io_error, call});
             if (rounds_ > 1 || points_ % 2 == 1) fail("ENOSPC", {Fault::Kind::no_space, call});
         });
+        for (std::size_t call = 0; scenario_.tries_every_sync && call < calls_.size(); ++call) {
+            if (calls_[call].name != "sync") continue;
+            fail("EIO", {Fault::Kind::io_error, call});
+            fail("EIO and a kill", {Fault::Kind::io_error_and_kill, call});
+        }
     }
 
     void report() const {
@@ -112,10 +117,10 @@ private:
         }
         world_.disarm();
         world_.reseed(seed_ + 1);
-        if (error && fault.kind != Fault::Kind::kill)
+        const bool lived = fault.kind == Fault::Kind::io_error || fault.kind == Fault::Kind::no_space;
+        if (error && lived)
             require(error->exit() == Exit::io_error && error->reason() != Reason::object_damaged,
                     "it is not reported as a failing disk: " + error->summary());
-        const bool lived = fault.kind != Fault::Kind::kill;
         return {confirmed, lived && !(error && error->summary().find("may be stored") != std::string::npos),
                 lived};
     }

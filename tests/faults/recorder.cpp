@@ -85,8 +85,8 @@ struct Interception {
         if (!fault) return false;
         const std::size_t number = recording->calls_.size();
         recording->calls_.push_back(call);
-        if (fault->kind == Fault::Kind::kill ? number < fault->call || !call.changes : number != fault->call)
-            return false;
+        const bool dies = fault->kind == Fault::Kind::kill || fault->kind == Fault::Kind::io_error_and_kill;
+        if (dies ? number < fault->call || !call.changes : number != fault->call) return false;
         errno = fault->kind == Fault::Kind::no_space ? ENOSPC : EIO;
         return true;
     }
@@ -163,7 +163,9 @@ struct Interception {
         const Node node = node_of(descriptor);
         if (!node) return ::syscall(SYS_fsync, descriptor);
         if (!fails({"sync"})) return disk().sync(*node), 0;
-        if (recording->fault_->kind != Fault::Kind::kill) disk().fail_sync(*node);
+        const Fault& fault = *recording->fault_;
+        if (fault.kind != Fault::Kind::kill && fault.call + 1 == recording->calls_.size())
+            disk().fail_sync(*node);
         return -1;
     }
 

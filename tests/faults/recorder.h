@@ -12,6 +12,8 @@ struct Fault {
         /// The process dies before the call: neither it nor any later one changes anything.
         kill,
         io_error,
+        /// The call fails, and the process dies before it can tell anybody.
+        io_error_and_kill,
         no_space,
     };
 

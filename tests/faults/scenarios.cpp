@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "libqm/admin/backup.h"
 #include "libqm/admin/life_cycle.h"
-#include "libqm/admin/upkeep.h"
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/retry.h"
 #include "libqm/formats/message_folder.h"
@@ -19,18 +17,9 @@
 namespace qm::faults {
 namespace {
 
-constexpr int dozen = 12;
-const Address in_a{"IN", "A"};
-
 /// Whether the job did as many as it said, or more only if it died before it could say so.
 bool as_told(std::size_t done, const Told& told) {
     return told.exactly ? done == std::size_t(told.confirmed) : done >= std::size_t(told.confirmed);
-}
-
-/// The first queue has the first messages that were put, in order, and the other queues have none.
-bool arrived(World& /*world*/, const Holdings& held, const Told& told) {
-    return held[0] == numbers(0, static_cast<int>(held[0].size())) && as_told(held[0].size(), told) &&
-           std::all_of(held.begin() + 1, held.end(), std::mem_fn(&Numbers::empty));
 }
 
 /// A dozen messages have gone from the second queue to the first, or some of them have, in order.
@@ -43,11 +32,6 @@ bool moved(World& world, Holdings held, const Told& told) {
 
 void one_manager(World& world) {
     world.create("A");
-}
-
-void a_dozen_messages(World& world) {
-    world.create("A");
-    world.put("A", in_a, numbers(0, dozen));
 }
 
 void two_managers(World& world, const std::string& other) {
@@ -180,6 +164,28 @@ Scenario channel_scenario(std::string name, const std::string& peer) {
             .is_right = arrived};
 }
 
+/// Only a hint, which is not synced, tells the reader that messages wait for it on the other manager.
+Scenario held_put_scenario() {
+    return {.name = "put that is not forwarded",
+            .queues = {{"IN", "B"}, {"B", "A"}},
+            .prepare = [](World& world) { two_managers(world, "B"); },
+            .run =
+                [](World& world, int& confirmed) {
+                    Manager manager = world.open("A");
+                    Connection{manager}.hold();
+                    Putter putter{manager, {"IN", "B"}, {}};
+                    putter.add(body_of(0));
+                    putter.finish();
+                    confirmed = 1;
+                },
+            .take_up =
+                [](World& world, const Told& told) {
+                    require(std::ssize(world.browse({"IN", "B"})) >= told.confirmed,
+                            "a message waits on a lost hint");
+                },
+            .is_right = arrived};
+}
+
 Scenario dead_letter_scenario() {
     return {.name = "dead-letter",
             .queues = {{"DLQ", "B"}, {"B", "A"}},
@@ -293,69 +299,35 @@ Scenario create_scenario() {
                            const Told& /*told*/) { return held[0] == Numbers{0}; }};
 }
 
-/// For work that replaces a store's file: a later put must go to the file that lasts.
-void put_the_last(World& world, const Told& /*told*/) {
-    world.put("A", in_a, {dozen});
-}
-
-Scenario restore_scenario() {
-    return {.name = "restore",
-            .queues = {in_a},
-            .prepare =
-                [](World& world) {
-                    a_dozen_messages(world);
-                    Manager manager = world.open("A");
-                    back_up(manager, world.folder() / "backup", IfPresent::refuse,
-                            [](std::uint64_t /*bytes*/) {});
-                    std::ignore = world.drain(in_a);
-                },
-            .run =
-                [](World& world, int& confirmed) {
-                    restore(world.home("A"), world.folder() / "backup", {.if_present = IfPresent::replace});
-                    confirmed = 1;
-                },
-            .take_up = put_the_last,
-            .is_right =
-                [](World& /*world*/, const Holdings& held, const Told& told) {
-                    return held[0] == numbers(0, dozen + 1) ||
-                           (told.confirmed == 0 && held[0] == Numbers{dozen});
-                }};
-}
-
-Scenario compact_scenario() {
-    return {.name = "compact",
-            .queues = {in_a},
-            .prepare = a_dozen_messages,
-            .run =
-                [](World& world, int& /*confirmed*/) {
-                    Manager manager = world.open("A");
-                    compact_manager(manager);
-                },
-            .take_up = put_the_last,
-            .is_right =
-                [](World& world, const Holdings& held, const Told& /*told*/) {
-                    return arrived(world, held, {dozen + 1, true});
-                }};
-}
-
 }  // namespace
 
+bool arrived(World& /*world*/, const Holdings& held, const Told& told) {
+    return held[0] == numbers(0, static_cast<int>(held[0].size())) && as_told(held[0].size(), told) &&
+           std::all_of(held.begin() + 1, held.end(), std::mem_fn(&Numbers::empty));
+}
+
+void a_dozen_messages(World& world) {
+    world.create("A");
+    world.put("A", in_a, numbers(0, dozen));
+}
+
 std::vector<Scenario> all_scenarios() {
-    return {put_scenario(),
-            bulk_put_scenario(),
-            large_atomic_put_scenario(),
-            dedupe_scenario(),
-            get_scenario(),
-            move_scenario(),
-            channel_scenario("local channel", "B"),
-            channel_scenario("carried channel", "C"),
-            dead_letter_scenario(),
-            retry_scenario(),
-            reroute_scenario(),
-            task_scenario(),
-            create_scenario(),
-            restore_scenario(),
-            compact_scenario()};
+    std::vector<Scenario> all{put_scenario(),
+                              bulk_put_scenario(),
+                              large_atomic_put_scenario(),
+                              dedupe_scenario(),
+                              get_scenario(),
+                              move_scenario(),
+                              channel_scenario("local channel", "B"),
+                              channel_scenario("carried channel", "C"),
+                              dead_letter_scenario(),
+                              retry_scenario(),
+                              reroute_scenario(),
+                              task_scenario(),
+                              create_scenario(),
+                              held_put_scenario()};
+    std::ranges::move(store_scenarios(), std::back_inserter(all));
+    return all;
 }
 
 }  // namespace qm::faults

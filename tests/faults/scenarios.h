@@ -28,8 +28,19 @@ struct Scenario {
     std::function<bool(World&, const Holdings&, const Told&)> is_right;
     /// The quick form tries only one call in so many.
     std::size_t stride = 1;
+    /// Each sync is failed even so, and then again with a kill to follow.
+    bool tries_every_sync = false;
 };
 
+inline constexpr int dozen = 12;
+inline const Address in_a{"IN", "A"};
+
+/// The first queue has the first messages that were put, in order, and the other queues have none.
+bool arrived(World& world, const Holdings& held, const Told& told);
+void a_dozen_messages(World& world);
+
+/// Those about the store's own files: its log, and the jobs that replace its database.
+std::vector<Scenario> store_scenarios();
 std::vector<Scenario> all_scenarios();
 
 }  // namespace qm::faults
