@@ -23,6 +23,8 @@
 namespace qm {
 
 struct Putter::State {
+    enum class Then { more, forwarded };
+
     State(Manager& opened, Address target, PutOptions chosen)
         : manager(opened), address(std::move(target)), options(std::move(chosen)) {}
 
@@ -48,7 +50,7 @@ struct Putter::State {
     void flush() {
         if (options.atomic) return background.wait();
         take_gathered();
-        commit();
+        commit(Then::forwarded);
         forward();
     }
 
@@ -59,7 +61,7 @@ struct Putter::State {
 
     [[noreturn]] void refuse(std::size_t length) {
         flush();
-        Transaction tx{manager};
+        Snapshot tx{manager};
         Delivery delivery{tx};
         if (const auto& failure = delivery.route(address).failure) throw Error{*failure};
         throw delivery.too_long(address, length);
@@ -121,8 +123,11 @@ struct Putter::State {
         return std::nullopt;
     }
 
-    void confirm(Transaction& tx, const Delivery& delivery) {
-        tx.commit();
+    /// Where the channels run next, they share the commit's sync, unless ids are to be shown before that.
+    void confirm(Transaction& tx, Delivery& delivery, Then then) {
+        const bool shares_sync =
+            then == Then::forwarded && !options.on_stored && delivery.route(address).onward;
+        shares_sync ? Connection{manager}.commit(tx) : tx.commit();
         publications.add(delivery.publications());
         // `publications` tells of those.
         if (delivery.publications().dead_lettered > 0) manager.outgoing().dead_lettered.clear();
@@ -132,7 +137,7 @@ struct Putter::State {
     }
 
     /// A full transmission queue is given the chance to drain, for as long as that makes room.
-    void commit() {
+    void commit(Then then = Then::more) {
         for (bool retrying = false; !unsent.empty(); retrying = true) {
             Transaction tx{manager};
             tx.store().clear_dead_staging();
@@ -140,7 +145,7 @@ struct Putter::State {
             delivery.belong_to(handle);
             const auto refusal = deliver_gathered(tx, delivery);
             const bool stuck = retrying && uncommitted == 0;
-            confirm(tx, delivery);
+            confirm(tx, delivery, refusal ? Then::more : then);
             if (!refusal) return;
             if (unsent.empty() || stuck || (options.cancelled && options.cancelled())) {
                 forward();
@@ -162,7 +167,7 @@ struct Putter::State {
         }
         if (auto hopeless = Delivery{tx}.never_takes(address, tx.store().state(staging->lane).depth))
             throw Error{*hopeless};
-        tx.commit();
+        tx.commit(Sync::later);
     }
 
     void commit_all_or_none() {
@@ -184,7 +189,7 @@ struct Putter::State {
             tx.store().erase(staging->lane);
         }
         if (auto refusal = duplicate ? std::nullopt : deliver_gathered(tx, delivery)) throw Error{*refusal};
-        confirm(tx, delivery);
+        confirm(tx, delivery, Then::forwarded);
         staging.reset();
     }
 
@@ -227,7 +232,7 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
         if (put.dedupe) put.dedupe->note(to_hex(put.options.group_id));
         put.options.atomic = true;
     }
-    Transaction tx{manager};
+    Snapshot tx{manager, Sync::later};
     Delivery delivery{tx};
     const Route& route = delivery.route(put.address);
     if (route.failure) throw Error{*route.failure};
@@ -236,16 +241,20 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
         throw Error{Exit::usage, fmt::format("{} is a queue, and has no subscribers", put.address.queue),
                     "Only a publication can be retained, or require a receiver: name a topic."};
     put.size_limit = delivery.length_limit(put.address);
-    if (route.queue().type == ObjectType::model_queue)
-        put.address.queue = put.dynamic_queue =
-            create_dynamic_queue(tx, route.queue(), put.options.dynamic_queue);
+    const bool is_model = route.queue().type == ObjectType::model_queue;
     // A rerun with a dedupe key succeeds without storing anything.
-    if (put.dynamic_queue.empty() && !put.dedupe) put.barrier = delivery.never_takes(put.address, 1);
+    if (!is_model && !put.dedupe) put.barrier = delivery.never_takes(put.address, 1);
+    tx.commit();
+    if (is_model) {
+        Transaction creation{manager};
+        put.address.queue = put.dynamic_queue =
+            create_dynamic_queue(creation, route.queue(), put.options.dynamic_queue);
+        creation.commit();
+    }
     if (!route.publishes())
         put.listed = {manager, put.address.queue,
                       put.dynamic_queue.empty() ? route.queue().name : put.dynamic_queue,
                       HandleStatus::Access::output};
-    tx.commit();
     put.user = current_user_name(tx.identity());
 }
 

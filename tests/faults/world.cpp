@@ -118,13 +118,19 @@ void World::mqsc(std::string_view manager, std::string_view script) const {
 void World::put(std::string_view manager, const Address& to, const Numbers& messages,
                 const std::function<void()>& confirmed, const Descriptor& descriptor) const {
     Manager opened = open(manager);
-    Putter putter{opened, to, {.on_stored = [&](const MessageId& /*id*/) {
-                      if (confirmed) confirmed();
-                  }}};
+    Putter putter{opened, to, {}};
     putter.describe(descriptor);
-    for (const int number : messages) putter.add(body_of(number));
-    putter.finish();
-    forward(opened);
+    const auto tell = [&] {
+        for (std::uint64_t count = 0; confirmed && count < putter.stored(); ++count) confirmed();
+    };
+    try {
+        for (const int number : messages) putter.add(body_of(number));
+        putter.finish();
+    } catch (const std::exception&) {
+        tell();
+        throw;
+    }
+    tell();
 }
 
 Numbers World::browse(const Address& queue) const {
