@@ -208,7 +208,7 @@ void delete_manager(const Home& home, std::string_view name) {
 
 ManagerSummary describe_manager(const Home& home, std::string_view name) {
     Manager manager{home, name, Manager::Need::any_state};
-    const Transaction tx{manager};
+    const Snapshot tx{manager};
     return {manager.name(), tx.identity().status, tx.identity().created};
 }
 

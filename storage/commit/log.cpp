@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "storage/commit/log_format.h"
 #include "storage/commit/swap.h"
@@ -15,8 +17,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Room for a long log, and for a large removal on a full disk.
-constexpr std::uint64_t log_reserve = 3 << 20;
 /// Long enough for a reader's step to end. One that outlasts several tries is not waited for again.
 constexpr Duration patience_with_readers = 3ms;
 constexpr std::int64_t stuck_log = 8 * long_log;
@@ -61,7 +61,7 @@ void Log::checkpoint(const Marks& marks) {
     if (is_in_doubt(marks)) write_again(seen_);
     if (std::exchange(shortening_, false)) written_in_bulk_ = false;
     // Bulk work would only take the space again.
-    const std::int64_t size_limit = written_in_bulk_ ? -1 : std::int64_t{log_reserve};
+    const std::int64_t size_limit = written_in_bulk_ ? -1 : log_reserve;
     database_.execute(fmt::format("PRAGMA journal_size_limit={}", size_limit).c_str());
     database_.set_patience(length_.retry_at < stuck_log ? patience_with_readers : Duration{0});
     const int result =
@@ -94,7 +94,7 @@ void Log::note_failed_write() const {
 /// The reserve is made last, so a log of that size is known to be in its folder for good, and the folder in
 /// its.
 void Log::reserve_log() {
-    if (file_.size() >= log_reserve) return;
+    if (std::cmp_greater_equal(file_.size(), log_reserve)) return;
     sync_folder(file_.path().parent_path());
     sync_folder(file_.path().parent_path().parent_path());
     file_.reserve(log_reserve);

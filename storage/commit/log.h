@@ -9,6 +9,9 @@ namespace qm::storage {
 /// reads every frame.
 inline constexpr std::int64_t long_log = 128;
 
+/// Room for a long log, and for a large removal on a full disk.
+inline constexpr std::int64_t log_reserve = 3 << 20;
+
 /// Which of the space that a store holds back for a full disk a commit may use.
 enum class Reserve {
     /// The commit fails unless it leaves all of it.

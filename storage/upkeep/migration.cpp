@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 
+#include "storage/commit/log.h"
 #include "storage/commit/log_format.h"
 #include "storage/commit/swap.h"
 #include "storage/files/database_file.h"
@@ -84,7 +85,7 @@ std::optional<Failure> migrate(const LockFile& locks) {
         old.execute("BEGIN");
         check_format(old);
         const std::int64_t pages = old.number("PRAGMA page_count") - old.number("PRAGMA freelist_count");
-        if (std::cmp_greater(pages * page_bytes, std::filesystem::space(folder).available))
+        if (std::cmp_greater(pages * page_bytes + log_reserve, std::filesystem::space(folder).available))
             throw Failure::from_errno(ENOSPC, "copy", old.path());
         rebuild(old, draft_path(folder));
         swap_in(locks, draft_path(folder), Content::same);
