@@ -40,13 +40,13 @@ private:
 };
 
 Trace::Trace(Command& command) {
-    auto& queue = command.option("QUEUE", "QUEUE[@QMGR]", queue_, "The queue whose route to explain")
-                      .completes(Completion::queue);
+    command.option("QUEUE", "QUEUE[@QMGR]", queue_, "The queue whose route to explain")
+        .completes(Completion::queue);
     manager_.add_with_argument_to(command);
     auto& graph = command.option("--graph", "dot|mermaid", graph_, "Draw the managers, channels and clusters")
                       .one_of({"dot", "mermaid"});
     auto& count = command.flag("--count", count_, "With a selection: only how many are in each place");
-    exclusive({&queue, &count, &graph});
+    count.excludes(graph);
     command.option("--size", "BYTES", size_, "Trace a message of this length (default 0)").excludes(graph);
     command.flag("--strict", strict_, "Exit 3 on a warning, or on a hop that cannot be checked")
         .excludes(graph);
@@ -56,6 +56,8 @@ Trace::Trace(Command& command) {
 }
 
 std::vector<std::string> Trace::scope(const Home& home) const {
+    // Where no route is traced, the only argument is the manager.
+    if (!queue_.empty()) return {Manager{home, queue_, Manager::Need::any_state}.name()};
     if (manager_.name().empty()) return home.managers();
     return {manager_.open(Manager::Need::any_state).name()};
 }
@@ -122,10 +124,12 @@ int Trace::find(const Selection& selection) {
 int Trace::run() {
     const Selection selection = selection_.selection();
     const bool selects = selection.filters() || selection.limit || selection_.all();
-    if (selects && (!graph_.empty() || strict_ || size_ != "0" || !queue_.empty()))
+    if (selects &&
+        (!graph_.empty() || strict_ || size_ != "0" || (!queue_.empty() && !manager_.name().empty())))
         throw Error{Exit::usage, "a selection cannot be used with a QUEUE, --graph, --size or --strict"};
     if (selects) return find(selection);
-    if (!queue_.empty()) return trace_queue();
+    if (count_) throw Error{Exit::usage, "--count needs a selection, or --all"};
+    if (!queue_.empty() && graph_.empty()) return trace_queue();
     if (graph_.empty())
         throw Error{Exit::usage, "nothing to trace", "Give a QUEUE, a selection such as --id, or --graph."};
     const Home home = Home::from_environment();

@@ -52,6 +52,10 @@ void add_channels(Transaction& tx, Overview& view) {
              channel.trouble
                  ? channel.trouble->cure()
                  : mqsc_line(view.manager, fmt::format("START CHANNEL({})", mqsc_quoted(channel.channel)))});
+        if (channel.trouble && channel.trouble->reason() == Reason::host_not_available && channel.backlog > 0)
+            view.concerns.back().cure +=
+                fmt::format("\nOr choose another place for them: qmreroute run {} -m {}",
+                            shell_quoted(channel.transmission_queue), shell_quoted(view.manager));
     }
 }
 

@@ -8,6 +8,7 @@
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
 #include "libqm/queues/history.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -49,6 +50,14 @@ std::optional<std::string> queue_meant_by(Transaction& tx, const Address& missin
     return nearest(missing.queue, names);
 }
 
+/// It makes room for all the dead letters, and as much again as the queue had.
+std::string cure_for_full_queue(Transaction& tx, const Object& queue, const std::string& dead_letter_queue) {
+    constexpr std::uint64_t deepest = 999'999'999;
+    const std::uint64_t wanted = 2 * tx.store().depth(queue.name) + tx.store().depth(dead_letter_queue);
+    return "Take messages off it, or let it hold more: " +
+           alter_line(tx.manager_name(), queue, fmt::format("MAXDEPTH({})", std::min(wanted, deepest)));
+}
+
 /// A subscriber that does not keep up would have every later publication dead-lettered too.
 std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Batch& batch,
                                      const std::string& discard) {
@@ -73,20 +82,24 @@ void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& 
         return;
     }
     group.cure = obstacle->cure();
-    if (obstacle->reason() == Reason::q_full)
-        group.cure += cure_for_slow_subscriber(tx, delivery.route(target).queue(), batch,
-                                               command_for(tx, messages, "discard", group) + " --yes");
+    if (obstacle->reason() == Reason::q_full && !delivery.route(target).publishes()) {
+        const Object& queue = delivery.route(target).queue();
+        group.cure = cure_for_full_queue(tx, queue, messages.queue()) +
+                     cure_for_slow_subscriber(tx, queue, batch,
+                                              command_for(tx, messages, "discard", group) + " --yes");
+    }
     if (obstacle->exit() != Exit::unknown || target != group.destination) return;
     const auto meant = may_search ? queue_meant_by(tx, target) : std::nullopt;
     if (meant) {
         group.cure =
-            fmt::format("Did you mean {}? Correct the sender, and check that they belong there.", *meant);
+            fmt::format("Did you mean {}? Check that they belong there, and correct the sender.", *meant);
         group.command += " --to " + shell_quoted(*meant);
-    } else if (is_valid_name(target.queue)) {
-        group.cure += fmt::format("\nOr send them elsewhere: qmredirect create {} TARGET -m {}",
-                                  shell_quoted(to_string(relative_to(tx.manager_name(), target))),
-                                  shell_quoted(tx.manager_name()));
     }
+    if (is_valid_name(target.queue))
+        group.cure += fmt::format("\n{}: qmredirect create {} {} -m {}",
+                                  meant ? "To send later retries there too" : "Or send them elsewhere",
+                                  shell_quoted(to_string(relative_to(tx.manager_name(), target))),
+                                  shell_quoted(meant.value_or("TARGET")), shell_quoted(tx.manager_name()));
 }
 
 void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,

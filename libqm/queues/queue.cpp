@@ -60,8 +60,15 @@ std::uint64_t clear_queue(Transaction& tx, std::string_view queue) {
             fmt::format("a consumer or a channel holds messages of queue {} on {}", queue, tx.manager_name()),
             "Try again when it has finished. qmchannel status shows what is unacknowledged."};
     std::uint64_t cleared = 0;
+    // Only dead letters are listed, so that clearing a queue need not read it.
+    MessageList dead_letters;
+    for (const Lane& lane : lanes_with_dead_letters(tx, queue))
+        storage::damage_in([&] {
+            for (storage::Cursor cursor{lane}; const auto batch = tx.store().next(cursor);)
+                if (batch->descriptor.dead_letter) dead_letters.add_destroyed(*batch);
+        });
     for (const Lane& lane : free_lanes(tx, queue)) cleared += tx.store().clear(lane);
-    if (cleared > 0) audit(tx, {"clear", std::string{queue}, "", cleared});
+    audit(tx, {"clear", std::string{queue}, "", cleared}, std::move(dead_letters));
     return cleared;
 }
 

@@ -128,8 +128,9 @@ void audit(Transaction& tx, const AuditEvent& event) {
 }
 
 void audit(Transaction& tx, AuditEvent event, MessageList messages) {
-    event.messages = messages.size();
+    event.messages = std::max(event.messages, messages.size());
     if (event.messages == 0) return;
+    if (messages.size() == 0) return audit(tx, event);
     TrailExtent extent = tx.find<TrailExtent>("").value_or(TrailExtent{});
     const std::uint64_t entry = enter(tx, extent, event);
     const std::string name = entry_name(entry) + entry_name(extent.lists++);

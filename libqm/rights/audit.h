@@ -41,7 +41,8 @@ struct AuditEvent {
 /// Events about messages add up in one entry while a process repeats them with the same action, object and
 /// detail. So a long job calls this in each of its transactions, with the number that the transaction moved.
 void audit(Transaction& tx, const AuditEvent& event);
-/// The same for an event about these messages, unless there are none. It keeps their ids.
+/// The same for an event about these messages, unless there are none. It keeps their ids. The event may count
+/// more messages than are listed.
 void audit(Transaction& tx, AuditEvent event, MessageList messages);
 
 struct AuditEntry : AuditEvent {

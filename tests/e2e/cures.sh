@@ -42,7 +42,7 @@ put SYSTEM.DEFAULT.LOCAL.QUEUE HOLDING kept
 mended dltmqm HOLDING
 
 mqsc QM <<<$'ALTER QLOCAL(\'full/q%\') MAXDEPTH(1)\nALTER QLOCAL(SHUT) PUT(DISABLED)\nALTER QLOCAL(SHORT) MAXMSGL(1)'
-dead 2053 'full/q%' $(seq 50) && by_summary "a full queue"
+dead 2053 'full/q%' $(seq 6000) && by_summary "a full queue"
 dead 2051 SHUT a && by_summary "an inhibited queue"
 dead 2030 SHORT long && by_summary "a long message"
 dead 2085 never.defined a && by_summary "a missing queue"

@@ -42,10 +42,11 @@ s/ && /; /
 s/--group users/--group $(id -gn)/
 s/414d5120\.\.\./\$(qmbrowse DLQ QM1 --ids -n 1)/
 s/^qmreroute undo 7/qmreroute undo 1/
+s/^qmdlq undo 7/qmdlq undo 1/
 # These exist already, to hold the messages that later examples look for.
 s/^DEFINE (QLOCAL\(DLQ\)|TOPIC\(ORDERS\))/& REPLACE/
 # For these, 1 is an answer: a difference, a warning, or no such message.
-s/^(diff <|qmdlq check .*--crit|qmbrowse .*priority > 5).*/& || [ \$? = 1 ]/
+s/^(diff <|runmqsc --diff|qmstat --trouble|qmtrace --(property|contains)|qmdlq check .*--crit|qmbrowse .*priority > 5).*/& || [ \$? = 1 ]/
 SED
   )"
 }

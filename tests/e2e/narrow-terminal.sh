@@ -11,11 +11,13 @@ mqsc QM <<<$'DEFINE QLOCAL(PAYMENTS.INBOUND.SETTLEMENT.V2)\nDEFINE QLOCAL(\'lowe
 dead 2085 PAYMENTS.INBOUND.SETTLEMENT.V1 "$(printf 'a long body %.0s' {1..20})" second
 members='"id":"text:order-1"' dead 2362 OTHER foreign
 exits 0 qmdlq retry --contains second --to lower
-for command in "qmdlq list" "qmdlq list -A" "qmdlq summary -A --brief" "qmbrowse DLQ" "qmadmin audit" "qmdlq jobs" qmstat; do
+for command in "qmdlq list" "qmdlq list -A" "qmdlq summary -A" "qmdlq summary -A --brief" "qmbrowse DLQ" "qmadmin audit" "qmdlq jobs" qmstat; do
   shown=$(screen "$command")
   has "$command" DLQ "${shown/DESTINATION/DLQ}"
   fits "$command" "$shown"
 done
+exits 0 bash -c "$(screen "qmdlq summary --reason 2085" | sed -n '/^  then/,$p' | cut -c12-) --dry-run"
+has "a command on several lines" "would retry 1 message" "$output"
 has "a pipe" "$(qmdlq list --ids | head -1)" "$(qmdlq list)"
 mapfile -t short < <(screen "qmdlq list" | awk 'NR > 1 { print $1 }')
 same "a short id" 12 "${#short[0]}"

@@ -22,7 +22,12 @@ exits 0 qmadmin purge HOLD FAR --older-than 0s --yes
 same "once it has gone" "gone,fail,retry,fail,edit,reroute,discard,purge" "$(story --id "$id")"
 says 1 "is on no queue now" qmtrace --id "${id: -12}"
 exits 1 qmtrace --contains cured
-exits 64 qmtrace WORK --contains cured
+exits 64 qmtrace WORK QM --contains cured
+exits 1 qmtrace FAR --contains bystander
+dead 2085 GONE cleared
+cleared=$(qmdlq list --ids)
+mqsc QM <<<"CLEAR QLOCAL(DLQ)"
+same "a cleared letter" "gone,fail,clear" "$(story --id "$cleared")"
 
 # Ids are kept as ranges, however they are scattered.
 seq 1000 | qmput DLQ

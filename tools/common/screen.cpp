@@ -5,10 +5,11 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
+#include <cctype>
 #include <clocale>
 #include <cstdint>
 #include <cwchar>
+#include <utility>
 
 #include "libqm/base/text.h"
 #include "tools/common/terminal.h"
@@ -36,10 +37,65 @@ std::string_view start_within(std::string_view text, std::size_t width) {
     return text;
 }
 
-bool holds_command(std::string_view line) {
-    return std::ranges::any_of(std::array{" -m ", "runmqsc", "qmchannel "}, [&](std::string_view sign) {
-        return line.find(sign) != std::string_view::npos;
+bool starts_with_command(std::string_view text) {
+    return (text.starts_with("echo ") && text.find("| runmqsc") != std::string_view::npos) ||
+           (text.starts_with("qm") && text.find(' ') < text.find(':'));
+}
+
+/// The places of the blanks that a shell would take to part words.
+std::vector<std::size_t> blanks_between_words(std::string_view command) {
+    std::vector<std::size_t> blanks;
+    char quote = 0;
+    for (std::size_t at = 0; at < command.size(); ++at) {
+        const char letter = command[at];
+        if (letter == '\\' && quote != '\'') {
+            ++at;
+        } else if (letter == quote || (quote == 0 && (letter == '\'' || letter == '"'))) {
+            quote = quote == 0 ? letter : '\0';
+        } else if (letter == ' ' && quote == 0) {
+            blanks.push_back(at);
+        }
+    }
+    return blanks;
+}
+
+/// Adds the command at the start of `text`, which runs to the end of a sentence, and returns what follows it.
+std::string_view add_command(std::vector<std::string>& lines, std::string_view text, std::size_t width) {
+    constexpr std::string_view continuation = " \\";
+    std::vector<std::size_t> ends = blanks_between_words(text);
+    const auto stop = std::ranges::find_if(ends, [&](std::size_t at) {
+        return text[at - 1] == '.' && at + 1 < text.size() &&
+               std::isupper(static_cast<unsigned char>(text[at + 1])) != 0;
     });
+    const std::size_t end = stop == ends.end() ? text.size() : *stop - 1;
+    ends.erase(stop, ends.end());
+    ends.push_back(end);
+    std::string line{text.substr(0, ends.front())};
+    for (std::size_t i = 1; i < ends.size(); ++i) {
+        const std::string_view word = text.substr(ends[i - 1], ends[i] - ends[i - 1]);
+        if (display_width(line) + display_width(word) + (ends[i] == end ? 0 : continuation.size()) > width)
+            lines.push_back(std::exchange(line, " ").append(continuation));
+        line += word;
+    }
+    lines.push_back(std::move(line));
+    return text.substr(std::min(end + 2, text.size()));
+}
+
+/// Adds the prose at the start of `text`, up to a command that follows a colon, and returns the rest.
+std::string_view add_prose(std::vector<std::string>& lines, std::string_view text, std::size_t width) {
+    std::size_t colon = text.find(": ");
+    while (colon != std::string_view::npos && !starts_with_command(text.substr(colon + 2)))
+        colon = text.find(": ", colon + 1);
+    std::string_view prose = colon == std::string_view::npos ? text : text.substr(0, colon + 1);
+    const std::string_view rest = text.substr(std::min(prose.size() + 1, text.size()));
+    while (display_width(prose) > width) {
+        const std::size_t blank = start_within(prose, width + 1).rfind(' ');
+        if (blank == std::string_view::npos) break;
+        lines.emplace_back(prose.substr(0, blank));
+        prose.remove_prefix(blank + 1);
+    }
+    lines.emplace_back(prose);
+    return rest;
 }
 
 }  // namespace
@@ -70,14 +126,13 @@ std::vector<std::string> screen_lines(std::string_view text, std::size_t indent)
     std::vector<std::string> lines;
     for (const std::string& line : split(text, '\n')) {
         const std::string shown = printable(line);
-        std::string_view rest = shown;
-        while (!holds_command(shown) && display_width(rest) > width) {
-            const std::size_t blank = start_within(rest, width + 1).rfind(' ');
-            if (blank == std::string_view::npos) break;
-            lines.emplace_back(rest.substr(0, blank));
-            rest.remove_prefix(blank + 1);
+        if (display_width(shown) <= width) {
+            lines.push_back(shown);
+            continue;
         }
-        lines.emplace_back(rest);
+        for (std::string_view rest = shown; !rest.empty();)
+            rest =
+                starts_with_command(rest) ? add_command(lines, rest, width) : add_prose(lines, rest, width);
     }
     return lines;
 }

@@ -24,7 +24,7 @@ std::size_t display_width(std::string_view text);
 std::string cut_to_width(std::string_view text, std::size_t width);
 
 /// The lines of a text that is printed `indent` columns in. On a terminal, long ones are broken between
-/// words. A line that holds a command is left whole, so that it can be pasted.
+/// words. A command then starts a line of its own, and goes on after a backslash, so that it can be pasted.
 std::vector<std::string> screen_lines(std::string_view text, std::size_t indent);
 
 }  // namespace qm::cli
