@@ -20,9 +20,6 @@ constexpr std::int32_t bits_of(auto option) {
 constexpr std::int32_t with_data(ReportKind kind) {
     return bits_of(kind) * 3;
 }
-constexpr std::int32_t with_full_data(ReportKind kind) {
-    return bits_of(kind) * 7;
-}
 
 /// An application makes these two, to say that it has or has not acted on a message.
 constexpr std::int32_t positive_action = 1, negative_action = 2;

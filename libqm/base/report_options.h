@@ -18,6 +18,11 @@ enum class ReportKind : std::int32_t {
     exception = 1 << 24,
 };
 
+/// All three bits.
+constexpr std::int32_t with_full_data(ReportKind kind) {
+    return static_cast<std::int32_t>(kind) * 7;
+}
+
 enum class ReportOption : std::int32_t {
     pass_correl_id = 1 << 6,
     pass_message_id = 1 << 7,

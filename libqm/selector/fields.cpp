@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "libqm/base/property.h"
+#include "libqm/base/report_options.h"
 #include "libqm/base/stamp.h"
 #include "libqm/base/text.h"
 
@@ -38,6 +39,18 @@ template <auto member>
 Value milliseconds(Subject& subject) {
     return std::int64_t{
         std::chrono::floor<std::chrono::milliseconds>(subject.descriptor.*member).time_since_epoch().count()};
+}
+
+/// Some bits of the report options. JMS has them only where they are set.
+template <std::int32_t bits>
+Value report_bits(Subject& subject) {
+    const std::int32_t set = subject.descriptor.report & bits;
+    return set != 0 ? Value{std::int64_t{set}} : Value{};
+}
+
+Value delivery_time(Subject& subject) {
+    return subject.descriptor.due != Time{} ? milliseconds<&Descriptor::due>(subject)
+                                            : milliseconds<&Descriptor::put_time>(subject);
 }
 
 /// The tenths of a second that are left, or -1.
@@ -121,6 +134,7 @@ constexpr std::array named_fields = std::to_array<Field>({
     {"JMSPriority", number<&Descriptor::priority>},
     {"JMSTimestamp", milliseconds<&Descriptor::put_time>},
     {"JMSExpiration", milliseconds<&Descriptor::expires>},
+    {"JMSDeliveryTime", delivery_time},
     {"JMSRedelivered", [](Subject& s) -> Value { return s.descriptor.backout_count > 0; }},
     {"JMSXDeliveryCount", [](Subject& s) -> Value { return std::int64_t{s.descriptor.backout_count} + 1; }},
     {"JMSXUserID", text<&Descriptor::user>, Padding::blanks},
@@ -136,6 +150,10 @@ constexpr std::array named_fields = std::to_array<Field>({
     {"JMS_IBM_PutApplType", number<&Descriptor::put_appl_type>},
     {"JMS_IBM_PutDate", put_date},
     {"JMS_IBM_PutTime", put_time},
+    {"JMS_IBM_Report_COA", report_bits<with_full_data(ReportKind::arrival)>},
+    {"JMS_IBM_Report_COD", report_bits<with_full_data(ReportKind::delivery)>},
+    {"JMS_IBM_Report_Expiration", report_bits<with_full_data(ReportKind::expiry)>},
+    {"JMS_IBM_Report_Exception", report_bits<with_full_data(ReportKind::exception)>},
     {"MQTopicString", topic_string},
 });
 

@@ -11,7 +11,7 @@ groups() { qmget Q --groups "$@" | paste -sd' '; }
 member() { qmput Q --json <<<"{\"body\":\"$1$2\",\"group_id\":\"0$1\",\"sequence_number\":$2,\"message_flags\":$3${4-}}"; }
 
 seq 3 | qmput Q --group-id 0a
-same numbering "0a 1 8 0a 2 8 0a 3 24" "$(field Q M '.group_id[:2], .sequence_number // 1, .message_flags')"
+same numbering "0a 1 8 0a 2 8 0a 3 24" "$(field Q M '.group_id[:2], .sequence_number, .message_flags')"
 has browsing "0a #3 last" "$(qmbrowse Q)"
 qmput Q --group-id 0a --body again
 same "one group by default, and an id used twice" "1 2 3, again" "$(groups), $(groups)"

@@ -204,17 +204,29 @@ TEST_CASE("a selector reads Java's literals, IBM's bytes, and a descriptor's fie
                                       {"order-id", "7", PropertyType::int32},
                                       {"usr.colour", "red"},
                                       {"größe", "2f1c", PropertyType::bytes}}};
+    message.report = 768 + 64;
     message.publication.topic = "news/uk";
-    for (const char* text :
-         {"010 = 8 AND 57L = 0x39 AND 1.5f = 15e-1D AND 7 / 2 = 3",
-          "größe = \"0x2F1C\" AND größe = 0x\"2f1c\"", "größe <> \"0x2F1C00\"", "[order-id] = 7",
-          "colour = usr.colour", "JMSType = 'order'", "JMSPriority = 4 AND JMSDeliveryMode = 'PERSISTENT'",
-          "JMSRedelivered AND JMSXDeliveryCount = 3", "JMSCorrelationID = 'ID:0A1B'",
-          "JMSMessageID IN ('ID:ff', 'ID:07')", "JMSXGroupID IS NULL", "JMSExpiration - JMSTimestamp = 6880",
-          "Root.MQMD.Expiry = 50", "Root.MQMD.Format = 'MQSTR   '",
-          "Root.MQMD.CorrelId = \"0x0a1b\" AND Root.MQMD.MsgId = 0x070000000000000000",
-          "Root.MQMD.PutDate = '20300131' AND Root.MQMD.PutTime = '09295812'",
-          "JMS_IBM_MQMD_ReplyToQ = 'BACK'", "MQTopicString LIKE 'news/%'", "jmspriority IS NULL"})
+    for (const char* text : {"010 = 8 AND 57L = 0x39 AND 1.5f = 15e-1D AND 7 / 2 = 3",
+                             "größe = \"0x2F1C\" AND größe = 0x\"2f1c\"",
+                             "größe <> \"0x2F1C00\"",
+                             "[order-id] = 7",
+                             "colour = usr.colour",
+                             "JMSType = 'order'",
+                             "JMSPriority = 4 AND JMSDeliveryMode = 'PERSISTENT'",
+                             "JMSRedelivered AND JMSXDeliveryCount = 3",
+                             "JMSCorrelationID = 'ID:0A1B'",
+                             "JMSMessageID IN ('ID:ff', 'ID:07')",
+                             "JMSXGroupID IS NULL",
+                             "JMSExpiration - JMSTimestamp = 6880",
+                             "Root.MQMD.Expiry = 50",
+                             "Root.MQMD.Format = 'MQSTR   '",
+                             "Root.MQMD.CorrelId = \"0x0a1b\" AND Root.MQMD.MsgId = 0x070000000000000000",
+                             "Root.MQMD.PutDate = '20300131' AND Root.MQMD.PutTime = '09295812'",
+                             "JMS_IBM_MQMD_ReplyToQ = 'BACK'",
+                             "MQTopicString LIKE 'news/%'",
+                             "JMS_IBM_Report_COA = 768 AND JMS_IBM_Report_COD IS NULL",
+                             "JMSDeliveryTime = JMSTimestamp",
+                             "jmspriority IS NULL"})
         CHECK_MESSAGE(verdict(text, message, Typing::strict, parse_id("07")) == "true", text);
     CHECK(Selector{"a = 1 OR NOT JMSMessageID = 'x'", Typing::strict}.reads_id());
     CHECK_FALSE(Selector{"JMSCorrelationID = 'x'", Typing::strict}.reads_id());

@@ -40,7 +40,8 @@ void descriptor_fields(auto& descriptor, auto&& field) {
     field("appl_identity_data", d.appl_identity_data, !d.appl_identity_data.empty());
     field("appl_origin_data", d.appl_origin_data, !d.appl_origin_data.empty());
     field("group_id", d.group_id, !d.group_id.empty());
-    field("sequence_number", d.sequence_number, d.sequence_number != usual.sequence_number);
+    field("sequence_number", d.sequence_number,
+          d.is_in_group() || d.sequence_number != usual.sequence_number);
     field("segment_offset", d.segment_offset, d.segment_offset != usual.segment_offset);
     field("message_flags", d.message_flags, d.message_flags != usual.message_flags);
     field("original_length", d.original_length, d.original_length != usual.original_length);
