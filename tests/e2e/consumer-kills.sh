@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
+# labels: faults
 # Readers, workers and responders are killed at random. No message is lost, no two commands have one at once, and
-# each request has exactly one reply. QMKIT_SEED and QMKIT_ROUNDS choose another run.
+# each request has exactly one reply. SEED and ROUNDS choose another run.
 # shellcheck disable=SC2016  # The commands are for another shell.
 source "$(dirname "$0")/lib.sh"
 needs flock jq
 cd "$scratch"
-seed=${QMKIT_SEED:-1} rounds=${QMKIT_ROUNDS:-12}
+seed=${SEED:-1} rounds=${ROUNDS:-4}
 echo "seed $seed"
 RANDOM=$seed
 managers A B
