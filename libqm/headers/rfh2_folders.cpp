@@ -150,7 +150,7 @@ std::string xml_of(const Element& element) {
     if (type == PropertyType::text)
         return fmt::format(FMT_COMPILE("<{0}>{1}</{0}>"), element.name, xml_escaped(property.value));
     std::string value = type == PropertyType::bytes ? to_upper(property.value) : property.value;
-    if (type == PropertyType::boolean) value = value == "true" ? "1" : "0";
+    if (type == PropertyType::boolean) value = std::string(1, value == "true" ? '1' : '0');
     return fmt::format("<{0} dt='{1}'>{2}</{0}>", element.name,
                        std::ranges::find(data_types, type, &DataType::type)->word, value);
 }
