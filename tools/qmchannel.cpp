@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/channels/follow.h"
+#include "libqm/channels/rotate_key.h"
 #include "libqm/transport/peers.h"
 #include "tools/common/forwarding.h"
 #include "tools/common/interrupt.h"
@@ -20,6 +22,7 @@ namespace {
 struct ChannelCommand {
     int run() const;
     int show_peers() const;
+    int rotate() const;
     int map(std::string_view target) const;
     int change_trust(const std::function<void(Manager&)>& change) const;
 
@@ -61,6 +64,22 @@ int ChannelCommand::show_peers() const {
              : table.add({peer.name, key_text(peer.key)});
     }
     table.print();
+    return status(Exit::done);
+}
+
+int ChannelCommand::rotate() const {
+    Manager opened = manager.open(Manager::Need::any_state);
+    const KeyRotation rotation = rotate_key(opened);
+    println("{}", key_text(rotation.key));
+    flush();
+    note(fmt::format("{} has a new key. Back it up again, as older backups hold the old one", opened.name()));
+    for (const std::string& peer : rotation.peers)
+        note(fmt::format(
+            "messages to and from {} wait until this is run on its host:\nqmchannel trust {} {} -m {}", peer,
+            shell_quoted(opened.name()), key_text(rotation.key), shell_quoted(peer)));
+    if (rotation.in_flight > 0)
+        note(fmt::format("{} in flight will be sent again, and delivered once by qmkit 0.2.0 or later",
+                         counted(rotation.in_flight, "message")));
     return status(Exit::done);
 }
 
@@ -114,6 +133,12 @@ int main(int argc, char** argv) {
         println("{}", key_text(own_public_key(manager)));
         return status(Exit::done);
     });
+
+    command.subcommand("rotate-key", "give the manager a new key, and print it")
+        .describe(
+            "Managers of this QM_HOME follow at once. Each on another host must be told to trust the new "
+            "key, and messages wait until then. Those in flight are sent again, and arrive once.")
+        .action([&] { return given.rotate(); });
 
     Command& add = command.subcommand("trust", "exchange messages with a manager on another host");
     add.option("NAME", "NAME", given.name, "The other manager's name").required();

@@ -9,6 +9,7 @@
 #include "libqm/jobs/waiting.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/state/roster.h"
+#include "libqm/transport/former_keys.h"
 #include "libqm/transport/intake.h"
 #include "libqm/transport/sending.h"
 #include "storage/store.h"
@@ -52,6 +53,7 @@ ForwardReport Forwarder::run() {
             make_visit(*manager, visit);
         } catch (const std::exception&) {
             visit.stalls = {{.manager = name, .cause = current_error()}};
+            record_failure(name, visit);
         }
         if (manager == nullptr) continue;
         for (const DeadLettered& dead : std::exchange(manager->outgoing().dead_lettered, {}))
@@ -62,6 +64,39 @@ ForwardReport Forwarder::run() {
     return std::move(report_);
 }
 
+void Forwarder::record_failure(const std::string& name, Visit& visit) {
+    const Error& cause = visit.stalls.front().cause;
+    // Another command has the store, and may well be running the channels.
+    if (cause.exit() == Exit::try_later && cause.reason() == Reason::none) return;
+    const std::set<std::string> failed = std::exchange(visit.failed, {});
+    record_trouble(name, cause, [&](const Sender& sender, Outbound& link) {
+        link.last_try = {};
+        return failed.empty() || failed.contains(sender.channel);
+    });
+    if (!failed.empty()) return;
+    const Error not_received{cause.reason(), fmt::format("{} cannot receive: {}", name, cause.what()),
+                             cause.cure()};
+    for (const std::string& source : visit.sources)
+        record_trouble(source, not_received, [&](const Sender& /*sender*/, const Outbound& link) {
+            return link.peer == name && !link.unacked.empty();
+        });
+}
+
+void Forwarder::record_trouble(const std::string& name, const Error& cause,
+                               const std::function<bool(const Sender&, Outbound&)>& concerns) try {
+    Transaction tx{neighbours_.open(name)};
+    for (const Sender& sender : list_senders(tx, {}, Senders::busy)) {
+        Outbound link = load_outbound(tx, sender.channel);
+        const bool has_work = tx.store().state(sender.lane).depth + link.in_flight() > 0;
+        if (!sender.running || !has_work || link.diverged || !concerns(sender, link)) continue;
+        link.set_trouble(cause);
+        save_outbound(tx, link);
+    }
+    tx.commit();
+} catch (const std::exception&) {
+    // A store that cannot be written fails every command, and so needs no record.
+}
+
 void Forwarder::make_visit(Manager& manager, Visit& visit) {
     const storage::Turn turn = manager.store().forwarding_turn(forwarding_patience);
     {
@@ -69,7 +104,8 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
         // Starting it runs all its channels, so it needs no note meanwhile.
         if (tx.identity().status != ManagerStatus::running)
             return remove_backlog_note(manager.home(), manager.name());
-        if (!visit.keys) visit.keys.emplace(tx.identity());
+        if (!visit.keys || visit.keys->public_key() != tx.identity().public_key)
+            visit.keys.emplace(tx.identity(), former_keys(tx));
         visit.clustered = uses_clusters(tx);
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
@@ -138,10 +174,15 @@ void Forwarder::follow_up(Manager& manager, Visit& visit, std::span<const Sendin
         const std::string& channel = sending.sender().channel;
         const bool first_retry = visit.retried.insert(channel).second;
         any_first = any_first || first_retry;
-        if (sending.failure()) continue;
+        if (sending.failure()) {
+            visit.failed.insert(channel);
+            continue;
+        }
         if (sending.resent()) visit.resent.insert(channel);
         // A peer that already has packets waiting is visited once for them, as it may have room for them now.
         if (sending.posted() || first_retry) schedule(sending.addressee(), {});
+        if (const auto next = visits_.find(sending.addressee()); next != visits_.end())
+            next->second.sources.insert(manager.name());
     }
     // A dead-letter queue may itself be on another manager.
     if (left_work && any_first) {

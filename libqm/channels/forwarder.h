@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -54,8 +55,15 @@ private:
         std::set<std::string> retried;
         std::set<std::string> resent;
         std::vector<Stall> stalls;
+        /// The channels whose attempt has just failed, and the managers that have sent to this one.
+        std::set<std::string> failed;
+        std::set<std::string> sources;
     };
 
+    /// Keeps the failure of a visit with the channels that it holds up, for their status to show.
+    void record_failure(const std::string& name, Visit& visit);
+    void record_trouble(const std::string& name, const Error& cause,
+                        const std::function<bool(const Sender&, Outbound&)>& concerns);
     void make_visit(Manager& manager, Visit& visit);
     void send(Manager& manager, Visit& visit);
     /// Schedules the visits that the channels have made necessary, and then throws if one of them failed.

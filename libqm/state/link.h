@@ -105,6 +105,8 @@ struct Outbound {
     std::string channel;
     std::string peer;
     Key peer_key{};
+    /// Set while messages are in flight to a peer that has another key now, and has yet to say why.
+    std::optional<Key> new_peer_key;
     /// The transmission queue and lane that the messages in flight came from.
     std::string queue;
     std::string lane_tag;
@@ -164,6 +166,7 @@ struct Outbound {
         field(18, &Outbound::dead_lettered);
         field(19, &Outbound::dead_letter_time);
         field(20, &Outbound::dead_letter);
+        field(21, &Outbound::new_peer_key);
     }
 };
 

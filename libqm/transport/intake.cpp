@@ -4,6 +4,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/transport/former_keys.h"
 #include "libqm/transport/outbound.h"
 #include "libqm/transport/receiving.h"
 #include "libqm/transport/spool.h"
@@ -82,7 +83,7 @@ bool Intake::check_sender(const Packet& packet) {
         "it says that it is from {}, {}. If it is, get that manager's key on its own host, and run: "
         "qmchannel trust {} KEY -m {}",
         name,
-        known->second ? "but has another key, so that manager may have been created anew"
+        known->second ? "but has another key, so that manager may have rotated it or been created anew"
                       : "which is not trusted",
         shell_quoted(name), shell_quoted(manager_.name()))};
 }
@@ -93,7 +94,8 @@ void Intake::take_receipts(std::span<const Packet> packets) {
     for (const Packet& packet : packets) {
         const Envelope& envelope = packet.envelope;
         Outbound link = load_outbound(tx, envelope.channel);
-        if (link.peer != envelope.from || link.peer_key != packet.sender) continue;
+        if (link.peer != envelope.from) continue;
+        if (link.peer_key != packet.sender && !follow_new_key(tx, link, envelope, packet.sender)) continue;
         const Receipt& receipt = *envelope.receipt;
         if (const std::uint64_t dead = apply_receipt(tx, link, envelope.epoch, receipt))
             report_.hear_of({link.peer, dead, receipt.dead_letter_reason, receipt.dead_letter_destination});
@@ -124,8 +126,7 @@ Intake::Taken Intake::take_for_link(Transaction& tx, std::span<const Packet>& pa
         return packet.sender == first.sender && packet.envelope.channel == first.envelope.channel;
     });
     const std::string name = inbound_name(first.envelope.channel, first.sender);
-    const Inbound before =
-        tx.find<Inbound>(name).value_or(Inbound{first.envelope.channel, first.envelope.from});
+    const Inbound before = load_inbound(tx, first.envelope, first.sender);
     Taken taken{first.sender, before};
     Inbound& link = taken.link;
     Receiving receiving{tx, link, report_};

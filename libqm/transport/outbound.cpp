@@ -140,6 +140,7 @@ void release(Transaction& tx, Outbound& link) {
     for (const UnackedPacket& packet : link.unacked)
         withdraw_from_spool(tx.manager().home(), link.peer, packet.token);
     link.unacked.clear();
+    link.new_peer_key.reset();
     link.open = false;
     link.recalling = false;
     link.diverged = false;

@@ -45,6 +45,8 @@ struct Envelope {
     std::uint64_t epoch = 0;
     std::optional<Shipment> shipment;
     std::optional<Receipt> receipt;
+    /// The sender's, if it has rotated its key: see former_keys.h.
+    std::vector<Key> former_keys;
 
     static void fields(auto& field) {
         field(1, &Envelope::from);
@@ -53,6 +55,7 @@ struct Envelope {
         field(4, &Envelope::epoch);
         field(5, &Envelope::shipment);
         field(6, &Envelope::receipt);
+        field(7, &Envelope::former_keys);
     }
 };
 

@@ -104,7 +104,9 @@ SealedReader::SealedReader(storage::File file, Keyring& keys)
     header_ += read_file(2 * sender_.size());
     std::memcpy(sender_.data(), &header_[packet_magic.size() + 1], sender_.size());
     if (!header_.ends_with(key_bytes(keys.public_key())))
-        throw BadPacket{"it is sealed for another manager, or for an earlier manager of this name"};
+        throw BadPacket{
+            "it is sealed for another manager, for an earlier manager of this name, or for a key that this "
+            "one has rotated"};
     const Key& secret = keys.for_receiving(sender_);
     crypto_secretstream_xchacha20poly1305_init_pull(stream_.get(), octets(read_file(stream_header_bytes)),
                                                     secret.data());

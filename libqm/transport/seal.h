@@ -4,6 +4,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "libqm/manager/identity.h"
 #include "storage/files/file.h"
@@ -30,9 +31,11 @@ public:
 /// A manager's keys, and the secrets that it shares with its peers, each worked out once.
 class Keyring {
 public:
-    explicit Keyring(const Identity& identity) : public_(identity.public_key), secret_(identity.secret_key) {}
+    explicit Keyring(const Identity& identity, std::vector<Key> former = {})
+        : public_(identity.public_key), secret_(identity.secret_key), former_(std::move(former)) {}
 
     [[nodiscard]] const Key& public_key() const { return public_; }
+    [[nodiscard]] const std::vector<Key>& former_public_keys() const { return former_; }
     /// Each direction has its own secret, so a file cannot be reflected back. Throws BadPacket for a weak
     /// key.
     const Key& for_sending(const Key& peer) { return shared(peer, true); }
@@ -43,6 +46,7 @@ private:
 
     Key public_;
     Key secret_;
+    std::vector<Key> former_;
     std::map<std::pair<Key, bool>, Key> shared_;
 };
 

@@ -8,6 +8,7 @@
 #include "libqm/queues/scan.h"
 #include "libqm/state/dead_letter_notice.h"
 #include "libqm/transport/end_rules.h"
+#include "libqm/transport/former_keys.h"
 #include "libqm/transport/outbound.h"
 #include "libqm/transport/spool.h"
 
@@ -122,12 +123,11 @@ bool Sending::overdue(const Outbound& link, Time now) const {
 
 Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
     if (link.unacked.empty() || link.diverged) return FollowUp::none;
-    if (peer_ && peer_->name == link.peer && peer_->key != link.peer_key) {
-        mark_diverged(tx, link,
-                      fmt::format("{} has a new key, so it was created anew, and it cannot say what "
-                                  "became of the messages in flight",
-                                  link.peer));
-        return FollowUp::none;
+    // Its answer to the recall will say whether it is still the same manager.
+    if (peer_ && peer_->name == link.peer && peer_->key != link.peer_key && link.new_peer_key != peer_->key) {
+        link.new_peer_key = peer_->key;
+        link.set_trouble(unexplained_key(link, manager_.name()));
+        recall(tx, link);
     }
     // What went to the channel's old peer must be settled before anything goes to its new one.
     if (peer_ && !leads_to(link, *peer_, sender_.lane) && !link.recalling) recall(tx, link);
@@ -141,7 +141,10 @@ Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
                          !has_unread_receipts(home, manager_.name());
     const bool late = overdue(link, tx.now());
     if (!missing && !late && !options_.resend_now) return FollowUp::none;
-    if (late && link.last_try != Time{} && !link.paused) link.set_trouble(silence(link, manager_.name()));
+    if (late && link.last_try != Time{} && !link.paused && !link.new_peer_key)
+        link.set_trouble(silence(link, manager_.name()));
+    // After a failure of this end's own, what counts is how this attempt goes.
+    if (link.last_try == Time{} && !link.recalling) link.set_trouble(std::nullopt);
     link.last_try = tx.now();
     resent_ = true;
     return link.recalling ? FollowUp::recall : FollowUp::resend;
@@ -256,7 +259,7 @@ void Sending::dispatch(const Load& load) {
 
 void Sending::post(const Outbound& link, const std::optional<Shipment>& shipment,
                    std::span<const Batch> batches) {
-    post_packet(manager_.home(), keys_, link.peer_key,
+    post_packet(manager_.home(), keys_, link.new_peer_key.value_or(link.peer_key),
                 {manager_.name(), link.peer, link.channel, link.epoch, shipment}, batches);
     posted_ = true;
     addressee_ = link.peer;

@@ -65,7 +65,9 @@ void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Env
     storage::make_folder(inbox, storage::Permissions::as_parent);
     storage::Draft draft{home.spool_folder()};
     SealedWriter out{draft, keys, receiver};
-    write_packet(out, envelope, batches);
+    Envelope complete = envelope;
+    complete.former_keys = keys.former_public_keys();
+    write_packet(out, complete, batches);
     draft.publish_unsynced(inbox / packet_file_name(envelope, keys));
 }
 

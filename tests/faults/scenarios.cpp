@@ -211,7 +211,7 @@ Scenario retry_scenario() {
                 [](World& world, int& confirmed) {
                     Manager manager = world.open("B");
                     confirmed = static_cast<int>(
-                        retry({manager, "", FailureState::unresolved, {.limit = 8}}, {}).moved);
+                        retry({manager, "", FailureState::unresolved, {.limit = 8}}, {}).job.moved);
                 },
             .is_right = moved};
 }
