@@ -137,11 +137,6 @@ std::optional<Error> Delivery::never_takes(const Address& address, std::uint64_t
     return queue_full(tx_.manager_name(), target.route.queue());
 }
 
-Outcome Delivery::sort_by_length(Batch& batch, std::size_t limit) {
-    return qm::sort_by_length(dry_run_ != nullptr && dry_run_->source != nullptr ? *dry_run_->source : tx_,
-                              batch, limit);
-}
-
 std::uint64_t Delivery::depth_of(const std::string& queue, bool exact) {
     const std::uint64_t stored = exact ? queue_depth(tx_, queue) : tx_.store().depth(queue);
     if (dry_run_ == nullptr) return stored;
@@ -153,7 +148,7 @@ Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
     const std::size_t count = batch.size();
     if (inlet.barrier) return {0, count, inlet.barrier};
     const bool small = batch.longest() <= std::min(inlet.max_length, least_manager_limit);
-    Outcome outcome = small ? Outcome{count} : sort_by_length(batch, length_limit(address));
+    Outcome outcome = small ? Outcome{count} : sort_by_length(tx_, batch, length_limit(address));
 
     std::uint64_t depth = depth_of(inlet.lane.queue, false);
     if (depth + outcome.accepted > inlet.max_depth) depth = depth_of(inlet.lane.queue, true);
@@ -201,7 +196,8 @@ void Delivery::store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_cop
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
     cap_expiry(inlet, descriptor);
-    if (dry_run_ != nullptr) return dry_run_->landings.push_back({inlet.lane, batch, is_copy});
+    if (dry_run_ != nullptr)
+        return dry_run_->landings.push_back({inlet.lane, batch, is_copy, inlet.transmits});
     if (descriptor.report != 0) attend_to_reports(inlet, batch);
     // A routing task's messages keep the order of their log, whatever their priorities.
     const bool in_log_order = inlet.route.onward && !descriptor.publication.sources.empty();
@@ -255,7 +251,7 @@ Outcome Delivery::put(const Address& address, Batch&& batch, std::uint32_t hops)
 
 void Delivery::rehearse(const std::function<void()>& puts) {
     DryRun trial;
-    if (dry_run_ != nullptr) trial = {dry_run_->source, dry_run_->gained};
+    if (dry_run_ != nullptr) trial.gained = dry_run_->gained;
     const auto outer = std::pair{std::exchange(dry_run_, &trial), std::exchange(rehearsing_, true)};
     puts();
     std::tie(dry_run_, rehearsing_) = outer;

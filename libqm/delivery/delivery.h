@@ -40,9 +40,10 @@ struct DryRun {
         Batch batch;
         /// They are for a streaming queue.
         bool is_copy = false;
+        /// The lane is a transmission queue's.
+        bool transmits = false;
     };
-    /// Where the batches were read, if that is another manager.
-    Transaction* source = nullptr;
+
     /// How much deeper each queue would be.
     std::map<std::string, std::int64_t> gained;
     /// In order. The caller may take them away.
@@ -82,9 +83,6 @@ public:
     /// Stores as many of the batch's first messages as the address takes. It removes nothing from the lane
     /// that they came from. `hops` is the number of channels that they have crossed on this journey.
     Outcome put(const Address& address, Batch&& batch, std::uint32_t hops = 0);
-    /// How many of the batch's first messages are no longer than `limit` (`accepted`), and how many after
-    /// those are (`refused`). It reads the bodies only if it must.
-    Outcome sort_by_length(Batch& batch, std::size_t limit);
 
     /// Has the commit put a report for each of the messages, if they ask for this kind. `exception` is why
     /// they could not be delivered. `put` itself reports arrivals.

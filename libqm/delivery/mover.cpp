@@ -80,9 +80,7 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
         std::optional<Batch> copy;
         Batch& offered = batch.size() == 1 ? moving : copy.emplace(moving);
         offered.keep(batch.slots());
-        // Publishing to nobody would lose the messages.
-        if (topic_of(address) || delivery.route(address).publishes())
-            offered.descriptor.publication.needs_receiver = true;
+        require_receiver(delivery, address, offered.descriptor);
         const Outcome outcome =
             veto ? Outcome{0, batch.size(), std::move(veto)} : delivery.put(address, std::move(offered));
         if (!outcome.refusal) {
@@ -129,6 +127,11 @@ void Mover::count_refusal(const Address& destination, const Error& cause, std::u
     const auto [entry, added] = refusal_index_.try_emplace(key, tally_.refusals.size());
     if (added) tally_.refusals.push_back({key.first, cause});
     tally_.refusals[entry->second].count += count;
+}
+
+void require_receiver(Delivery& delivery, const Address& address, Descriptor& descriptor) {
+    if (topic_of(address) || delivery.route(address).publishes())
+        descriptor.publication.needs_receiver = true;
 }
 
 }  // namespace qm

@@ -81,4 +81,7 @@ private:
     std::uint64_t moved_at_last_wait_ = 0;
 };
 
+/// A move to a topic is refused if nobody would receive or keep the messages, as that would lose them.
+void require_receiver(Delivery& delivery, const Address& address, Descriptor& descriptor);
+
 }  // namespace qm

@@ -13,6 +13,10 @@ struct Crossing {
     std::string peer;
     /// Not set if the peer is on another host.
     std::optional<Receiver> receiver;
+    /// Whether the peer is a manager of this home that can be read.
+    bool reaches_home = false;
+    /// Why it cannot be, if it is of this home.
+    std::optional<Error> unreadable;
     /// Why the message would wait.
     std::optional<Error> obstacle;
 
@@ -23,20 +27,15 @@ struct Crossing {
     [[nodiscard]] bool ends_in_cluster() const { return receiver && receiver->clustered; }
 };
 
-/// A crossing as far as its own manager can tell.
-struct NearEnd {
-    Crossing crossing;
-    /// Whether to look at the other end. It is set if a sender would take the message.
-    bool looks_across = false;
-    std::string last_peer;
-    /// Trouble that no check shows: what is ahead in the line is stuck.
-    std::optional<Error> hold_up;
-};
-/// The two halves of `examine_crossing`, for definitions that hold only within one transaction.
-NearEnd examine_near_end(Transaction& tx, const Lane& lane);
-Crossing examine_far_end(Neighbours& neighbours, Manager& manager, NearEnd near_end);
+/// Makes the checks that the lane's channel would make. `neighbours` must not use the connection that `tx` is
+/// on. Only with `even_if_idle` does it look for the peer of a channel that does not run.
+Crossing examine_crossing(Neighbours& neighbours, Transaction& tx, const Lane& lane,
+                          bool even_if_idle = false);
 
-/// Makes the checks that the lane's channel would make. No transaction may be open.
-Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane);
+inline Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane) {
+    Manager own{manager.home(), manager.name(), manager.need()};
+    Snapshot tx{own};
+    return examine_crossing(neighbours, tx, lane);
+}
 
 }  // namespace qm

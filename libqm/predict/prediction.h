@@ -1,17 +1,13 @@
 #pragma once
 
-#include <functional>
-
 #include "libqm/base/error.h"
 #include "storage/model/descriptor.h"
 
-// What would become of messages put to an address, as far as this host can tell.
+// The route to an address in outline, as far as this host can tell.
 
 namespace qm {
 
-class Manager;
-class Neighbours;
-class Transaction;
+class Predictor;
 
 struct Waypoint {
     std::string manager;
@@ -23,7 +19,7 @@ struct RoutePrediction {
     std::vector<Waypoint> waypoints;
     /// Where it ends, or the last address that is known.
     Address destination;
-    /// Why the messages cannot arrive.
+    /// Why no message can arrive, however short it is and however much room there is.
     std::optional<Error> failure;
     /// Why they would wait on a transmission queue on the way.
     std::optional<Error> stall;
@@ -38,21 +34,13 @@ struct RoutePrediction {
     /// The manager that a working channel from here would give them to.
     std::string next_manager;
 
-    /// How many more the last queue takes, if that is known, and the refusal after them.
-    std::optional<std::uint64_t> room;
-    std::optional<Error> full;
-    /// The longest body that goes all the way, and the refusal for a longer one.
-    std::size_t max_length = SIZE_MAX;
-    std::optional<Error> too_long;
     /// It ends on a transmission queue that it names as a plain queue, so nothing gives the messages a
     /// header.
     bool needs_header = false;
 };
 
-/// Follows an address from manager to manager. `prepare` runs first, in the transaction that resolves it
-/// here, which is never committed. An Error that it throws is the journey's failure. No transaction may be
-/// open.
-RoutePrediction predict(Neighbours& neighbours, Manager& manager, const Address& address,
-                        const std::function<void(Transaction&)>& prepare = {});
+/// Follows an address from manager to manager. It uses up no room in the predictor, whose purpose must be a
+/// plan.
+RoutePrediction predict_route(Predictor& predictor, const Address& address);
 
 }  // namespace qm

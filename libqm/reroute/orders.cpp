@@ -31,14 +31,16 @@ std::vector<Leg> legs_for(const Plan& plan) {
         std::size_t index = legs.size();
         const std::string exit_queue = prediction.remote ? prediction.landing : "";
         if (!group.way.objects)
-            index =
-                taking_some.contains(prediction.destination)
-                    ? apart.try_emplace({prediction.destination, exit_queue, prediction.max_length}, index)
-                          .first->second
-                    : shared.try_emplace(exit_queue, index).first->second;
+            index = taking_some.contains(prediction.destination)
+                        ? apart
+                              .try_emplace(
+                                  {prediction.destination, exit_queue, group.max_length.value_or(SIZE_MAX)},
+                                  index)
+                              .first->second
+                        : shared.try_emplace(exit_queue, index).first->second;
         if (index == legs.size())
             legs.push_back({.objects = group.way.objects, .remote = prediction.remote.value_or(Address{})});
-        if (group.sifts_by_length) legs[index].max_length = prediction.max_length;
+        if (group.max_length) legs[index].max_length = group.max_length;
         legs[index].consignments.push_back(
             {group.places, group.way.entry, prediction.destination, group.moving});
     }

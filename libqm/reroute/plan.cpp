@@ -7,6 +7,7 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/redirects.h"
+#include "libqm/reroute/trial_run.h"
 #include "libqm/reroute/way_finder.h"
 #include "libqm/routing/resolve.h"
 #include "libqm/state/link.h"
@@ -40,14 +41,15 @@ bool is_for_fallback(const Group& group) {
 
 class Planner {
 public:
-    Planner(Manager& manager, Plan& plan)
-        : manager_(manager),
+    Planner(Predictor& predictor, Plan& plan)
+        : predictor_(predictor),
+          manager_(predictor.manager()),
           plan_(plan),
           options_(plan.request.options),
           selection_count_(plan.selection_count) {}
 
     void make_groups() {
-        WayFinder finder{manager_, options_, selection_count_.source};
+        WayFinder finder{predictor_, options_, selection_count_.source};
         std::map<Address, std::size_t> by_address;
         std::map<std::pair<Address, Address>, std::size_t> by_way;
         for (const auto& [place, address] : addresses()) {
@@ -67,26 +69,13 @@ public:
     }
 
     void predict_unmoved() {
-        std::map<Place, std::size_t> limits;
         for (Group& group : plan_.groups) {
-            RoutePrediction& prediction = group.way.prediction;
-            if (!prediction.failure) prediction.failure = misuse_of(group);
-            if (prediction.failure || group.message_count.longest <= prediction.max_length) continue;
-            for (const Place& place : group.places) limits[place] = prediction.max_length;
+            std::optional<Error>& failure = group.way.prediction.failure;
+            if (!failure) failure = misuse_of(group);
+            if (failure) hold_back_all(group, *failure);
         }
-        auto too_long = count_too_long(manager_, plan_.request, limits);
+        try_out_groups(predictor_, plan_);
         for (Group& group : plan_.groups) {
-            const RoutePrediction& prediction = group.way.prediction;
-            group.moving = group.message_count.messages;
-            if (prediction.failure) hold_back(group, group.moving, prediction.failure);
-            std::uint64_t long_ones = 0;
-            for (const Place& place : group.places) long_ones += too_long[place];
-            group.sifts_by_length = long_ones > 0;
-            hold_back(group, long_ones, prediction.too_long);
-        }
-        share_out_room();
-        for (Group& group : plan_.groups) {
-            fit_to_room(group);
             keep_source_route_whole(group);
             add_notes(group);
         }
@@ -140,7 +129,7 @@ private:
     /// Each place with the address that it stands for. A `to` is checked even if no message needs it.
     std::vector<std::pair<Place, Address>> addresses() {
         std::vector<std::pair<Place, Address>> found;
-        Snapshot tx{manager_};
+        Transaction& tx = predictor_.tx();
         Redirector redirector;
         for (const auto& [place, message_count] : selection_count_.places) {
             if (place == Place{} && !options_.to)
@@ -197,38 +186,11 @@ private:
             "Send them all to one destination, or give --xmitq another transmission queue."};
     }
 
-    static void hold_back(Group& group, std::uint64_t count, const std::optional<Error>& cause) {
-        count = std::min(count, group.moving);
-        if (count == 0) return;
-        group.moving -= count;
-        group.unmoved.push_back(UnmovedMessages::of(count, group.way.prediction.destination, cause.value()));
-    }
-
-    /// Where several ways lead to a queue that is short of room, the earliest messages get it.
-    void share_out_room() {
-        if (options_.messages_an_hour > 0) return;
-        std::map<Address, std::vector<const Group*>> rivals;
-        for (const Group& group : plan_.groups)
-            if (group.moving > 0 && group.way.prediction.room)
-                rivals[group.way.prediction.destination].push_back(&group);
-        std::map<Place, Berth> berths;
-        for (const auto& [destination, groups] : rivals) {
-            std::uint64_t wanted = 0;
-            for (const Group* group : groups) wanted += group->moving;
-            const std::uint64_t room = groups.front()->way.prediction.room.value_or(0);
-            if (groups.size() == 1 || wanted <= room) continue;
-            room_[destination] = room;
-            for (const Group* group : groups)
-                for (const Place& place : group->places)
-                    berths[place] = {destination, group->way.prediction.max_length};
-        }
-        const auto fitting = count_fitting(manager_, plan_.request, berths, room_);
-        for (Group& group : plan_.groups) {
-            if (!berths.contains(group.places.front())) continue;
-            std::uint64_t share = 0;
-            for (const Place& place : group.places) share += fitting.at(place);
-            hold_back(group, group.moving - std::min(share, group.moving), group.way.prediction.full);
-        }
+    static void hold_back_all(Group& group, const Error& cause) {
+        group.moving = 0;
+        group.unmoved.clear();
+        if (const std::uint64_t count = group.message_count.messages; count > 0)
+            group.unmoved.push_back(UnmovedMessages::of(count, group.way.prediction.destination, cause));
     }
 
     /// A channel that is started on the source would also send the messages that were to stay.
@@ -241,22 +203,7 @@ private:
                         counted(group.message_count.messages - group.moving, "message"),
                         selection_count_.source, group.unmoved.front().what),
             "Cure that, or give --xmitq another transmission queue."};
-        group.unmoved.clear();
-        group.moving = group.message_count.messages;
-        hold_back(group, group.moving, cause);
-    }
-
-    /// More than fits would end on another manager's dead-letter queue. A rate says that a consumer keeps up.
-    void fit_to_room(Group& group) {
-        const RoutePrediction& prediction = group.way.prediction;
-        if (!prediction.room) return;
-        std::uint64_t& room = room_.try_emplace(prediction.destination, *prediction.room).first->second;
-        if (group.moving > room && options_.messages_an_hour > 0)
-            plan_.notes.push_back(fmt::format("{} has room for {}: a consumer must keep up with the rate.",
-                                              to_string(prediction.destination), counted(room, "message")));
-        if (group.moving > room && options_.messages_an_hour == 0)
-            hold_back(group, group.moving - room, prediction.full);
-        room -= std::min(room, group.moving);
+        hold_back_all(group, cause);
     }
 
     void add_notes(const Group& group) {
@@ -284,11 +231,11 @@ private:
         if (std::ranges::count(plan_.rights, right) == 0) plan_.rights.push_back(std::move(right));
     }
 
-    Manager& manager_;
+    Predictor& predictor_;
+    const Manager& manager_;
     Plan& plan_;
     const RerouteOptions& options_;
     const SelectionCount& selection_count_;
-    std::map<Address, std::uint64_t> room_;
 };
 
 }  // namespace
@@ -318,17 +265,15 @@ Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
     if (use == PlanUse::showing) require_right_to_plan(manager, request);
     Connection{manager}.receive();
     Plan plan{.request = std::move(request)};
-    plan.selection_count = count_selection(manager, plan.request);
-    const Selection& selection = plan.request.selection;
-    if (selection.ids &&
-        plan.selection_count.selected < std::min(selection.ids->size(), selection.limit.value_or(UINT64_MAX)))
-        plan.missing_ids = selection.ids->size() - plan.selection_count.selected;
+    Predictor predictor{manager, Predictor::Purpose::plan};
+    plan.selection_count = count_selection(predictor.tx(), plan.request);
 
-    Planner planner{manager, plan};
+    plan.missing_ids = plan.selection_count.missing_ids;
+    Planner planner{predictor, plan};
     planner.make_groups();
     planner.predict_unmoved();
     plan.refusal = planner.refusal();
-    Snapshot tx{manager};
+    Transaction& tx = predictor.tx();
     planner.find_channels_to_hold(tx);
     planner.list_rights(tx);
     if (use == PlanUse::running) require_rights(tx, plan.rights);

@@ -18,8 +18,8 @@ struct Group {
     /// Those that would go; the unmoved account for the rest.
     std::uint64_t moving = 0;
     std::vector<UnmovedMessages> unmoved;
-    /// Whether some stay for their length.
-    bool sifts_by_length = false;
+    /// Set if some stay for their length: the longest that go.
+    std::optional<std::uint64_t> max_length;
 };
 
 struct Plan {

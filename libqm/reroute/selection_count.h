@@ -10,16 +10,12 @@
 
 namespace qm {
 
-class Manager;
-
 /// A reroute sorts its messages among at most this many places.
 inline constexpr std::size_t max_places = 10'000;
 
 struct MessageCount {
     std::uint64_t messages = 0;
     std::uint64_t with_transmission_header = 0;
-    /// No body is longer.
-    std::size_t longest = 0;
 
     MessageCount& operator+=(const MessageCount& more);
 };
@@ -37,28 +33,14 @@ struct SelectionCount {
     std::uint64_t selected = 0;
     /// Those of them that a channel has sent, and that are not acknowledged.
     std::uint64_t in_flight = 0;
+    /// How many of the ids asked for are not among them, unless the limit cut the selection short.
+    std::uint64_t missing_ids = 0;
     std::map<Place, MessageCount> places;
     /// A few of the destinations in the headers of those that name no place, and so would go to `to`.
     std::set<Address> overridden;
 };
 
 /// Throws Error if the source cannot be read, or the messages name more than `max_places`.
-SelectionCount count_selection(Manager& manager, const RerouteRequest& request);
-
-/// How many of the selected messages for each of the places are longer than its limit. It reads bodies.
-std::map<Place, std::uint64_t> count_too_long(Manager& manager, const RerouteRequest& request,
-                                              const std::map<Place, std::size_t>& limits);
-
-/// The queue on which a place's messages need room, and the longest that would get there.
-struct Berth {
-    Address destination;
-    std::size_t max_length = 0;
-};
-
-/// How many of the selected messages for each of the places fit, if each destination's `room` goes to those
-/// that come first on the source.
-std::map<Place, std::uint64_t> count_fitting(Manager& manager, const RerouteRequest& request,
-                                             const std::map<Place, Berth>& berths,
-                                             std::map<Address, std::uint64_t> room);
+SelectionCount count_selection(Transaction& tx, const RerouteRequest& request);
 
 }  // namespace qm

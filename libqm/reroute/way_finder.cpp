@@ -32,14 +32,11 @@ Way WayFinder::find(const Address& address) {
 Way WayFinder::search_for(const std::string& queue) {
     const Address address{queue};
     std::optional<Error> unknown;
-    {
-        Snapshot tx{manager_};
-        try {
-            if (scope_ == Scope::local || resolve(tx, address).steps.empty())
-                require_object(tx, ObjectClass::queue, queue);
-        } catch (const Error& cause) {
-            unknown = cause;
-        }
+    try {
+        if (scope_ == Scope::local || resolve(predictor_.tx(), address).steps.empty())
+            require_object(predictor_.tx(), ObjectClass::queue, queue);
+    } catch (const Error& cause) {
+        unknown = cause;
     }
     if (!unknown || scope_ == Scope::cluster) return route_to(address);
     if (scope_ == Scope::local) return dead_end(address, *unknown);
@@ -57,8 +54,7 @@ std::vector<Way> WayFinder::search_other_managers(const std::string& queue) {
     std::vector<Way> ways;
     for (const std::string& name : manager_.home().managers()) {
         try {
-            Snapshot tx{neighbours_.open(name), Manager::Need::any_state};
-            const Route route = resolve(tx, {queue, name});
+            const Route route = resolve(predictor_.tx(name), {queue, name});
             if (route.failure || route.onward) continue;
         } catch (const storage::Failure&) {
             continue;  // Another user's manager is beyond any channel too.
@@ -72,7 +68,7 @@ std::vector<Way> WayFinder::search_other_managers(const std::string& queue) {
 }
 
 Way WayFinder::route_to(const Address& address) {
-    Way in_place{address, predict(neighbours_, manager_, address)};
+    Way in_place{address, predict_route(predictor_, address)};
     if (!in_place.prediction.remote || in_place.prediction.remote->manager.empty()) return in_place;
     const Address remote = *in_place.prediction.remote;
     if (objects_.connection.empty()) {
@@ -91,14 +87,11 @@ Way WayFinder::route_to(const Address& address) {
 }
 
 std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
-    Snapshot tx{manager_};
-    const std::vector<Object> queues = list_objects(tx, ObjectClass::queue);
-    tx.commit();
-    for (const Object& queue : queues) {
+    for (const Object& queue : list_objects(predictor_.tx(), ObjectClass::queue)) {
         if (queue.type != ObjectType::remote_queue || !queue.is("RNAME", remote.queue) ||
             !queue.is("RQMNAME", remote.manager))
             continue;
-        Way way{{queue.name}, predict(neighbours_, manager_, {queue.name})};
+        Way way{{queue.name}, predict_route(predictor_, {queue.name})};
         if (is_working_route(way.prediction)) return way;
     }
     return std::nullopt;
@@ -107,12 +100,13 @@ std::optional<Way> WayFinder::through_own_remote_queue(const Address& remote) {
 /// The channel keeps its CONNAME if that already means the manager.
 std::string WayFinder::connection_to(const std::string& channel, const std::string& manager) {
     try {
-        Snapshot tx{manager_};
+        Transaction& tx = predictor_.tx();
         const Object definition = require_object(tx, ObjectClass::channel, channel);
         if (!is_sender(definition.type)) return manager;
         const Sender sender = describe_sender(tx, definition);
-        tx.commit();
-        return neighbours_.locate(manager_, sender).name == manager ? sender.connection : manager;
+        Neighbours& neighbours = predictor_.neighbours();
+        return neighbours.locate(neighbours.open(manager_.name()), sender).name == manager ? sender.connection
+                                                                                           : manager;
     } catch (const Error&) {
         return manager;
     }
@@ -122,12 +116,14 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
     const bool by_name = objects.connection.empty();
     if (by_name) objects.connection = connection_to(objects.channel, remote.manager);
     Way way{.entry = {objects.remote_queue}, .objects = objects};
-    way.prediction = predict(neighbours_, manager_, way.entry, [&](Transaction& tx) {
-        const BorrowedRoute borrowed = borrow(tx, objects, remote, source_);
-        set_channel_mode(tx, objects.channel, ChannelMode::started);
-        way.changes = changes_under(tx, borrowed);
-    });
     RoutePrediction& prediction = way.prediction;
+    try {
+        way.changes = suppose_borrowed(predictor_, objects, remote, source_);
+        prediction = predict_route(predictor_, way.entry);
+    } catch (const Error& cause) {
+        prediction.failure = cause;
+    }
+    predictor_.start_again();
     if (prediction.waypoints.empty()) prediction.destination = remote;
     // A job must not hold the objects for a route that is seen not to work.
     if (prediction.stall && prediction.next_manager.empty())
@@ -144,9 +140,7 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
 }
 
 std::optional<Way> WayFinder::propose(const Address& remote) {
-    Snapshot tx{manager_};
-    const std::vector<Borrowable> sets = completions_of(tx, objects_, max_sets_tried + 1);
-    tx.commit();
+    const std::vector<Borrowable> sets = completions_of(predictor_.tx(), objects_, max_sets_tried + 1);
     if (sets.size() > max_sets_tried) return std::nullopt;
     std::optional<Way> only;
     Borrowable chosen;
@@ -159,6 +153,15 @@ std::optional<Way> WayFinder::propose(const Address& remote) {
     }
     if (only) proposal_ = objects_ = chosen;
     return only;
+}
+
+std::vector<Change> suppose_borrowed(Predictor& predictor, const Borrowable& objects, const Address& remote,
+                                     std::string_view source) {
+    predictor.start_again();
+    Transaction& tx = predictor.tx();
+    const BorrowedRoute borrowed = borrow(tx, objects, remote, source);
+    set_channel_mode(tx, objects.channel, ChannelMode::started);
+    return changes_under(tx, borrowed);
 }
 
 }  // namespace qm

@@ -1,16 +1,16 @@
 #pragma once
 
+#include "libqm/predict/predictor.h"
 #include "libqm/reroute/way.h"
-#include "libqm/transport/neighbours.h"
 
 namespace qm {
 
-/// Finds the way to each destination of a reroute. It changes nothing, and no transaction may be open.
+/// Finds the way to each destination of a reroute.  It changes nothing.
 class WayFinder {
 public:
-    WayFinder(Manager& manager, const RerouteOptions& options, std::string source)
-        : manager_(manager),
-          neighbours_(manager),
+    WayFinder(Predictor& predictor, const RerouteOptions& options, std::string source)
+        : predictor_(predictor),
+          manager_(predictor.manager()),
           scope_(options.scope),
           objects_(options.objects),
           source_(std::move(source)) {}
@@ -29,12 +29,16 @@ private:
     std::optional<Way> propose(const Address& remote);
     std::string connection_to(const std::string& channel, const std::string& manager);
 
-    Manager& manager_;
-    Neighbours neighbours_;
+    Predictor& predictor_;
+    const Manager& manager_;
     Scope scope_;
     Borrowable objects_;
     std::string source_;
     std::optional<Borrowable> proposal_;
 };
+
+/// Makes the predictor's manager stand as it will while a job borrows the objects. Throws as `borrow` does.
+std::vector<Change> suppose_borrowed(Predictor& predictor, const Borrowable& objects, const Address& remote,
+                                     std::string_view source);
 
 }  // namespace qm

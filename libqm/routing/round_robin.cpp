@@ -88,11 +88,6 @@ const Candidate* bound_candidate(const Workload& workload, const OpenHandle& han
 
 }  // namespace
 
-const Candidate& next_in_turn(Transaction& tx, const Workload& workload) {
-    Rota rota{tx, workload};
-    return *rota.eligible()[rota.take_turn()];
-}
-
 std::set<std::string> channels_in_rotation(Transaction& tx, const Workload& workload) {
     const Turns turns = tx.find<Turns>(workload.name()).value_or(Turns{});
     return {turns.channels.begin(), turns.channels.end()};

@@ -7,8 +7,6 @@
 
 namespace qm {
 
-/// The candidate whose turn it is. The workload must have an eligible one.
-const Candidate& next_in_turn(Transaction& tx, const Workload& workload);
 /// The channels that shared the last put.
 std::set<std::string> channels_in_rotation(Transaction& tx, const Workload& workload);
 

@@ -22,7 +22,7 @@ DeliveryRules sending_rules(Delivery& delivery, const Sender& sender, std::size_
                     Error{Reason::xmit_q_msg_error,
                           fmt::format("a message on transmission queue {} has no destination",
                                       sender.lane.queue)}};
-        Outcome fit = delivery.sort_by_length(batch, limit);
+        Outcome fit = sort_by_length(delivery.tx(), batch, limit);
         if (fit.refused > 0) fit.refusal = too_long_for_channel(sender.channel, limit);
         return fit;
     };
@@ -44,7 +44,7 @@ DeliveryRules receiving_rules(Delivery& delivery, const Receiver& receiver, std:
                           fmt::format("a message for {} has crossed {} channels, so its route is a loop",
                                       printable(to_string(header.destination)), max_hops),
                           "Follow the route with qmtrace, and correct the definition that leads back."}};
-        const Outcome fit = delivery.sort_by_length(batch, limit);
+        const Outcome fit = sort_by_length(delivery.tx(), batch, limit);
         if (fit.accepted == 0) return {0, fit.refused, too_long_for_channel(channel, limit)};
         return delivery.put(header.destination, batch.first(fit.accepted), header.hops);
     };

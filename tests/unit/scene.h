@@ -9,9 +9,11 @@
 
 #include "libqm/admin/life_cycle.h"
 #include "libqm/base/error.h"
+#include "libqm/manager/transaction.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/put.h"
 #include "libqm/mqsc/run.h"
+#include "storage/model/packer.h"
 
 namespace qm::test {
 
@@ -83,6 +85,14 @@ inline Reason refusal_of(const auto& action) {
         return error.reason();
     }
     return Reason::none;
+}
+
+/// New messages, as one batch.
+inline Batch batch_of(Manager& manager, const Texts& bodies, const Descriptor& descriptor = {}) {
+    storage::Packer packer;
+    packer.describe(descriptor, manager.new_ids(bodies.size()));
+    for (const std::string& body : bodies) packer.add(body);
+    return packer.take().front();
 }
 
 }  // namespace qm::test
