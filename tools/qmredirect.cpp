@@ -73,8 +73,10 @@ int Redirects::change(RedirectChange::Kind kind) {
     const std::optional<Error> doubt = change_redirect(manager, change);
     note(fmt::format("retries for {} {} to {}", source_, dry_run_ ? "would go" : "now go", target_));
     if (doubt)
-        warn(fmt::format("the target is unknown, with a risk of message loss: {}\n  {}", doubt->summary(),
-                         doubt->cure()));
+        warn(fmt::format("{}: {}\n  {}",
+                         doubt->exit() == Exit::unknown ? "the target is unknown, with a risk of message loss"
+                                                        : "retries would not get there now",
+                         doubt->summary(), doubt->cure()));
     if (!waiting) return status(Exit::done);
     if (!dry_run_) return retry_and_report(*waiting, {.bound_for = change.source}, forwarding_);
     print_retry_plan(*waiting, {.assumed_redirect = change.target}, false);

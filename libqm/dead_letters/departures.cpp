@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/redirect_changes.h"
 #include "libqm/delivery/redirects.h"
 #include "libqm/queues/history.h"
 #include "libqm/rights/accounts.h"
@@ -49,6 +48,16 @@ std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const
                  fmt::format("the message's user '{}' lacks {}", printable(*user), to_string(need))};
 }
 
+/// The refusal, if the queue's manager can be read and has no such queue.
+std::optional<Error> missing_queue(const Home& home, const Address& remote) try {
+    Manager other{home, remote.manager, Manager::Need::any_state};
+    Snapshot tx{other, Sync::later};
+    const std::optional<Error> failure = resolve(tx, remote).failure;
+    return failure && failure->reason() == Reason::unknown_object_name ? failure : std::nullopt;
+} catch (const std::exception&) {
+    return std::nullopt;
+}
+
 }  // namespace
 
 const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, const Address& address,
@@ -73,11 +82,8 @@ std::optional<Error> Gate::remote_refusal(const Home& home, const Address& remot
 
 bool Gate::ask_other_managers(const Home& home) {
     if (questions_.empty()) return false;
-    for (const Address& remote : std::exchange(questions_, {})) {
-        std::optional<Error> doubt = doubt_about(home, remote);
-        if (doubt && doubt->reason() != Reason::unknown_object_name) doubt.reset();
-        answers_.emplace(remote, std::move(doubt));
-    }
+    for (const Address& remote : std::exchange(questions_, {}))
+        answers_.emplace(remote, missing_queue(home, remote));
     known_.clear();
     return true;
 }

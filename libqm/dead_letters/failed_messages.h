@@ -55,11 +55,12 @@ public:
 
     /// For libqm: as `count`, but each batch is given inside a transaction, to ask where it could go.
     void survey(const std::function<void(Transaction&, Delivery&, storage::Batch&)>& visit) const;
+    /// For libqm: a pass that shows them. Throws Error unless the user may see as much.
+    [[nodiscard]] Scan look(bool at_bodies) const;
     /// For libqm: a pass that may take them. Throws Error unless the user may get from the queue.
     [[nodiscard]] Scan take() const;
 
 private:
-    [[nodiscard]] Scan look(bool at_bodies) const;
     void read(bool with_bodies, const std::function<void(const Chunk&)>& give) const;
 
     Manager& manager_;

@@ -5,6 +5,8 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/predict/prediction.h"
+#include "libqm/predict/predictor.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
@@ -38,24 +40,9 @@ void check_redirect_rules(Transaction& tx, const RedirectChange& change) {
 
 }  // namespace
 
-std::optional<Error> doubt_about(const Home& home, const Address& remote) {
-    if (remote.manager.empty()) return std::nullopt;  // A cluster has told of it.
-    if (!home.has(remote.manager))
-        return Error{Exit::unknown, fmt::format("{} cannot be checked from here", to_string(remote)),
-                     fmt::format("Make sure that {} has it, and has a dead-letter queue.", remote.manager)};
-    try {
-        Manager other{home, remote.manager, Manager::Need::any_state};
-        Transaction tx{other};
-        return resolve(tx, remote).failure;
-    } catch (const std::exception&) {
-        return current_error();
-    }
-}
-
 std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
     change.source = redirect_end(manager, change.source);
     change.target = redirect_end(manager, change.target);
-    Route route;
     {
         Transaction tx{manager};
         const bool retries = !change.retry_from.empty() && !change.dry_run;
@@ -65,7 +52,7 @@ std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
         require_rights(tx, needs);
         if (retries) resolve_for_get(tx, change.retry_from);
         check_redirect_rules(tx, change);
-        route = resolve(tx, change.target);
+
         if (!change.dry_run) {
             tx.save(to_string(change.source), Redirect{change.source, change.target, tx.now()});
             audit(tx, {.action = change.kind == RedirectChange::Kind::create ? "create redirect"
@@ -75,7 +62,15 @@ std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
         }
         tx.commit();
     }
-    return route.onward && !route.failure ? doubt_about(manager.home(), *route.onward) : route.failure;
+    Predictor predictor{manager, Predictor::Purpose::plan};
+    const RoutePrediction route = predict_route(predictor, change.target);
+    // A cluster has told of a queue that has no manager.
+    if (route.failure || route.unverified.empty() || route.destination.manager.empty())
+        return route.failure ? route.failure : route.stall;
+    return Error{
+        Exit::unknown,
+        fmt::format("{} cannot be checked from here, as {}", to_string(route.destination), route.unverified),
+        fmt::format("Make sure that {} has it, and has a dead-letter queue.", route.destination.manager)};
 }
 
 Redirect end_redirect(Manager& manager, const Address& source) {

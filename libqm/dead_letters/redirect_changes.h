@@ -25,17 +25,13 @@ struct RedirectChange {
     std::string retry_from;
 };
 
-/// Returns why the target may lose messages, if it is not known to exist. Throws Error: refused for a second
-/// redirect from one source, or for a chain; unknown if there is none to modify.
+/// Returns why retries would not get to the target, or why that cannot be checked. Throws Error: refused for
+/// a second redirect from one source, or for a chain; unknown if there is none to modify.
 std::optional<Error> change_redirect(Manager& manager, RedirectChange change);
 /// Returns the redirect as it was. Throws Error (unknown) if there is none.
 Redirect end_redirect(Manager& manager, const Address& source);
 /// In order of source.
 std::vector<Redirect> list_redirects(Manager& manager);
-
-/// Why a queue on another manager is not known to exist. Only a manager of the same home can be asked. Hold
-/// no transaction.
-std::optional<Error> doubt_about(const Home& home, const Address& remote);
 
 /// Selects the dead letters to which a redirect from `source` applies.
 Selection bound_for(const Manager& manager, const Address& source);

@@ -60,6 +60,9 @@ struct RetryRoute {
     std::uint64_t refused = 0;
     /// Why the first of those would be.
     std::optional<Error> refusal;
+    /// Those of the accepted that would then wait or be dead-lettered on the way, and why the first would.
+    std::uint64_t undelivered = 0;
+    std::optional<Error> mishap;
 };
 
 struct RetryPlan {

@@ -5,25 +5,42 @@
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/retry_policy.h"
 #include "libqm/delivery/redirects.h"
-#include "libqm/queues/queue.h"
+#include "libqm/predict/predictor.h"
 
 namespace qm {
 namespace {
 
 class RetryPlanner {
 public:
-    RetryPlanner(RetryPolicy& policy, const RetryOptions& options)
-        : policy_(policy), redirects_apply_(!options.to) {}
+    RetryPlanner(Predictor& predictor, RetryPolicy& policy, const RetryOptions& options)
+        : predictor_(predictor), policy_(policy), redirects_apply_(!options.to) {}
 
-    void add(Transaction& tx, Delivery& delivery, Batch& batch) {
+    void add(Batch& batch) {
+        Transaction& tx = predictor_.tx();
         const Address* target = policy_.target(tx, batch.descriptor);
         if (target == nullptr) return policy_.count_staying(batch, plan_.untried);
+        Delivery& delivery = predictor_.delivery({tx.manager_name(), *target});
         RetryRoute& route = route_of(tx, delivery, batch.descriptor, *target);
+        const auto refuse = [&](std::size_t count, const Error& cause) {
+            route.refused += count;
+            if (!route.refusal) route.refusal = cause;
+        };
+        if (const auto& veto = policy_.gate.refusal(tx, delivery, *target))
+            return refuse(batch.size(), *veto);
+        note_destination(tx, batch.descriptor, *target);
+        mark_retried(tx, batch.descriptor);
         while (!batch.empty()) {
-            const Outcome outcome = predict(tx, delivery, *target, batch);
+            if (const auto blocked = blocked_.find(*target); blocked != blocked_.end())
+                return refuse(batch.size(), blocked->second);
+            const auto [outcome, beyond] = predictor_.move(*target, batch);
             route.accepted += outcome.accepted;
-            route.refused += outcome.refused;
-            if (!route.refusal) route.refusal = outcome.refusal;
+            for (const Mishap& mishap : beyond) {
+                route.undelivered += mishap.messages.size();
+                if (!route.mishap) route.mishap = mishap.cause;
+            }
+            if (!outcome.refusal) return;
+            refuse(outcome.refused, *outcome.refusal);
+            if (is_temporary(outcome.refusal->reason())) blocked_.emplace(*target, *outcome.refusal);
             batch.split_off(outcome.accepted + outcome.refused);
         }
     }
@@ -50,34 +67,13 @@ private:
         return routes_[destination] = std::move(route);
     }
 
-    /// A transmission queue is taken to have room, as its channel runs between the steps of a retry.
-    Outcome predict(Transaction& tx, Delivery& delivery, const Address& target, Batch& batch) {
-        auto refusal = policy_.gate.refusal(tx, delivery, target);
-        if (!refusal) refusal = delivery.never_takes(target, 1);
-        if (refusal) return {0, batch.size(), refusal};
-        Outcome outcome = sort_by_length(tx, batch, delivery.length_limit(target));
-        if (outcome.refused > 0) outcome.refusal = delivery.too_long(target, batch.longest());
-        const Route& route = delivery.route(target);
-        if (route.onward || route.publishes()) return outcome;
-
-        const Object& queue = route.queue();
-        const auto [depth, added] = depths_.try_emplace(queue.name);
-        if (added) depth->second = queue_depth(tx, queue.name);
-        if (auto full = delivery.never_takes(target, depth->second + outcome.accepted)) {
-            const auto most = static_cast<std::uint64_t>(queue.number("MAXDEPTH"));
-            const std::uint64_t room = most - std::min(most, depth->second);
-            outcome = {room, batch.size() - room, std::move(full)};
-        }
-        depth->second += outcome.accepted;
-        return outcome;
-    }
-
+    Predictor& predictor_;
     RetryPolicy& policy_;
     bool redirects_apply_;
     RetryPlan plan_;
     std::map<Address, RetryRoute> routes_;
-    /// The depth that each local queue would have reached.
-    std::map<std::string, std::uint64_t> depths_;
+    /// Once a destination is full or inhibited, a retry leaves all its later messages.
+    std::map<Address, Error> blocked_;
 };
 
 }  // namespace
@@ -86,9 +82,14 @@ RetryPlan plan_retry(const FailedMessages& messages, const RetryOptions& options
     RetryPolicy policy{messages.queue(), options};
     policy.check_destination(messages.manager());
     while (true) {
-        RetryPlanner planner{policy, options};
-        messages.survey(
-            [&](Transaction& tx, Delivery& delivery, Batch& batch) { planner.add(tx, delivery, batch); });
+        Scan scan = messages.look(false);
+        Predictor predictor{messages.manager(), Predictor::Purpose::put};
+        RetryPlanner planner{predictor, policy, options};
+        while (!scan.done())
+            scan.step(predictor.tx(), UINT64_MAX, [&](Batch& batch) {
+                planner.add(batch);
+                return true;
+            });
         if (!policy.gate.ask_other_managers(messages.manager().home())) return std::move(planner).finish();
     }
 }

@@ -44,6 +44,18 @@ public:
         return count;
     }
 
+    /// Lets the channels finish or give up, and takes away most of what has arrived.
+    void empty_queues() {
+        for (const char* name : names) {
+            Manager manager = scene.open(name);
+            std::string script =
+                "CLEAR QLOCAL(SRC)\nCLEAR QLOCAL(DLQ)\nCLEAR QLOCAL(A)\nCLEAR QLOCAL(B)\nCLEAR QLOCAL(C)\n";
+            for (const char* queue : {"Q0", "Q1", "Q2", "Q3", "Q4", "COPIES"})
+                if (!one_in(4)) script += fmt::format("CLEAR QLOCAL({})\n", queue);
+            run_mqsc(manager, script);  // Some of the names are not local queues.
+        }
+    }
+
     /// Subscribers' copies do not count.
     std::size_t dead_letters() const {
         std::size_t count = 0;
@@ -110,90 +122,87 @@ private:
     std::mt19937 random_;
 };
 
-/// PREDICTION_SEEDS asks for more than the usual number.
-void for_each_seed(const auto& check) {
-    const char* wanted = std::getenv("PREDICTION_SEEDS");
-    for (unsigned seed = 1; seed <= parse_integer(wanted != nullptr ? wanted : "").value_or(25); ++seed) {
-        RandomEstate estate{seed};
-        INFO("seed ", seed, "\n", estate.scripts);
-        Manager manager = estate.scene.open("A");
-        check(estate, manager);
+void check_trace(RandomEstate& estate, Manager& manager) {
+    const Address address = estate.address();
+    const std::size_t length = estate.length();
+    CAPTURE(to_string(address));
+    const std::vector<TraceEvent> events = trace_route(manager, address, length);
+    const TraceEvent& end =
+        *std::ranges::find_if(events, [](const TraceEvent& event) { return event.ends() && event.next; });
+    CAPTURE(end.text);
+
+    const std::string body(length, 'm');
+    const Reason refusal = refusal_of([&] { put(manager, address, {body}); });
+    CHECK(refusal == (end.kind == TraceEvent::Kind::refused ? end.cause.value().reason() : Reason::none));
+    // A loop has no one place, and a publication is in a log.
+    if (refusal != Reason::none || end.object.empty() || end.object.starts_with("topic:")) return;
+    Manager holder = estate.scene.open(end.manager);
+    const Reason header =
+        end.kind == TraceEvent::Kind::dead_lettered ? end.cause.value().reason() : Reason::none;
+    bool found = false;
+    visit(holder, end.object, [&](const Message& message) {
+        const auto& letter = message.descriptor.dead_letter;
+        found = found || (message.body == body && (letter ? Reason{letter->reason} : Reason::none) == header);
+    });
+    CHECK(found);
+}
+
+void check_plan(RandomEstate& estate, Manager& manager) {
+    const std::size_t count = estate.fill_source(manager);
+    RerouteRequest request{.queue = "SRC", .options = {.aim = Aim::original, .scope = Scope::local}};
+    const Plan plan = plan_reroute(manager, request, PlanUse::running);
+    CAPTURE(plan.moving());
+    if (plan.refusal || plan.proposal) return;
+    const JobReport report = run_job(manager, plan, {});
+    CHECK_FALSE(report.failure);
+    CHECK(report.job.moved == plan.moving());
+    CHECK(bodies(manager, "SRC").size() == count - plan.moving());
+    CHECK(estate.dead_letters() == 0);
+
+    // Nor does it hold back a message that a put would have delivered.
+    for (const Group& group : plan.groups) {
+        if (group.moving > 0 || group.way.prediction.failure || group.message_count.messages != 1) continue;
+        visit(manager, "SRC", [&](const Message& message) {
+            if (message.descriptor.dead_letter->destination != group.places.front().address) return;
+            const auto events = trace_route(manager, group.way.entry, message.body.size());
+            const bool to_topic = std::ranges::any_of(
+                events, [](const TraceEvent& event) { return event.object.starts_with("topic:"); });
+            CHECK((to_topic || std::ranges::any_of(events, &TraceEvent::breaks)));
+        });
     }
+}
+
+void check_dry_run(RandomEstate& estate, Manager& manager) {
+    const std::size_t count = estate.fill_source(manager);
+    const FailedMessages messages{manager, "SRC", FailureState::unresolved, {}};
+    std::uint64_t accepted = 0;
+    std::uint64_t refused = 0;
+    for (const RetryRoute& route : plan_retry(messages, {}).routes) {
+        accepted += route.accepted;
+        refused += route.refused;
+    }
+    const Job job = retry(messages, {}).job;
+    CHECK(job.moved == accepted);
+    CHECK(job.left() == refused);
+    CHECK(bodies(manager, "SRC").size() == count - accepted);
 }
 
 }  // namespace
 
-TEST_CASE("a trace says where a put then goes") {
-    for_each_seed([](RandomEstate& estate, Manager& manager) {
-        const Address address = estate.address();
-        const std::size_t length = estate.length();
-        CAPTURE(to_string(address));
-        const std::vector<TraceEvent> events = trace_route(manager, address, length);
-        const TraceEvent& end =
-            *std::ranges::find_if(events, [](const TraceEvent& event) { return event.ends() && event.next; });
-        CAPTURE(end.text);
-
-        const std::string body(length, 'm');
-        const Reason refusal = refusal_of([&] { put(manager, address, {body}); });
-        CHECK(refusal == (end.kind == TraceEvent::Kind::refused ? end.cause.value().reason() : Reason::none));
-        // A loop has no one place, and a publication is in a log.
-        if (refusal != Reason::none || end.object.empty() || end.object.starts_with("topic:")) return;
-        Manager holder = estate.scene.open(end.manager);
-        const Reason header =
-            end.kind == TraceEvent::Kind::dead_lettered ? end.cause.value().reason() : Reason::none;
-        bool found = false;
-        visit(holder, end.object, [&](const Message& message) {
-            const auto& letter = message.descriptor.dead_letter;
-            found =
-                found || (message.body == body && (letter ? Reason{letter->reason} : Reason::none) == header);
-        });
-        CHECK(found);
-    });
-}
-
-TEST_CASE("a plan says what a reroute then moves") {
-    for_each_seed([](RandomEstate& estate, Manager& manager) {
-        const std::size_t count = estate.fill_source(manager);
-        RerouteRequest request{.queue = "SRC", .options = {.aim = Aim::original, .scope = Scope::local}};
-        const Plan plan = plan_reroute(manager, request, PlanUse::running);
-        CAPTURE(plan.moving());
-        if (plan.refusal || plan.proposal) return;
-        const JobReport report = run_job(manager, plan, {});
-        CHECK_FALSE(report.failure);
-        CHECK(report.job.moved == plan.moving());
-        CHECK(bodies(manager, "SRC").size() == count - plan.moving());
-        CHECK(estate.dead_letters() == 0);
-
-        // Nor does it hold back a message that a put would have delivered.
-        for (const Group& group : plan.groups) {
-            if (group.moving > 0 || group.way.prediction.failure || group.message_count.messages != 1)
-                continue;
-            visit(manager, "SRC", [&](const Message& message) {
-                if (message.descriptor.dead_letter->destination != group.places.front().address) return;
-                const auto events = trace_route(manager, group.way.entry, message.body.size());
-                const bool to_topic = std::ranges::any_of(
-                    events, [](const TraceEvent& event) { return event.object.starts_with("topic:"); });
-                CHECK((to_topic || std::ranges::any_of(events, &TraceEvent::breaks)));
-            });
+// PREDICTION_SEEDS asks for more than the usual number.
+TEST_CASE("traces, plans and dry runs say what the real run then does") {
+    const char* wanted = std::getenv("PREDICTION_SEEDS");
+    for (unsigned seed = 1; seed <= parse_integer(wanted != nullptr ? wanted : "").value_or(12); ++seed) {
+        RandomEstate estate{seed};
+        INFO("seed ", seed, "\n", estate.scripts);
+        Manager manager = estate.scene.open("A");
+        for (int round = 0; round < 3; ++round) {
+            for (const auto check : {check_plan, check_trace, check_trace, check_dry_run, check_trace}) {
+                check(estate, manager);
+                estate.empty_queues();
+            }
         }
-    });
-}
-
-TEST_CASE("a dry run says what a retry then does") {
-    for_each_seed([](RandomEstate& estate, Manager& manager) {
-        const std::size_t count = estate.fill_source(manager);
-        const FailedMessages messages{manager, "SRC", FailureState::unresolved, {}};
-        std::uint64_t accepted = 0;
-        std::uint64_t refused = 0;
-        for (const RetryRoute& route : plan_retry(messages, {}).routes) {
-            accepted += route.accepted;
-            refused += route.refused;
-        }
-        const RetryTally tally = retry(messages, {});
-        CHECK(tally.moved == accepted);
-        CHECK(tally.refused() == refused);
-        CHECK(bodies(manager, "SRC").size() == count - accepted);
-    });
+    }
 }
 
 }  // namespace qm::test

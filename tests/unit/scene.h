@@ -37,7 +37,8 @@ public:
 
 private:
     static std::filesystem::path new_folder() {
-        std::string pattern = std::filesystem::temp_directory_path() / "qmkit-test-XXXXXX";
+        // In memory, as these tests are not about syncs.
+        std::string pattern = "/dev/shm/qmkit-test-XXXXXX";
         REQUIRE(::mkdtemp(pattern.data()) != nullptr);
         return pattern;
     }

@@ -32,7 +32,10 @@ void tell_of_untried(std::uint64_t count, std::string_view which) {
 void print_route_json(JsonLine& json, const RetryRoute& route) {
     json.text("dest_queue", route.destination.queue).text("dest_qmgr", route.destination.manager);
     json.text("target_queue", route.target.queue).text("target_qmgr", route.target.manager);
-    json.number("accepted", route.accepted).number("refused", route.refused).begin_array("steps");
+    json.number("accepted", route.accepted)
+        .number("refused", route.refused)
+        .number("undelivered", route.undelivered)
+        .begin_array("steps");
     for (const std::string& step : route.steps) json.text({}, step);
     json.end_array();
     if (route.refusal)
@@ -119,6 +122,10 @@ void print_retry_plan(const FailedMessages& messages, const RetryOptions& option
     table.print();
     flush();
     note("would retry " + counted(accepted, "message"));
+    for (const RetryRoute& route : plan.routes)
+        if (route.mishap)
+            warn(fmt::format("{} would not get to {}: {}\n{}", counted(route.undelivered, "message"),
+                             to_string(route.target), route.mishap->summary(), route.mishap->cure()));
     if (refused > 0)
         note(fmt::format("would leave {} that cannot be delivered", counted(refused, "message")));
     tell_of_untried(plan.untried.out_of_retries, Untried::out_of_retries_text);
