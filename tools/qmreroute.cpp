@@ -83,7 +83,7 @@ void Reroute::add_template_commands(Command& command) {
 Error ids_not_found(const Plan& plan) {
     return {Reason::no_msg_available,
             fmt::format("found no message on {} for {}", plan.selection_count.source,
-                        counted(plan.missing_ids, "id")),
+                        counted(plan.selection_count.missing_ids, "id")),
             "It may have been got, moved or expired, or another selector may leave it out."};
 }
 
@@ -95,7 +95,7 @@ int Reroute::plan(const RerouteChoices& choices) const {
     (jobs_.json() ? print_plan_as_json : print_plan)(plan, manager.name(), run_line(manager, queue_, chosen));
     flush();
     if (plan.refusal) throw Error{*plan.refusal};
-    if (plan.missing_ids > 0) throw ids_not_found(plan);
+    if (plan.selection_count.missing_ids > 0) throw ids_not_found(plan);
     return status(Exit::done);
 }
 
@@ -116,7 +116,7 @@ int Reroute::run() const {
     const JobReport report = run_job(manager, plan, jobs_.attend(bar));
     bar.clear();
     const int result = jobs_.conclude(report, manager);
-    if (result == status(Exit::done) && plan.missing_ids > 0) throw ids_not_found(plan);
+    if (result == status(Exit::done) && plan.selection_count.missing_ids > 0) throw ids_not_found(plan);
     return result;
 }
 

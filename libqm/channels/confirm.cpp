@@ -6,7 +6,6 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
-#include "libqm/jobs/reallocate.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/queues/queue.h"
 #include "libqm/state/dead_letter_notice.h"
@@ -125,7 +124,8 @@ private:
                                 [&](const auto& entry) {
                                     const std::string& channel = entry.first.tag;
                                     return !channel.empty() &&
-                                           reallocated_from(tx, channel) != entry.second.reallocated;
+                                           unsent_from(tx, Unsent::reallocated, channel) !=
+                                               entry.second.reallocated;
                                 }) &&
             own.horizons == own_horizons_;
         own_horizons_ = own.horizons;
@@ -139,8 +139,8 @@ private:
     /// another way.
     static std::int64_t balance_of(Transaction& tx, const Lane& lane, Account& account,
                                    const std::vector<Outbound>& links, std::uint64_t live) {
-        if (!lane.tag.empty()) account.reallocated = reallocated_from(tx, lane.tag);
-        std::uint64_t gone = account.reallocated + cluster_updates_withdrawn(tx, lane.tag);
+        if (!lane.tag.empty()) account.reallocated = unsent_from(tx, Unsent::reallocated, lane.tag);
+        std::uint64_t gone = account.reallocated + unsent_from(tx, Unsent::withdrawn, lane.tag);
         for (const Outbound& link : links) {
             if (link.queue == lane.queue && link.lane_tag == lane.tag) account.channels.insert(link.channel);
             if (account.channels.contains(link.channel))

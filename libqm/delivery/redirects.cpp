@@ -77,9 +77,11 @@ const Address& Redirector::target(Transaction& tx, const Address& destination) {
 
 void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target) {
     if (descriptor.publication.sources.empty()) return;
-    const std::string& here = tx.manager_name();
-    if (!descriptor.dead_letter ||
-        relative_to(here, descriptor.dead_letter->destination) != relative_to(here, target))
+    const auto names_target = [&](const auto& header) {
+        return header &&
+               relative_to(tx.manager_name(), header->destination) == relative_to(tx.manager_name(), target);
+    };
+    if (!names_target(descriptor.dead_letter) && !names_target(descriptor.transmission))
         descriptor.publication.sources.clear();
 }
 

@@ -54,8 +54,9 @@ private:
     Time read_at_;
 };
 
-/// Call it before the header is taken off. A message that is sent anywhere but to the header's destination
-/// forgets the topics that it was copied from, or one of them would discard it as an echo.
+/// Routing tasks never copy a message back to a topic that it came from. Sending it anywhere but to the
+/// destination in its header clears that history, so it can be sent back by hand. Call this before the header
+/// is taken off.
 void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target);
 
 }  // namespace qm

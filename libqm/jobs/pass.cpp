@@ -88,14 +88,15 @@ private:
         if (progress().consignments.at(current_).barred) return Stay{};
         const Address& entry = leg().consignments[current_].entry;
         undo_log().expect_at(tx, entry);
+        const Address& destination = leg().consignments[current_].destination;
+        const bool keeps_its_way = descriptor.transmission && !strips_transmission(orders().options.strip) &&
+                                   destination.manager == tx.manager_name();
+        if (!keeps_its_way)
+            note_destination(tx, descriptor,
+                             place == Place{} ? destination
+                             : place.retry    ? redirector_.target(tx, place.address)
+                                              : place.address);
         strip_headers(tx, descriptor, orders().options.strip, place);
-        // Where the operator sends a publication it is no echo, even on a topic that it came from.
-        const bool redirected = place.retry && redirector_.target(tx, place.address) != place.address;
-        const bool bound_as_before =
-            (orders().options.aim == Aim::original && place != Place{} && !redirected) ||
-            (descriptor.transmission &&
-             leg().consignments[current_].destination.manager == tx.manager_name());
-        if (!bound_as_before) descriptor.publication.sources.clear();
         if (!readdresses(job(), leg())) return entry;
         // The queue grows no deeper, so it need not have room.
         descriptor.transmission = Transmission{leg().remote};

@@ -24,15 +24,6 @@ struct Leftovers {
     }
 };
 
-/// Named after the channel that they were taken from.
-struct Reallocated {
-    static constexpr std::string_view record_kind = "cluster-reallocated";
-
-    std::uint64_t messages = 0;
-
-    static void fields(auto& field) { field(1, &Reallocated::messages); }
-};
-
 bool has_better_way(Transaction& tx, const Stranded& from, const Address& address) {
     const Route route = resolve(tx, address);
     if (route.failure) return false;
@@ -53,10 +44,6 @@ bool has_better_way(Transaction& tx, const Stranded& from, const Address& addres
 }
 
 }  // namespace
-
-std::uint64_t reallocated_from(Transaction& tx, std::string_view channel) {
-    return tx.find<Reallocated>(channel).value_or(Reallocated{}).messages;
-}
 
 void reallocate(Manager& manager, const Stranded& stranded) {
     const Lane lane = cluster_lane(stranded.channel);
@@ -89,8 +76,7 @@ void reallocate(Manager& manager, const Stranded& stranded) {
         {.direct = direct, .on_refusal = MoveRules::OnRefusal::go_on, .handle = {.never_binds = true}}};
     std::uint64_t counted = 0;
     mover.run(manager, {}, [&](Transaction& step) {
-        if (const std::uint64_t more = mover.tally().moved - counted; more > 0)
-            step.save(stranded.channel, Reallocated{reallocated_from(step, stranded.channel) + more});
+        count_unsent(step, Unsent::reallocated, stranded.channel, mover.tally().moved - counted);
         counted = mover.tally().moved;
         if (!mover.done()) return;
         Leftovers left{start.horizon};

@@ -6,8 +6,6 @@
 
 namespace qm {
 
-class Transaction;
-
 /// A cluster channel whose messages are going nowhere.
 struct Stranded {
     std::string channel;
@@ -19,7 +17,5 @@ struct Stranded {
 /// and the rest only to another channel to the same manager. Messages in flight may have been delivered, and
 /// are never touched.
 void reallocate(Manager& manager, const Stranded& stranded);
-/// How many messages that has ever taken from the channel.
-std::uint64_t reallocated_from(Transaction& tx, std::string_view channel);
 
 }  // namespace qm

@@ -63,7 +63,7 @@ struct Putter::State {
         flush();
         Snapshot tx{manager};
         Delivery delivery{tx};
-        if (const auto& failure = delivery.route(address).failure) throw Error{*failure};
+        if (auto closed = delivery.never_takes(address, 0)) throw Error{*closed};
         throw delivery.too_long(address, length);
     }
 

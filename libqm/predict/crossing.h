@@ -32,10 +32,4 @@ struct Crossing {
 Crossing examine_crossing(Neighbours& neighbours, Transaction& tx, const Lane& lane,
                           bool even_if_idle = false);
 
-inline Crossing examine_crossing(Neighbours& neighbours, Manager& manager, const Lane& lane) {
-    Manager own{manager.home(), manager.name(), manager.need()};
-    Snapshot tx{own};
-    return examine_crossing(neighbours, tx, lane);
-}
-
 }  // namespace qm

@@ -30,7 +30,7 @@ struct Mishap {
     Kind kind;
     Batch messages;
     Error cause;
-    /// The dead-letter queue, for those that go there.
+    /// The dead-letter queue, for those that go there. Empty if they have asked to be discarded instead.
     std::string queue;
 };
 

@@ -268,7 +268,6 @@ Plan plan_reroute(Manager& manager, RerouteRequest request, PlanUse use) {
     Predictor predictor{manager, Predictor::Purpose::plan};
     plan.selection_count = count_selection(predictor.tx(), plan.request);
 
-    plan.missing_ids = plan.selection_count.missing_ids;
     Planner planner{predictor, plan};
     planner.make_groups();
     planner.predict_unmoved();

@@ -37,8 +37,7 @@ struct Plan {
     std::optional<Borrowable> proposal;
     /// What the operator should know, though it stops nothing.
     std::vector<std::string> notes;
-    /// How many of the ids asked for are not among the messages.
-    std::uint64_t missing_ids = 0;
+
     /// Why nothing would be done.
     std::optional<Error> refusal;
 

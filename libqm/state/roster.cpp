@@ -25,6 +25,16 @@ ClusterPath path_to(const Member& member, const Object& receiver) {
             number("CLWLRANK"), number("CLWLPRTY"), number("NETPRTY"), number("CLWLWGHT")};
 }
 
+struct UnsentCount {
+    std::uint64_t messages = 0;
+
+    static void fields(auto& field) { field(1, &UnsentCount::messages); }
+};
+
+std::string_view record_kind_of(Unsent how) {
+    return how == Unsent::reallocated ? "cluster-reallocated" : "cluster-withdrawn";
+}
+
 }  // namespace
 
 Lane cluster_lane(std::string_view channel) {
@@ -119,6 +129,17 @@ void note_definition_change(Transaction& tx, const Object& object) {
             return;
     }
     add_chore(tx, Chore::publish);
+}
+
+void count_unsent(Transaction& tx, Unsent how, std::string_view channel, std::uint64_t count) {
+    if (count > 0)
+        tx.store().put_record(record_kind_of(how), channel,
+                              storage::encode(UnsentCount{unsent_from(tx, how, channel) + count}));
+}
+
+std::uint64_t unsent_from(Transaction& tx, Unsent how, std::string_view channel) {
+    return storage::decode<UnsentCount>(tx.store().record(record_kind_of(how), channel).value_or(""))
+        .messages;
 }
 
 }  // namespace qm

@@ -85,4 +85,10 @@ ChannelState cluster_channel_state(Transaction& tx, std::string_view channel);
 /// For the catalog, before it saves or deletes a definition: notes that the adverts may be out of date.
 void note_definition_change(Transaction& tx, const Object& object);
 
+/// Counts the messages that have left a cluster channel's lane unsent, and not by accident: those given to
+/// another channel, and cluster updates that were replaced.
+enum class Unsent { reallocated, withdrawn };
+void count_unsent(Transaction& tx, Unsent how, std::string_view channel, std::uint64_t count);
+std::uint64_t unsent_from(Transaction& tx, Unsent how, std::string_view channel);
+
 }  // namespace qm

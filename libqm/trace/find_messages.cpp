@@ -5,7 +5,7 @@
 #include <set>
 
 #include "libqm/objects/catalog.h"
-#include "libqm/predict/crossing.h"
+#include "libqm/predict/predictor.h"
 #include "libqm/queues/expiry.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -83,7 +83,7 @@ private:
             return true;
         });
         tx.commit();
-        explain_waits(neighbours, manager, std::span{sightings_}.subspan(before));
+        explain_waits(manager, std::span{sightings_}.subspan(before));
         return !scan->done();
     } catch (const std::exception&) {
         gaps_.push_back(current_error());
@@ -101,14 +101,14 @@ private:
         if (selection_.limit) *selection_.limit -= batch.size();
     }
 
-    static void explain_waits(Neighbours& neighbours, Manager& manager, std::span<Sighting> sightings) {
-        std::map<Lane, Crossing> crossings;
+    static void explain_waits(Manager& manager, std::span<Sighting> sightings) {
+        Predictor predictor{manager, Predictor::Purpose::put};
         for (Sighting& sighting : sightings) {
             if (sighting.state != Sighting::State::waiting) continue;
             const Lane lane{sighting.queue, Lane::Kind::ready, sighting.channel};
-            if (!crossings.contains(lane)) crossings[lane] = examine_crossing(neighbours, manager, lane);
-            sighting.channel = crossings[lane].sender.channel;
-            sighting.cause = crossings[lane].obstacle;
+            const Crossing& crossing = predictor.crossing(manager.name(), lane);
+            sighting.channel = crossing.sender.channel;
+            sighting.cause = crossing.obstacle;
         }
     }
 

@@ -58,21 +58,6 @@ MessageId cluster_update_mark(std::string_view cluster) {
     return mark;
 }
 
-/// Named after the channel that they waited for.
-struct Withdrawn {
-    static constexpr std::string_view record_kind = "cluster-withdrawn";
-
-    std::uint64_t updates = 0;
-
-    static void fields(auto& field) { field(1, &Withdrawn::updates); }
-};
-
-void withdraw(Transaction& tx, const Batch& updates) {
-    const std::string& channel = updates.lane().tag;
-    tx.store().remove(updates);
-    tx.save(channel, Withdrawn{cluster_updates_withdrawn(tx, channel) + updates.size()});
-}
-
 /// Returns the earliest `since` of those that it removed.
 std::uint64_t remove_waiting(Transaction& tx, std::string_view cluster, std::string_view channel) {
     std::uint64_t since = UINT64_MAX;
@@ -83,7 +68,8 @@ std::uint64_t remove_waiting(Transaction& tx, std::string_view cluster, std::str
         tx.store().load(*batch);
         for (const storage::Slot slot : batch->slots())
             since = std::min(since, storage::decode<ClusterUpdate>(batch->body(slot)).since);
-        withdraw(tx, *batch);
+        tx.store().remove(*batch);
+        count_unsent(tx, Unsent::withdrawn, channel, batch->size());
     }
     return since;
 }
@@ -215,10 +201,6 @@ bool take_advert(Transaction& tx, const std::string& peer, Advert advert) {
 }
 
 }  // namespace
-
-std::uint64_t cluster_updates_withdrawn(Transaction& tx, std::string_view channel) {
-    return tx.find<Withdrawn>(channel).value_or(Withdrawn{}).updates;
-}
 
 bool is_cluster_update(const Descriptor& descriptor) {
     return descriptor.transmission &&

@@ -21,8 +21,6 @@ void send_cluster_updates(Transaction& tx);
 void forget_what_was_told(Transaction& tx, std::string_view cluster);
 /// Removes the cluster updates that wait for a channel that leads nowhere any more.
 void withdraw_cluster_updates(Transaction& tx, std::string_view channel);
-/// How many cluster updates have ever left the channel's lane unsent, as they were replaced or withdrawn.
-std::uint64_t cluster_updates_withdrawn(Transaction& tx, std::string_view channel);
 /// Drops all that is known of a cluster, keys included.
 void forget_cluster(Transaction& tx, std::string_view cluster);
 

@@ -98,7 +98,8 @@ void print_plan(const Plan& plan, std::string_view manager, std::string_view com
           fmt::format("{} on {}, depth {}", selection_count.source, manager, selection_count.depth));
     entry("Selected", fmt::format("{}, to be {}", counted(selection_count.selected, "message"),
                                   options.copy ? "copied" : "moved"));
-    if (plan.missing_ids > 0) entry("Not found", counted(plan.missing_ids, "id"), Colour::red);
+    if (plan.selection_count.missing_ids > 0)
+        entry("Not found", counted(plan.selection_count.missing_ids, "id"), Colour::red);
     if (selection_count.in_flight > 0)
         entry("In flight", fmt::format("{} of them, to be recalled first", selection_count.in_flight));
     entry("Headers", header_fate(options.strip));
