@@ -69,8 +69,19 @@ bool Store::read_only() {
 }
 
 void Store::sync(std::int64_t commit) {
-    Hold hold{*this, Access::read};
-    hold.sync(std::min(commit, hold.latest()));
+    try {
+        Hold hold{*this, Access::read};
+        hold.sync(std::min(commit, hold.latest()));
+    } catch (const Failure& failure) {
+        fail_to_sync(failure);
+    }
+}
+
+void Store::fail_to_sync(const Failure& cause) const {
+    if (unsynced_ == 0 || cause.kind() == Failure::Kind::unsynced) throw Failure{cause};
+    throw Failure{
+        Failure::Kind::unsynced,
+        std::string{cause.what()} + ", so the last change may be stored, or a power cut may take it back"};
 }
 
 void Store::shorten_log() {

@@ -64,6 +64,8 @@ private:
 
     /// Opens the database if it is not open. Throws Failure (busy) after a restore or a salvage.
     OpenStore& open();
+    /// Throws `cause`, and adds that a commit of this connection's may be stored, if one is not yet synced.
+    [[noreturn]] void fail_to_sync(const Failure& cause) const;
 
     Path folder_;
     std::unique_ptr<LockFile> locks_;

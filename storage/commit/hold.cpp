@@ -78,10 +78,7 @@ void Hold::sync(std::int64_t number, Sync when) {
     try {
         if (opened_->log) opened_->log->sync({found_.commit.lineage, number});
     } catch (const Failure& failure) {
-        if (store_.unsynced_ == 0) throw;
-        throw Failure{Failure::Kind::unsynced,
-                      fmt::format("{}, so the last change may be stored, or a power cut may take it back",
-                                  failure.what())};
+        store_.fail_to_sync(failure);
     }
     if (number >= store_.unsynced_) store_.unsynced_ = 0;
 }
