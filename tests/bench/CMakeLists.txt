@@ -1,4 +1,7 @@
-# The peers' clients. Only scripts/bench builds them.
+# Only scripts/bench builds these.
+add_executable(slowsync EXCLUDE_FROM_ALL slowsync.cpp)
+set_target_properties(slowsync PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
 pkg_check_modules(RABBITMQ QUIET IMPORTED_TARGET librabbitmq)
 foreach(peer nats rabbitmq)
   string(TOUPPER ${peer} library)

@@ -27,7 +27,7 @@ def is_against_peers(row):
 
 
 def measure(rows, contenders, watch, rounds):
-    """Every figure of every round, and qmkit's peak memory in each job."""
+    """Every figure of every round, and qmkit's peak memory and syncs in each job."""
     jobs = dict.fromkeys((name, figure.job) for row in rows for figure in (row.ours, row.against)
                          for name in entrants(figure, contenders))
     results, memory, costs = defaultdict(list), {}, {}
@@ -42,14 +42,14 @@ def measure(rows, contenders, watch, rounds):
             if (number == 0 and name != "qmkit") or (number > 1 and is_spared(name, job)):
                 continue
             print(f"round {number} of {rounds}: {name} {job}", end="", file=sys.stderr, flush=True)
-            watch.weighing, watch.peak_kib = number == 0, 0
+            watch.weighing, watch.peak_kib, watch.syncs = number == 0, 0, None
             start = time.perf_counter()
-            result = getattr(contenders[name], job)()
+            result = contenders[name].perform(job)
             contenders[name].rest()
             costs[name, job] = time.perf_counter() - start
             print(f", {show(costs[name, job])} with its set-up", file=sys.stderr)
             if number == 0:
-                memory[job] = watch.peak_kib
+                memory[job] = watch.peak_kib, watch.syncs
                 continue
             for entry, value in (result if isinstance(result, dict) else {"": result}).items():
                 results[name, job, entry].append(value)
@@ -72,16 +72,21 @@ def compare(rows, contenders, watch, rounds):
         # Valkey is the first peer.
         ratios = [value / statistics.median(others[0]), value / least][:len(others)]
         judged = value / least if row.against_fastest else ratios[0]
-        goal = "" if row.goal is None else f"{row.goal:g}" + " of the fastest" * (row.against_fastest and len(others) > 1)
-        goal += " **missed**" * (row.goal is not None and judged > row.goal)
-        peak = f"{memory[row.ours.job] / 1024:.0f} MB" if row.unit == "s" and row.ours.contender == "qmkit" else ""
-        return [row.title, show(value, row.unit), *against, *(f"{ratio:.3g}" for ratio in ratios), goal, peak]
+        highest = row.slow_goal if watch.slowed else row.goal
+        goal = "" if highest is None else f"{highest:g}" + " of the fastest" * (row.against_fastest and len(others) > 1)
+        goal += " **missed**" * (highest is not None and judged > highest)
+        peak = syncs = ""
+        if row.unit == "s" and row.ours.contender == "qmkit":
+            kib, count = memory[row.ours.job]
+            peak = f"{kib / 1024:.0f} MB"
+            syncs = "" if count is None or row.ours.entry or watch.slowed else f"{count:.3g}"
+        return [row.title, show(value, row.unit), *against, *(f"{ratio:.3g}" for ratio in ratios), goal, peak, syncs]
 
     peers = [contender.name.split()[0] for contender in contenders.values() if isinstance(contender, Peer)]
     for wanted, against in ((True, peers), (False, ["Against"])):
         if lines := [cells(row) for row in rows if is_against_peers(row) == wanted]:
             ratios = [f"To {peers[0]}", "To the fastest"] if len(against) > 1 else ["Ratio"]
-            print_table(["Job", "qmkit", *against, *ratios, "Goal", "Memory"], lines)
+            print_table(["Job", "qmkit", *against, *ratios, "Goal", "Memory", "Syncs"], lines)
     if len(peers) > 1:
         print(f"The fastest peer is in bold. A goal is a ratio to {peers[0]}, unless it says otherwise.")
     if any(len(figures) < rounds for figures in results.values()):

@@ -10,6 +10,6 @@ class Earlier(Qmkit):
     name = "the earlier qmkit"
     commands = ""
 
-    def request_reply_by_hand(self) -> float:
+    def perform(self, job: str) -> float | dict[str, float]:
         with mock.patch.dict(os.environ, PATH=f"{self.commands}:{os.environ['PATH']}"):
-            return super().request_reply_by_hand()
+            return super().perform(job)

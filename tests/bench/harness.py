@@ -75,11 +75,15 @@ def wait_until(ready, what, seconds=120, pause=0.02):
 
 
 class Stopwatch:
-    """Times whole processes. While `weighing`, it also notes their peak memory, which spoils the time."""
+    """Times whole processes. While `weighing`, it also notes their peak memory and counts their syncs, which spoils
+    the time."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, slowed=False):
         self.folder = folder
+        self.slowed = slowed  # Syncs cannot then be counted too.
         self.weighing = False
+        self.syncs = None  # for each command of the last measurement
+        self.last_syncs = 0
         self.peak_kib = 0
         self.processor_seconds = 0  # of the last command
 
@@ -88,6 +92,7 @@ class Stopwatch:
         report = f"{self.folder}/memory"
         if self.weighing:
             words = ["time", "-f", "%M", "-o", report] + words
+            words = words if self.slowed else ["slowsync", "0", f"{self.folder}/syncs"] + words
         program = shutil.which(words[0])
         with open(stdin, "rb") as source, open(stdout, "wb") as sink:
             streams = [(os.POSIX_SPAWN_DUP2, source.fileno(), 0), (os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
@@ -101,17 +106,24 @@ class Stopwatch:
         if self.weighing:
             with open(report) as lines:
                 self.peak_kib = max(self.peak_kib, int(lines.read().split()[-1]))
+        if self.weighing and not self.slowed:
+            with open(f"{self.folder}/syncs") as count:
+                self.last_syncs = int(count.read())
         return seconds
 
     def once(self, command, stdin=os.devnull, stdout=os.devnull):
         """Seconds for one run, from a quiet disk until its output file is synced."""
         os.sync()
-        return self.spawn(command, stdin, stdout)
+        seconds = self.spawn(command, stdin, stdout)
+        self.syncs = self.last_syncs
+        return seconds
 
     def typical(self, commands, stdin=os.devnull):
-        """The median seconds of many short runs."""
+        """The mean seconds of many short runs, so that the few which make a checkpoint count too."""
         os.sync()
-        return statistics.median(self.spawn(command, stdin) for command in commands)
+        runs = [(self.spawn(command, stdin), self.last_syncs) for command in commands]
+        seconds, self.syncs = map(statistics.fmean, zip(*runs))
+        return seconds
 
     def in_parallel(self, command, loops, each):
         """Seconds for shell loops that run a command at the same time, for the slowest and the quickest of them, and
@@ -120,6 +132,7 @@ class Stopwatch:
         loop = f"{note}; for ((i = 0; i < {each}; i++)); do {command} >/dev/null || exit; {note}; done; echo ${{times[*]}}"
         script = f"for ((n = 0; n < {loops}; n++)); do ({loop}) & done | cat >{self.folder}/times"
         seconds = self.once("bash -c " + shlex.quote(script))
+        self.syncs /= loops * each
         with open(f"{self.folder}/times") as lines:
             times = [[int(word) / 1e6 for word in line.split()] for line in lines]
         expect(f"the loops of {command} that ended well", loops, len(times))
@@ -137,6 +150,9 @@ class Contender:
 
     def start(self):
         """Whatever it starts, here or later, goes into `cleanup`."""
+
+    def perform(self, job: str) -> float | dict[str, float]:
+        return getattr(self, job)()
 
     def rest(self):
         """Called after each job: leaves no work that a server would do while another contender is timed."""

@@ -30,6 +30,7 @@ def parse_arguments():
                         help="the commands of qmkit 0.1.0, for the rows that compare with it")
     parser.add_argument("--growth", type=float, nargs="?", const=1, metavar="SCALE",
                         help="no peers: time every command at one size and at ten times that, both multiplied by SCALE")
+    parser.add_argument("--slow-syncs", action="store_true", help="make each sync of every contender take 1 ms longer")
     parser.add_argument("--only", type=words, action="extend", metavar="NAMES",
                         help="rows, with commas: each a name, the part before a dot, or a shell pattern")
     parser.add_argument("--list", action="store_true", help="print the rows' names")
@@ -75,15 +76,19 @@ def main():
     if arguments.list:
         print("\n".join(f"{row.name:32} {row.title}" for row in rows))
         return
+    if arguments.slow_syncs and not os.environ.get("SYNCS_ARE_SLOW"):
+        os.execvpe("slowsync", ["slowsync", "1000", os.devnull, sys.executable, "-B", *sys.argv],
+                   {**os.environ, "SYNCS_ARE_SLOW": "1"})
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))  # So that the servers are stopped.
     with tempfile.TemporaryDirectory(prefix="qmkit-bench-", dir=arguments.folder) as folder, contextlib.ExitStack() as stack:
-        inputs, watch = Inputs(folder, arguments.messages), Stopwatch(folder)
+        inputs, watch = Inputs(folder, arguments.messages), Stopwatch(folder, arguments.slow_syncs)
         if arguments.growth:
             growth.measure(rows, folder, watch, arguments.growth)
         else:
             contenders = {name: start(name, folder, inputs, watch, stack) for name in names}
             comparison.compare(rows, contenders, watch, arguments.rounds)
-            print(f"\n{arguments.messages:,} messages in a bulk job; medians of {arguments.rounds} rounds; ", end="")
+            print(f"\n{arguments.messages:,} messages in a bulk job; medians of {arguments.rounds} rounds; "
+                  + "each sync 1 ms slower; " * arguments.slow_syncs, end="")
         print(f"{os.cpu_count()} cores; {run(f'findmnt -no FSTYPE -T {folder}').split()[-1]}.")
 
 

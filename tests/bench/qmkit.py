@@ -87,6 +87,24 @@ class Qmkit(Contender):
         expect("a get", self.inputs.body, run("qmget Q A"))
         return self.repeat("qmget Q A", -1)
 
+    def amqsget_one(self) -> float:
+        """It gets all that there are, so each run has a put before it."""
+        def each_after_a_put():
+            for _ in range(self.inputs.REPEATS):
+                run(f"qmput Q A --body {self.inputs.body}")
+                yield "amqsget Q A"
+
+        self.fresh("A")
+        seconds = self.watch.typical(each_after_a_put())
+        expect("what amqsget left", 0, depth("Q", "A"))
+        return seconds
+
+    def put_one_remotely(self) -> float:
+        self.connect()
+        seconds = self.repeat(f"qmput Q@B A --body {self.inputs.body}", 1, manager="B")
+        self.check("Q", "B", self.inputs.copies(self.inputs.REPEATS))
+        return seconds
+
     def put_in_parallel(self):
         self.fresh("A")
         times = self.watch.in_parallel(f"qmput Q A --body {self.inputs.body}", self.inputs.LOOPS, self.inputs.REPEATS)

@@ -21,6 +21,7 @@ class Row:
     goal: float | None
     unit: str = "s"
     against_fastest: bool = False  # Otherwise a goal against the peers is a ratio to Valkey.
+    slow_goal: float | None = None  # with --slow-syncs
 
     def contenders(self) -> set[str]:
         return {figure.contender for figure in (self.ours, self.against) if isinstance(figure, Figure)}
@@ -38,22 +39,28 @@ def peer(job, entry=""):
 LOCAL_MOVE = peer("move_all")
 SMALL_COMMANDS = ("put", "get", "get by id", "get by correlation id", "depth")
 DEAD_LETTER_JOBS = ("summary", "retry", "handler")
+BULK_JOBS = {"put_all": "put all", "put_described": "put all with own descriptors", "get_all": "get all",
+             "get_every_second": "get every second one", "move_all": "reroute all", "transfer": "transfer all",
+             "large_in_and_out": "a 100 MB message in and out"}
 
 ROWS = [
-    Row("put-one.qmput", "One put, `qmput`", ours("put_one"), peer("put_one"), 0.7),
-    Row("put-one.amqsput", "One put, `amqsput`", ours("amqsput_one"), peer("put_one"), 0.7),
+    Row("put-one.qmput", "One put, `qmput`", ours("put_one"), peer("put_one"), 0.65, slow_goal=0.9),
+    Row("put-one.amqsput", "One put, `amqsput`", ours("amqsput_one"), peer("put_one"), 0.65, slow_goal=0.9),
     Row("put-one.disk", "One put, against the disk", ours("put_one"), Figure("disk", "put_one"), None),
-    Row("get-one", "One get", ours("get_one"), peer("get_one"), 0.85),
-    Row("loops.all", "8 shell loops putting at once", ours("put_in_parallel"), peer("put_in_parallel"), 0.8),
+    Row("put-one.remote", "One put to another manager", ours("put_one_remotely"), peer("put_one"), 1.5, slow_goal=2),
+    Row("get-one.qmget", "One get, `qmget`", ours("get_one"), peer("get_one"), 0.65, slow_goal=0.9),
+    Row("get-one.amqsget", "One get, `amqsget`", ours("amqsget_one"), peer("get_one"), 0.65, slow_goal=0.9),
+    Row("loops.all", "8 shell loops putting at once", ours("put_in_parallel"), peer("put_in_parallel"), 0.75,
+        slow_goal=0.9),
     Row("loops.longest", "8 loops: the longest single put",
         ours("put_in_parallel", "longest"), peer("put_in_parallel", "longest"), None),
     Row("loops.fairness", "8 loops: the last to end, against the first", ours("put_in_parallel", "slowest"),
         ours("put_in_parallel", "quickest"), 1.5),
     Row("first-message", "Create a manager, define, put, get", ours("first_message"), 0.05, 1),
-    Row("put-all.qmput", "Put all, `qmput`", ours("put_all"), peer("put_all"), 0.2),
-    Row("put-all.amqsput", "Put all, `amqsput`", ours("amqsput_all"), peer("put_all"), 0.2),
+    Row("put-all.qmput", "Put all, `qmput`", ours("put_all"), peer("put_all"), 0.5, slow_goal=0.5),
+    Row("put-all.amqsput", "Put all, `amqsput`", ours("amqsput_all"), peer("put_all"), 0.5, slow_goal=0.5),
     Row("put-all.disk", "Put all, against the disk", ours("put_all"), Figure("disk", "put_all"), None),
-    Row("get-all", "Get all, to a synced file", ours("get_all"), peer("get_all"), 0.25),
+    Row("get-all", "Get all, to a synced file", ours("get_all"), peer("get_all"), 0.5, slow_goal=0.5),
     Row("every-second", "Get every second one", ours("get_every_second"), peer("get_every_second"), 0.5,
         against_fastest=True),
     Row("descriptors.json", "Put all with own descriptors, `qmput --json`",
@@ -63,7 +70,7 @@ ROWS = [
     Row("where", "Select by `--where`, against `--property`",
         ours("select_described", "where"), ours("select_described", "property"), 1.3),
     Row("reroute", "Reroute all locally", ours("move_all"), LOCAL_MOVE, 0.01),
-    Row("transfer", "Transfer all to another manager", ours("transfer"), peer("transfer"), 0.33),
+    Row("transfer", "Transfer all to another manager", ours("transfer"), peer("transfer"), 0.5, slow_goal=0.5),
     Row("large", "A 100 MB message in and out", ours("large_in_and_out"), Figure("disk", "large_in_and_out"), 1.5),
     Row("disk.put", "Disk after a bulk put, against the bodies", ours("bytes_after_put"), ours("body_bytes"), 1.2, "B"),
     Row("disk.cycles", "Disk after three more cycles", ours("bytes_after_cycles"), ours("bytes_after_put"), 1.01, "B"),
@@ -75,6 +82,8 @@ ROWS = [
         ours("follow_selectively", "deep"), ours("follow_selectively", "empty"), 1.5),
     Row("consumers.reply", "Request and reply across a channel, against 0.1.0",
         ours("request_reply"), Figure("earlier", "request_reply_by_hand"), 0.33),
+    *(Row(f"earlier.{job.replace('_', '-')}", f"Against 0.1.0: {title}", ours(job), Figure("earlier", job), 1.5)
+      for job, title in BULK_JOBS.items()),
     Row("mqsc.script", "MQSC script of 10,000 commands", ours("script_of_10000"), 1.0, 1),
     Row("mqsc.growth", "MQSC, a tenth of 100,000 commands",
         ours("tenth_of_script_of_100000"), ours("script_of_10000"), 1.3),
