@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     constexpr int failed = 20;
     std::string channel;
     std::string manager_name;
-    Command command{"runmqchl", "run a sender channel in the foreground"};
+    Command command{"runmqchl", "run a channel in the foreground"};
     command
         .describe(
             "Starts the channel, and carries its messages until it is stopped, has been idle for its "
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
         .exits(0, "The channel ended normally.")
         .exits(failed, "The channel could not start, or stalled.")
         .usage_status(failed);
-    command.option("-c", "CHANNEL", channel, "The sender or server channel")
+    command.option("-c", "CHANNEL", channel, "The sender, server or requester channel")
         .required()
         .completes(Completion::channel);
     command.option("-m", "QMGR", manager_name, "The queue manager").completes(Completion::manager);

@@ -31,15 +31,16 @@ void follow_channels(const Home& home, const std::vector<std::string>& managers,
 void attend_channel(Manager& manager, std::string_view channel, const std::function<bool()>& cancelled) {
     Transaction start{manager};
     const Object definition = require_object(start, ObjectClass::channel, channel);
-    if (!is_sender(definition.type))
+    const bool requests = definition.type == ObjectType::requester;
+    if (!is_sender(definition.type) && !requests)
         throw Error{Reason::option_not_valid_for_type, fmt::format("channel {} is not a sender", channel),
-                    "Name a sender or server channel. A receiver needs no process."};
+                    "Name a sender, server or requester channel. A receiver needs no process."};
     require_rights(start,
                    {RequiredAuthority::on(ObjectClass::channel, channel, authorities(Authority::ctrl))});
     if (start_channel(start, channel)) audit(start, {"start channel", std::string{channel}});
     start.commit();
 
-    const std::chrono::seconds idle_limit{definition.number("DISCINT")};
+    const std::chrono::seconds idle_limit{requests ? 0 : definition.number("DISCINT")};
     Time last_message;
     auto active_at = std::chrono::steady_clock::now();
     follow_channels(manager.home(), {manager.name()}, [&](const ForwardReport& /*report*/) {

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include "libqm/base/names.h"
+#include "libqm/channels/calls.h"
 #include "libqm/delivery/expiry_reports.h"
 #include "libqm/jobs/maintain_clusters.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/jobs/waiting.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/state/call.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/former_keys.h"
 #include "libqm/transport/intake.h"
@@ -113,6 +115,7 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
     intake.run();
     for (const std::string& peer : intake.answered()) schedule(peer, {});
     visit.work.peers.insert(intake.heard().begin(), intake.heard().end());
+    attend_calls(manager, visit, intake);
     advance_waiting_jobs(manager);
     report_expiries(manager);
     if (manager.outgoing().commits != commits_before) visit.log_horizons.clear();
@@ -131,6 +134,17 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
         schedule(manager.name(), {.busy = true});
     }
     take_stock(manager, visit);
+}
+
+void Forwarder::attend_calls(Manager& manager, Visit& visit, const Intake& intake) {
+    for (const Intake::CallPacket& packet : intake.calls()) {
+        take_call(manager, *visit.keys, packet);
+        if (packet.envelope.call == CallStep::request) schedule(packet.envelope.from, {});
+        visit.work.busy = true;
+    }
+    if (!(visit.work.thorough || visit.work.retry_now) || std::exchange(visit.called, true)) return;
+    for (const std::string& peer : place_calls(neighbours_, manager, *visit.keys, visit.work.retry_now))
+        schedule(peer, {});
 }
 
 void Forwarder::send(Manager& manager, Visit& visit) {
@@ -222,6 +236,11 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
         if (const std::uint64_t waiting = tx.store().state(lane).depth; waiting > 0 && !served.contains(lane))
             visit.stalls.push_back(
                 {manager.name(), "", lane.queue, no_running_sender(tx, senders, lane), waiting});
+    }
+    for (const Call& call : open_calls(tx)) {
+        unfinished = true;
+        if (call.trouble && visit.work.thorough)
+            visit.stalls.push_back({manager.name(), call.channel, "", call.trouble->error()});
     }
     unfinished = note_task_backlog(tx, note) || unfinished;
     if (visit.work.thorough || manager.outgoing().commits > 0)

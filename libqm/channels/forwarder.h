@@ -11,6 +11,7 @@
 
 namespace qm {
 
+class Intake;
 class Sending;
 
 /// Runs channels, one manager at a time, until nothing moves.
@@ -49,6 +50,7 @@ private:
         /// The same for the topic logs that routing tasks read.
         std::map<Lane, std::int64_t> log_horizons;
         bool tidied = false;
+        bool called = false;
         bool clustered = false;
         std::size_t reallocations = 0;
         /// The channels that have had their one early retry, and their one early resend.
@@ -65,6 +67,8 @@ private:
     void record_trouble(const std::string& name, const Error& cause,
                         const std::function<bool(const Sender&, Outbound&)>& concerns);
     void make_visit(Manager& manager, Visit& visit);
+    /// Acts on the calls that have arrived, and places the manager's own.
+    void attend_calls(Manager& manager, Visit& visit, const Intake& intake);
     void send(Manager& manager, Visit& visit);
     /// Schedules the visits that the channels have made necessary, and then throws if one of them failed.
     void follow_up(Manager& manager, Visit& visit, std::span<const Sending> channels, bool left_work);

@@ -9,6 +9,7 @@
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/lease.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/state/call.h"
 #include "libqm/state/link.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/neighbours.h"
@@ -47,6 +48,17 @@ void check_startable(Transaction& tx, const Sender& sender) {
                 mqsc_line(tx.manager_name(), fmt::format("STOP CHANNEL({})", mqsc_quoted(other.channel)))};
 }
 
+bool is_requester(Transaction& tx, std::string_view channel) {
+    const auto defined = find_object(tx, ObjectClass::channel, channel);
+    return defined && defined->type == ObjectType::requester;
+}
+
+/// It calls anew even if it is running, since the other end may have gone inactive meanwhile.
+void start_requester(Transaction& tx, std::string_view channel) {
+    tx.save(channel, Call{.channel = std::string{channel}, .started = tx.now()});
+    tx.note_outgoing();
+}
+
 std::string ask_peer(Transaction& tx, Outbound& link) {
     if (link.unacked.empty()) return {};
     recall(tx, link);
@@ -74,12 +86,15 @@ bool start_channel(Transaction& tx, std::string_view channel) {
     const auto sender = find_sender(tx, channel);
     if (!sender) {
         set_channel_mode(tx, channel, ChannelMode::inactive);
+        if (is_requester(tx, channel)) start_requester(tx, channel);
         return true;
     }
     // As in IBM MQ, starting a channel that is retrying makes it try now.
     if (channel_mode(tx, channel) == ChannelMode::started && !load_outbound(tx, channel).trouble)
         return false;
     check_startable(tx, *sender);
+    // A server that is started here goes to its own CONNAME, if it has one.
+    if (!sender->connection.empty()) tx.erase<Caller>(channel);
     set_channel_mode(tx, channel, ChannelMode::started);
     return true;
 }
@@ -88,7 +103,7 @@ bool may_have_work(Transaction& tx, std::string_view channel) {
     const auto sender = find_sender(tx, channel);
     if (!sender) {
         const Home& home = tx.manager().home();
-        return uses_clusters(tx) || !managers_with_backlog(home).empty() ||
+        return is_requester(tx, channel) || uses_clusters(tx) || !managers_with_backlog(home).empty() ||
                !storage::list_folder(home.inbox(tx.manager_name())).empty();
     }
     const Outbound link = load_outbound(tx, channel);
@@ -99,7 +114,8 @@ bool may_have_work(Transaction& tx, std::string_view channel) {
 bool stop_channel(Transaction& tx, std::string_view channel, ChannelMode mode) {
     require_not_leased(tx, ObjectClass::channel, channel);
     find_sender(tx, channel);
-    if (channel_mode(tx, channel) == mode) return false;
+    const bool was_calling = tx.erase<Call>(channel);
+    if (channel_mode(tx, channel) == mode) return was_calling;
     set_channel_mode(tx, channel, mode);
     return true;
 }
@@ -139,6 +155,8 @@ void forget_channel(Transaction& tx, const Object& channel) {
             "Wait for the acknowledgement, or recall them: " +
                 mqsc_line(tx.manager_name(), fmt::format("RESET CHANNEL({})", mqsc_quoted(channel.name)))};
     forget_channel_mode(tx, channel.name);
+    tx.erase<Call>(channel.name);
+    tx.erase<Caller>(channel.name);
 }
 
 void note_restore(Transaction& tx) {

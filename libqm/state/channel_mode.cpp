@@ -54,7 +54,8 @@ void forget_channel_mode(Transaction& tx, std::string_view channel) {
 }
 
 std::string_view to_string(ChannelState state) {
-    constexpr std::array<std::string_view, 5> words{"INACTIVE", "RUNNING", "PAUSED", "RETRYING", "STOPPED"};
+    constexpr std::array<std::string_view, 6> words{"INACTIVE", "RUNNING", "PAUSED",
+                                                    "RETRYING", "STOPPED", "REQUESTING"};
     return words.at(static_cast<std::size_t>(state));
 }
 

@@ -27,7 +27,7 @@ void set_channel_mode(Transaction& tx, std::string_view channel, ChannelMode mod
 
 void forget_channel_mode(Transaction& tx, std::string_view channel);
 
-enum class ChannelState { inactive, running, paused, retrying, stopped };
+enum class ChannelState { inactive, running, paused, retrying, stopped, requesting };
 
 /// IBM's word, such as RETRYING.
 std::string_view to_string(ChannelState state);

@@ -8,6 +8,7 @@
 #include "libqm/objects/types.h"
 #include "libqm/queues/message.h"
 #include "libqm/routing/resolve.h"
+#include "libqm/state/call.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/cluster_senders.h"
 
@@ -46,10 +47,12 @@ Sender describe_sender(Transaction& tx, const Object& channel) {
     const ChannelMode mode = channel_mode(tx, channel.name);
     // A cluster sender may be modelled on the receiver that it leads to, and needs no START.
     const bool clustered = !is_sender(channel.type);
+    const auto caller = channel.type == ObjectType::server ? tx.find<Caller>(channel.name) : std::nullopt;
     return {.channel = channel.name,
             .type = clustered ? ObjectType::cluster_sender : channel.type,
             .lane = clustered ? cluster_lane(channel.name) : Lane{std::string{channel.text("XMITQ")}},
             .connection = std::string{channel.text("CONNAME")},
+            .peer = caller ? caller->manager : "",
             .running = clustered ? mode != ChannelMode::stopped : mode == ChannelMode::started,
             .stopped = mode == ChannelMode::stopped,
             .uses_dead_letter_queue = channel.is("USEDLQ", "YES"),
@@ -82,6 +85,15 @@ bool is_triggered(Transaction& tx, const Sender& sender) {
     return triggered && (triggered->empty() || *triggered == sender.channel);
 }
 
+std::optional<Error> uncalled_server(const Sender& sender) {
+    if (sender.type != ObjectType::server || !sender.connection.empty() || !sender.peer.empty())
+        return std::nullopt;
+    return Error{
+        Reason::channel_not_available,
+        fmt::format("server channel {} has no CONNAME, and no requester has called it", sender.channel),
+        fmt::format("On the requester's manager, run: START CHANNEL({})", mqsc_quoted(sender.channel))};
+}
+
 Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane) {
     const auto idle = std::ranges::find(senders, lane, &Sender::lane);
     if (idle == senders.end() && lane.queue == cluster_transmit_queue)
@@ -92,6 +104,7 @@ Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, con
                 mqsc_line(tx.manager_name(),
                           fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
                                       mqsc_quoted(lane.queue)))};
+    if (auto uncalled = uncalled_server(*idle); uncalled && !idle->stopped) return *uncalled;
     return {Reason::channel_not_available,
             fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
             mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};

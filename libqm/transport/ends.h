@@ -41,6 +41,8 @@ enum class Senders { all, busy };
 std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {}, Senders which = Senders::all);
 /// Whether a message on its transmission queue would start it.
 bool is_triggered(Transaction& tx, const Sender& sender);
+/// Why a server channel leads nowhere yet, if it does not.
+std::optional<Error> uncalled_server(const Sender& sender);
 /// Why nothing takes messages from a lane that none of `senders` is running for.
 Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, const Lane& lane);
 /// Why the sender cannot read its transmission queue, if it cannot.

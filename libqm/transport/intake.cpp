@@ -93,6 +93,10 @@ void Intake::take_receipts(std::span<const Packet> packets) {
     Transaction tx{manager_};
     for (const Packet& packet : packets) {
         const Envelope& envelope = packet.envelope;
+        if (envelope.call != CallStep::none) {
+            calls_.push_back({packet.sender, envelope});
+            continue;
+        }
         Outbound link = load_outbound(tx, envelope.channel);
         if (link.peer != envelope.from) continue;
         if (link.peer_key != packet.sender && !follow_new_key(tx, link, envelope, packet.sender)) continue;

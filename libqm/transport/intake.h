@@ -25,6 +25,14 @@ public:
     /// The peers from which it had acknowledgements.
     [[nodiscard]] const std::set<std::string>& heard() const { return heard_; }
 
+    /// A requester's call, or the answer to one.
+    struct CallPacket {
+        Key sender{};
+        Envelope envelope;
+    };
+    /// Their files are gone: what is not acted on is sent again.
+    [[nodiscard]] const std::vector<CallPacket>& calls() const { return calls_; }
+
 private:
     struct Packet {
         std::string file_name;
@@ -65,6 +73,7 @@ private:
     std::optional<std::vector<std::string>> strangers_;
     std::set<std::string> answered_;
     std::set<std::string> heard_;
+    std::vector<CallPacket> calls_;
 };
 
 }  // namespace qm

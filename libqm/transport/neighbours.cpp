@@ -65,6 +65,7 @@ std::optional<Peer> Neighbours::find(Manager& from, const std::string& name) {
 }
 
 Peer Neighbours::locate(Manager& from, const Sender& sender, const std::string& last) {
+    if (auto uncalled = uncalled_server(sender)) throw Error{*uncalled};
     std::optional<std::string> name;
     if (!sender.peer.empty()) name = sender.peer;
     for (const Endpoint& endpoint : parse_connection(sender.connection))

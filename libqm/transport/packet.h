@@ -37,6 +37,10 @@ struct Shipment {
     }
 };
 
+/// Marks the packets by which a requester starts its sending end. They carry a receipt of epoch 0, which a
+/// peer that knows no calls takes for a stale one. An answer's receipt has trouble if the call is refused.
+enum class CallStep { none, request, answer };
+
 /// With neither a shipment nor a receipt, it is a recall: it asks the receiver to close the epoch.
 struct Envelope {
     std::string from;
@@ -45,6 +49,7 @@ struct Envelope {
     std::uint64_t epoch = 0;
     std::optional<Shipment> shipment;
     std::optional<Receipt> receipt;
+    CallStep call = CallStep::none;
     /// The sender's, if it has rotated its key: see former_keys.h.
     std::vector<Key> former_keys;
 
@@ -55,6 +60,7 @@ struct Envelope {
         field(4, &Envelope::epoch);
         field(5, &Envelope::shipment);
         field(6, &Envelope::receipt);
+        field(8, &Envelope::call);
         field(7, &Envelope::former_keys);
     }
 };

@@ -22,10 +22,12 @@ std::string token_file_name(const Token& token, std::string_view suffix = ".qmp"
     return fmt::format("{:02x}{}", fmt::join(token, ""), suffix);
 }
 
-/// A shipment or a recall that is sent again replaces its earlier copy, so resending cannot fill the spool.
+/// A shipment, a recall or a call that is sent again replaces its earlier copy, so resending cannot fill the
+/// spool.
 std::string packet_file_name(const Envelope& envelope, const Keyring& keys) {
     if (envelope.shipment) return token_file_name(envelope.shipment->token);
-    if (envelope.receipt) return token_file_name(new_token(), receipt_suffix);
+    if (envelope.receipt && envelope.call == CallStep::none)
+        return token_file_name(new_token(), receipt_suffix);
     const std::string link =
         fmt::format("{} {} {}", envelope.channel, envelope.epoch, fmt::join(keys.public_key(), " "));
     return fmt::format("{:016x}.qmp", XXH3_64bits(link.data(), link.size()));

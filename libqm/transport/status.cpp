@@ -1,7 +1,10 @@
 #include "libqm/transport/status.h"
 
+#include <algorithm>
+
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/check.h"
+#include "libqm/state/call.h"
 #include "libqm/state/link.h"
 #include "libqm/transport/ends.h"
 
@@ -50,6 +53,28 @@ ChannelStatus sender_status(Transaction& tx, const Sender& sender) {
     return status;
 }
 
+/// What a started requester has to add to the statuses from `first` on, which tell of what it has received.
+void add_call_status(Transaction& tx, const Object& channel, std::vector<ChannelStatus>& statuses,
+                     std::size_t first) {
+    const auto call = tx.find<Call>(channel.name);
+    if (!call) return;
+    auto status = std::find_if(statuses.begin() + static_cast<std::ptrdiff_t>(first), statuses.end(),
+                               [&](const ChannelStatus& one) {
+                                   return one.peer.empty() || call->peer.empty() || one.peer == call->peer;
+                               });
+    if (status == statuses.end())
+        status = statuses.insert(status, {.channel = channel.name, .type = channel.type});
+    status->peer = call->peer;
+    status->connection = channel.text("CONNAME");
+    status->started = call->started;
+    if (is_open(tx, *call)) {
+        status->state = call->trouble ? ChannelState::retrying : ChannelState::requesting;
+        if (call->trouble) status->trouble = call->trouble->error();
+    } else if (status->state == ChannelState::inactive) {
+        status->state = ChannelState::running;
+    }
+}
+
 void add_receiver_statuses(Transaction& tx, const Object& channel, std::vector<ChannelStatus>& statuses) {
     const bool stopped = channel_mode(tx, channel.name) == ChannelMode::stopped;
     const ChannelStatus unheard{.channel = channel.name,
@@ -59,6 +84,7 @@ void add_receiver_statuses(Transaction& tx, const Object& channel, std::vector<C
     std::map<std::string, Inbound> latest;
     for (Inbound& link : tx.list<Inbound>(channel.name + " "))
         if (Inbound& known = latest[link.peer]; link.epoch >= known.epoch) known = std::move(link);
+    const std::size_t first = statuses.size();
     if (latest.empty() && !channel.name.starts_with("SYSTEM.")) statuses.push_back(unheard);
     for (const auto& [peer, link] : latest) {
         ChannelStatus& status = statuses.emplace_back(unheard);
@@ -70,6 +96,7 @@ void add_receiver_statuses(Transaction& tx, const Object& channel, std::vector<C
         status.state = ChannelState::paused;
         status.trouble = link.receipt.trouble->error();
     }
+    if (channel.type == ObjectType::requester) add_call_status(tx, channel, statuses, first);
 }
 
 }  // namespace
