@@ -40,4 +40,4 @@ _qmkit() {
   } < <("${1/#\~\//$HOME/}" --complete $((index - 1)) "${words[@]:1}" 2>/dev/null </dev/null)
 }
 
-complete -F _qmkit amqoamd amqsbcg amqsbcgc amqsech amqsechc amqsgbr amqsgbrc amqsget amqsgetc amqspub amqspubc amqsput amqsputc amqsreq amqsreqc amqssub amqssubc chkmqhealthy chkmqready chkmqstarted crtmqm dltmqm dmpmqaut dmpmqcfg dmpmqmsg dspmq dspmqaut dspmqcsv dspmqinf dspmqtrn dspmqver endmqcsv endmqlsr endmqm mqrc qmadmin qmbrowse qmchannel qmdlq qmget qmput qmredirect qmrelay qmreroute qmstat qmtask qmtrace runmqchi runmqchl runmqdlq runmqlsr runmqsc runmqtrm setmqaut strmqcsv strmqm
+complete -F _qmkit amqoamd amqsbcg amqsbcgc amqsech amqsechc amqsgbr amqsgbrc amqsget amqsgetc amqspub amqspubc amqsput amqsputc amqsreq amqsreqc amqssub amqssubc chkmqhealthy chkmqready chkmqstarted crtmqm dltmqm dmpmqaut dmpmqcfg dmpmqmsg dspmq dspmqaut dspmqcsv dspmqinf dspmqrte dspmqtrn dspmqver endmqcsv endmqlsr endmqm mqrc qmadmin qmbrowse qmchannel qmdlq qmget qmput qmredirect qmrelay qmreroute qmstat qmtask qmtrace runmqchi runmqchl runmqdlq runmqlsr runmqsc runmqtrm setmqaut strmqcsv strmqm

@@ -21,7 +21,7 @@ end
 
 # This file is installed under every command's name, so it may be read more than once.
 if not set -q __qmkit_commands
-    set -g __qmkit_commands amqoamd amqsbcg amqsbcgc amqsech amqsechc amqsgbr amqsgbrc amqsget amqsgetc amqspub amqspubc amqsput amqsputc amqsreq amqsreqc amqssub amqssubc chkmqhealthy chkmqready chkmqstarted crtmqm dltmqm dmpmqaut dmpmqcfg dmpmqmsg dspmq dspmqaut dspmqcsv dspmqinf dspmqtrn dspmqver endmqcsv endmqlsr endmqm mqrc qmadmin qmbrowse qmchannel qmdlq qmget qmput qmredirect qmrelay qmreroute qmstat qmtask qmtrace runmqchi runmqchl runmqdlq runmqlsr runmqsc runmqtrm setmqaut strmqcsv strmqm
+    set -g __qmkit_commands amqoamd amqsbcg amqsbcgc amqsech amqsechc amqsgbr amqsgbrc amqsget amqsgetc amqspub amqspubc amqsput amqsputc amqsreq amqsreqc amqssub amqssubc chkmqhealthy chkmqready chkmqstarted crtmqm dltmqm dmpmqaut dmpmqcfg dmpmqmsg dspmq dspmqaut dspmqcsv dspmqinf dspmqrte dspmqtrn dspmqver endmqcsv endmqlsr endmqm mqrc qmadmin qmbrowse qmchannel qmdlq qmget qmput qmredirect qmrelay qmreroute qmstat qmtask qmtrace runmqchi runmqchl runmqdlq runmqlsr runmqsc runmqtrm setmqaut strmqcsv strmqm
     for name in $__qmkit_commands
         complete --command $name --no-files --arguments '(__qmkit_complete)'
     end

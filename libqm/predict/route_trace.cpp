@@ -142,10 +142,12 @@ private:
         const Departure departure = predictor_.depart(at.manager, lane, probe_for(onward, at.hops));
         const Crossing& crossing = departure.crossing;
         const Sender& sender = crossing.sender;
-        if (!sender.channel.empty())
+        if (!sender.channel.empty()) {
             add(at, Kind::channel, sender.channel,
                 fmt::format("channel {} to {}", sender.channel,
                             crossing.peer.empty() ? printable(sender.connection) : crossing.peer));
+            events.back().transmission_queue = lane.queue;
+        }
         if (!departure.mishaps.empty())
             return end_undelivered(at, crossing, onward, departure.mishaps.front());
 

@@ -40,6 +40,8 @@ struct TraceEvent {
     /// Whether it lies on the way that the very next message takes.
     bool next = true;
     std::optional<Error> cause;
+    /// For a channel: the queue from which it takes the message.
+    std::string transmission_queue;
 
     [[nodiscard]] bool ends() const { return kind >= Kind::delivered; }
     [[nodiscard]] bool breaks() const { return kind >= Kind::refused; }

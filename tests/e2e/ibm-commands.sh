@@ -73,6 +73,24 @@ mqsc QM2 <<<'DEFINE QLOCAL(WORK)'
 put WORK QM2 job
 says 0 $'TRANSTATE(ACTIVE)\n   OBJECT(WORK)' qmget WORK QM2 --exec 'dspmqtrn -a -m QM2'
 
+connect QM1 QM2
+mqsc QM1 <<<$'DEFINE QREMOTE(TO.WORK) RNAME(WORK) RQMNAME(QM2)\nDEFINE QLOCAL(NOWHERE) USAGE(XMITQ)'
+same "dspmqrte" "\
+AMQ8653I: DSPMQRTE command started with options '-m QM1 -q TO.WORK -ac -w 3'.
+AMQ8659I: DSPMQRTE command successfully put a message on queue 'QM2', queue manager 'QM1'.
+AMQ8674I: DSPMQRTE command is now waiting for information to display.
+AMQ8666I: Queue 'QM2' on queue manager 'QM1'.
+AMQ8666I: Queue 'WORK' on queue manager 'QM2'.
+AMQ8652I: DSPMQRTE command has finished." "$(dspmqrte -m QM1 -q TO.WORK -ac -w 3)"
+same "what dspmqrte sent" 0 "$(depth WORK QM2)"
+same "its outline" "Put Get Send Receive Put" \
+  "$(dspmqrte -m QM1 -q WORK -qm QM2 -v outline identifiers | sed -n 's/.*OperationType: //p' | paste -sd' ')"
+says 10 "Queue 'NOWHERE' on queue manager 'QM1'" dspmqrte -m QM1 -q Q -qm NOWHERE
+says 10 "stalls on QM2 on QM1" dspmqrte -m QM1 -q MISSING -qm QM2
+lacks "a manager that is not reached" "queue manager 'QM2'" "$output"
+says 10 "on another host" dspmqrte -m QM1 -q Q -qm FAR
+says 20 2085 dspmqrte -m QM1 -q MISSING
+
 exits 0 endmqm QM1
 for probe in chkmqstarted chkmqhealthy chkmqready; do says 1 2059 $probe -m QM1; done
 says 40 "queue manager not available" dmpmqaut -m QM1 -t qmgr

@@ -25,7 +25,7 @@ void ServerCommand::serve(Manager::Need need, std::function<void(Manager&)> work
         try {
             Manager manager{Home::from_environment(), manager_, need};
             work(manager);
-            return 0;
+            return status_;
         } catch (const std::exception&) {
             const Error error = current_error();
             const bool unavailable =

@@ -7,8 +7,8 @@
 
 namespace qm::cli {
 
-/// A command for one of the manager's server programs: a listener, the channel initiator or the command
-/// server. In IBM MQ these exit with 20 for every failure.
+/// One of IBM's commands that exit with 20 for every failure: those for listeners, the channel initiator, the
+/// command server and routes.
 class ServerCommand : public Command {
 public:
     /// Whether the manager is named by -m or by an argument.
@@ -17,9 +17,12 @@ public:
 
     /// Sets the action. What `work` throws is reported in IBM's terms.
     void serve(Manager::Need need, std::function<void(Manager&)> work);
+    /// Makes the exit status this one, if `work` returns.
+    void end_with(int status) { status_ = status; }
 
 private:
     std::string manager_;
+    int status_ = 0;
 };
 
 }  // namespace qm::cli
