@@ -21,7 +21,7 @@ function(forbid layer regex reason)
 endfunction()
 
 forbid(tools "storage/|sqlite|libqm/manager/transaction\\.h" "A command reaches the store only through libqm."
-       "storage/model/")
+       "storage/model/|storage/files/writeback\\.h")
 forbid(tools "CLI/" "CLI11 stays behind tools/common/command.h." "^tools/common/parser\\.cpp")
 forbid(tools "nats/" "Only qmrelay uses NATS." "^tools/qmrelay")
 forbid(libqm "sqlite|CLI/|nats/|tools/" "libqm holds no SQL and knows no command.")

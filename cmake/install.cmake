@@ -22,13 +22,20 @@ foreach(twin IN LISTS QMKIT_TWINS)
   set_target_properties(${twin} PROPERTIES INSTALL_RPATH "$ORIGIN/${twin_to_lib}/qmkit;$ORIGIN/${twin_to_lib}")
   install(TARGETS ${twin} DESTINATION ${twin_dir})
 endforeach()
-install(TARGETS qmcli LIBRARY DESTINATION ${private_libdir})
+install(TARGETS qmcli qmcore LIBRARY DESTINATION ${private_libdir})
 
 # libqm, its headers and its CMake package.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/qmkit)
 target_compile_features(qm INTERFACE cxx_std_20)
 install(TARGETS qm EXPORT qmkit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qmkit)
-install(DIRECTORY libqm storage DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qmkit FILES_MATCHING PATTERN *.h)
+# The last two hold plain values, which storage shares. cmake/public_symbols.map lists what the others declare.
+foreach(header libqm/base/backoff.h libqm/base/error.h libqm/base/reason.h libqm/manager/home.h libqm/manager/manager.h
+               libqm/queues/message.h libqm/queues/selection.h libqm/channels/forward.h libqm/messages/browse.h
+               libqm/messages/get.h libqm/messages/put.h libqm/messages/unit_of_work.h libqm/mqsc/run.h
+               storage/model/descriptor.h storage/model/time.h)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qmkit/${folder})
+endforeach()
 install(EXPORT qmkit NAMESPACE qmkit:: FILE qmkit-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(qmkit-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/qmkit-config-version.cmake DESTINATION ${package_dir})

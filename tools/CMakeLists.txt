@@ -6,7 +6,7 @@ qmkit_unite(qmcli_objects common/parser.cpp)
 target_precompile_headers(qmcli_objects REUSE_FROM qm_storage)
 
 add_library(qmcli SHARED $<TARGET_OBJECTS:qmcli_objects>)
-target_link_libraries(qmcli PUBLIC qm)
+target_link_libraries(qmcli PUBLIC qmcore)
 
 add_library(qmcli_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:qmcli_objects>)
 target_link_libraries(qmcli_static PUBLIC qm_static)

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "libqm/messages/get.h"
+#include "libqm/queues/batches.h"
 #include "tools/common/conversion.h"
 #include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
@@ -19,7 +20,7 @@ constexpr std::int64_t understood_options = 1 | 2 | 8192;
 constexpr auto not_open_for_input = static_cast<Reason>(2037);
 
 bool needs_conversion(const Chunk& chunk) {
-    return std::ranges::any_of(chunk.batches,
+    return std::ranges::any_of(chunk.batches(),
                                [](const auto& batch) { return Converter::changes(batch.descriptor); });
 }
 

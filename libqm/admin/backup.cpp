@@ -136,7 +136,7 @@ BackupSummary restore(const Home& home, const fs::path& file, const RestoreOptio
     const fs::path folder = home.manager_folder(name);
     std::optional<Manager> replaced;
     if (storage::file_status(folder)) {
-        require_owner(replaced.emplace(home, name, std::make_unique<storage::Store>(folder)), "restore it");
+        require_owner(replaced.emplace(home, name, std::make_unique<ManagerStore>(folder)), "restore it");
         if (options.group && options.group != storage::sharing_group(folder))
             throw Error{Exit::refused, fmt::format("{} exists, and is not shared with that group", name),
                         "To change its group, delete it first."};
@@ -150,7 +150,7 @@ BackupSummary restore(const Home& home, const fs::path& file, const RestoreOptio
                           reading_backup(file, [&] { return backup->unpack(draft.path()); })};
     {
         const auto identity = replaced ? present_identity(*replaced) : std::nullopt;
-        Manager restored{home, name, std::make_unique<storage::Store>(draft.path())};
+        Manager restored{home, name, std::make_unique<ManagerStore>(draft.path())};
         revive(restored, identity,
                fmt::format("from {}, taken {}", fs::absolute(file).native(), to_string(summary.taken)));
     }

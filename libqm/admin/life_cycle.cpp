@@ -7,7 +7,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/channels/forward.h"
+#include "libqm/channels/connection.h"
 #include "libqm/define/defaults.h"
 #include "libqm/define/definitions.h"
 #include "libqm/delivery/log.h"
@@ -46,7 +46,7 @@ std::size_t define_first_objects(Transaction& tx, const ManagerSettings& setting
 std::size_t fill_manager_folder(const Home& home, const storage::Path& folder, std::string_view name,
                                 const ManagerSettings& settings) {
     storage::Store::create(folder);
-    Manager manager{home, std::string{name}, std::make_unique<storage::Store>(folder)};
+    Manager manager{home, std::string{name}, std::make_unique<ManagerStore>(folder)};
     storage::Transaction first{manager.store()};
     first.put_record(Identity::record_kind, "", storage::encode(new_identity(name)));
     first.commit();
@@ -174,7 +174,7 @@ bool start_manager(const Home& home, std::string_view name) {
         set_command_server(tx, manager_object(tx).is("SCMDSERV", "QMGR"));
         return true;
     });
-    if (started) forward_after_change(manager);
+    if (started) Connection{manager}.forward_change();
     return started;
 }
 

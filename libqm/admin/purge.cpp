@@ -5,7 +5,6 @@
 
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/mover.h"
-#include "libqm/messages/browse.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/lease.h"
 #include "libqm/queues/count.h"

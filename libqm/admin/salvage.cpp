@@ -131,7 +131,7 @@ std::optional<SalvageReport> salvage_manager(Manager& manager, SalvageMode mode)
                          .unreadable_pages = salvage.unreadable_pages(),
                          .lost_commits = salvage.lost_commits()};
     {
-        Manager salvaged{manager.home(), manager.name(), std::make_unique<storage::Store>(draft.path())};
+        Manager salvaged{manager.home(), manager.name(), std::make_unique<ManagerStore>(draft.path())};
         mend(salvaged, report);
         const Inspection result = verify_manager(salvaged);
         if (result.problem_count > 0)

@@ -1,7 +1,7 @@
 #include "libqm/channels/arrivals.h"
 
 #include "libqm/channels/connection.h"
-#include "storage/store.h"
+#include "libqm/manager/manager_store.h"
 
 namespace qm {
 

@@ -11,8 +11,4 @@ std::vector<std::string> forward(Manager& manager) {
     return manager.take_warnings();
 }
 
-void forward_after_change(Manager& manager) {
-    Connection{manager}.forward_change();
-}
-
 }  // namespace qm

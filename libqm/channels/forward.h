@@ -11,6 +11,4 @@ namespace qm {
 /// themselves, so this is for a program that has neither to make. Returns the manager's warnings.
 std::vector<std::string> forward(Manager& manager);
 
-void forward_after_change(Manager& manager);
-
 }  // namespace qm

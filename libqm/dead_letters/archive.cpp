@@ -9,6 +9,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/messages/get.h"
+#include "libqm/queues/batches.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
@@ -105,7 +106,8 @@ MoveTally discard(const FailedMessages& messages, const Pace& pace) {
 }
 
 void replace_body(Getter& getter, std::string body) {
-    getter.settle_by([&](Transaction& tx, const Batch& claimed) {
+    getter.settle_by([&](Transaction& tx, const Batches& held) {
+        const Batch& claimed = held.at(0);
         const std::string& queue = claimed.lane().queue;
         require_rights(tx, {RequiredAuthority::on_queue(queue, Authority::put)});
         const MessageId id = claimed.id(*claimed.slots().begin());

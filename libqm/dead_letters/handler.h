@@ -4,6 +4,7 @@
 
 #include "libqm/dead_letters/rules.h"
 #include "libqm/delivery/move.h"
+#include "storage/model/batch.h"
 
 namespace qm {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "libqm/base/report_options.h"
-#include "libqm/delivery/tally.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/queues/message.h"
 #include "libqm/routing/resolve.h"
 
 namespace qm {

@@ -8,6 +8,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
 #include "libqm/formats/dump_extras.h"
+#include "storage/model/block.h"
 
 namespace qm::ibm {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/model/message_id.h"
+#include "storage/model/descriptor.h"
 
 // IBM MQ's fixed-layout structures, as bytes.
 

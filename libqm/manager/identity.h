@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "storage/model/message_id.h"
+#include "storage/model/descriptor.h"
 #include "storage/model/time.h"
 
 namespace qm {

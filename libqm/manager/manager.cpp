@@ -6,9 +6,9 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/manager/manager_store.h"
 #include "libqm/manager/outgoing.h"
 #include "libqm/manager/user.h"
-#include "storage/store.h"
 #include "storage/system.h"
 
 namespace qm {
@@ -43,7 +43,7 @@ Manager::Manager(Home home, std::string_view name, Need need)
       need_(need),
       outgoing_(std::make_unique<Outgoing>()) {
     if (!home_.has(name_)) throw unknown_manager(home_, name_);
-    store_ = std::make_unique<storage::Store>(
+    store_ = std::make_unique<ManagerStore>(
         home_.manager_folder(name_),
         duration_from_environment("QM_LOCK_WAIT", storage::Store::usual_patience));
     if (holds_every_right(*this)) return;
@@ -53,7 +53,7 @@ Manager::Manager(Home home, std::string_view name, Need need)
     current_groups();
 }
 
-Manager::Manager(Home home, std::string name, std::unique_ptr<storage::Store> store)
+Manager::Manager(Home home, std::string name, std::unique_ptr<ManagerStore> store)
     : home_(std::move(home)),
       name_(std::move(name)),
       need_(Need::any_state),

@@ -5,18 +5,16 @@
 #include <vector>
 
 #include "libqm/manager/home.h"
-#include "storage/model/message_id.h"
+#include "storage/model/descriptor.h"
 #include "storage/model/time.h"
 
 namespace qm {
 
-namespace storage {
-class Store;
-}
+class ManagerStore;
 
 struct Outgoing;
 
-/// A connection to one queue manager. It holds no lock: see `Transaction`.
+/// A connection to one queue manager. It holds no lock between calls, and is for one thread at a time.
 class Manager {
 public:
     /// Whether transactions on a manager that was ended fail with 2059, as all but administration should.
@@ -25,7 +23,7 @@ public:
     /// An empty name means `Home::choose_manager`'s choice. Throws Error (2058) for an unknown manager.
     Manager(Home home, std::string_view name, Need need = Need::running);
     /// For a manager that is not yet in its place.
-    Manager(Home home, std::string name, std::unique_ptr<storage::Store> store);
+    Manager(Home home, std::string name, std::unique_ptr<ManagerStore> store);
     Manager(Manager&& other) noexcept;
     Manager& operator=(Manager&& other) noexcept;
     ~Manager();
@@ -39,7 +37,7 @@ public:
     /// no id comes twice even from a copy of the store.
     MessageId new_ids(std::uint64_t count);
     /// For libqm alone.
-    [[nodiscard]] storage::Store& store() const { return *store_; }
+    [[nodiscard]] ManagerStore& store() const { return *store_; }
 
     [[nodiscard]] Outgoing& outgoing() const { return *outgoing_; }
 
@@ -54,7 +52,7 @@ private:
     Home home_;
     std::string name_;
     Need need_;
-    std::unique_ptr<storage::Store> store_;
+    std::unique_ptr<ManagerStore> store_;
     std::unique_ptr<Outgoing> outgoing_;
     std::vector<std::string> warnings_;
     MessageId next_id_;

@@ -7,6 +7,7 @@
 
 #include "libqm/manager/identity.h"
 #include "libqm/manager/manager.h"
+#include "libqm/manager/manager_store.h"
 #include "libqm/manager/outgoing.h"
 #include "storage/codec.h"
 #include "storage/transaction.h"

@@ -9,9 +9,9 @@
 #include <cerrno>
 
 #include "libqm/base/text.h"
+#include "libqm/manager/manager_store.h"
 #include "storage/files/file.h"
 #include "storage/files/ownership.h"
-#include "storage/store.h"
 
 namespace qm {
 namespace {

@@ -5,29 +5,15 @@
 
 #include "libqm/base/backoff.h"
 #include "libqm/base/error.h"
+#include "libqm/messages/get.h"
 #include "storage/model/batch.h"
 
 // What becomes of a message that its consumer could not process.
 
 namespace qm {
 
-class Transaction;
-
 /// MQRC_BACKED_OUT: the reason for a failure that a consumer reports itself.
 inline constexpr Reason consumer_failed{2003};
-
-struct BackedOut {
-    MessageId id;
-    std::int32_t backout_count = 0;
-    /// Its queue's BOTHRESH. 0 is never.
-    std::int64_t threshold = 0;
-    /// The queue that it went to. Empty if it stays.
-    std::string moved_to;
-    /// How long it is delayed, if it stays.
-    Duration delay{0};
-    /// Why no queue took it, though it had reached the threshold.
-    std::optional<Error> refusal;
-};
 
 /// Raises the backout count of one message, and notes `cause` on it. At its queue's BOTHRESH it becomes a
 /// dead letter (2362) on BOQNAME, or else on the manager's DEADQ. If neither takes it, it stays, and is not

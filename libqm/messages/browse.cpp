@@ -2,6 +2,7 @@
 
 #include "libqm/channels/connection.h"
 #include "libqm/objects/handles.h"
+#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -58,19 +59,6 @@ std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection
     Scan scan{first, visible_lanes(first, name), std::move(selection), Scan::Purpose::browse};
     first.commit();
     return count_rest(manager, std::move(scan));
-}
-
-std::uint64_t count_rest(Manager& manager, Scan scan) {
-    std::uint64_t count = 0;
-    while (!scan.done()) {
-        Snapshot tx{manager};
-        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
-            count += batch.size();
-            return true;
-        });
-        tx.commit();
-    }
-    return count;
 }
 
 }  // namespace qm

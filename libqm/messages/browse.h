@@ -7,8 +7,6 @@
 
 namespace qm {
 
-class Scan;
-
 enum class Bodies { wanted, not_wanted };
 
 /// Reads the messages that are on a queue now, and removes none. It first takes in what has arrived for the
@@ -31,7 +29,5 @@ private:
 
 /// How many messages a `Browser` would give. It works where gets are inhibited too.
 std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection selection);
-/// For libqm: how many messages a pass has yet to give.
-std::uint64_t count_rest(Manager& manager, Scan scan);
 
 }  // namespace qm

@@ -6,9 +6,11 @@
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/delivery/triggers.h"
+#include "libqm/messages/backout.h"
 #include "libqm/messages/group_pieces.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/handles.h"
+#include "libqm/queues/batches.h"
 #include "libqm/queues/group_scan.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -21,12 +23,12 @@ namespace {
 /// Leaves the chunk its first `count` messages, and returns the others.
 Chunk split_after(Chunk& chunk, std::size_t count) {
     Chunk rest;
-    for (Batch& batch : std::exchange(chunk.batches, {})) {
+    for (Batch& batch : std::exchange(chunk.batches(), {})) {
         if (count > 0 && count < batch.size())
-            chunk.batches.push_back(batch.split_off(std::exchange(count, 0)));
+            chunk.batches().push_back(batch.split_off(std::exchange(count, 0)));
         const bool kept = count > 0;
         if (kept) count -= batch.size();
-        (kept ? chunk : rest).batches.push_back(std::move(batch));
+        (kept ? chunk : rest).batches().push_back(std::move(batch));
     }
     return rest;
 }
@@ -34,7 +36,7 @@ Chunk split_after(Chunk& chunk, std::size_t count) {
 }  // namespace
 
 Message first_message(const Chunk& claimed) {
-    const Batch& batch = claimed.batches.at(0);
+    const Batch& batch = claimed.batches().at(0);
     const storage::Slot slot = batch.slots().find(0);
     return {batch.id(slot), batch.descriptor, batch.body(slot)};
 }
@@ -95,7 +97,7 @@ struct Getter::State {
         if (std::exchange(pass_is_due, false)) start_pass(tx, local);
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{groups ? groups->read(tx, options.at_once) : scan.read(tx, true, options.at_once)};
-        if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches);
+        if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches());
         Connection{manager}.commit(tx);
         held = std::move(found);
         if (options.on_dead_worker) std::ranges::for_each(abandoned, options.on_dead_worker);
@@ -139,7 +141,7 @@ struct Getter::State {
         if (delivered.empty()) return;
         Transaction tx{manager, Manager::Need::any_state};
         Delivery delivery{tx};
-        for (const Batch& batch : delivered.batches) delivery.remove_delivered(batch);
+        for (const Batch& batch : delivered.batches()) delivery.remove_delivered(batch);
         Connection{manager}.commit(tx);
     }
 
@@ -246,7 +248,7 @@ const Chunk& Getter::claim() {
          (std::exchange(must_look, false) || !get.pass_is_over() || get.wait_for_change());)
         get.look();
     if (get.options.is_worker && !get.held.chunk.empty())
-        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches.front(), get.options.whole_groups);
+        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches().front(), get.options.whole_groups);
     return get.held.chunk;
 }
 
@@ -261,16 +263,18 @@ void Getter::settle() {
 
 BackedOut Getter::back_out(const std::string& detail, const Backoff& delay) {
     std::optional<BackedOut> first;
-    settle_by([&](Transaction& tx, const Batch& claimed) {
-        BackedOut outcome = qm::back_out(tx, claimed, {consumer_failed, detail}, delay);
-        if (!first) first = std::move(outcome);
+    settle_by([&](Transaction& tx, const Batches& claimed) {
+        for (const Batch& batch : claimed) {
+            BackedOut outcome = qm::back_out(tx, batch, {consumer_failed, detail}, delay);
+            if (!first) first = std::move(outcome);
+        }
     });
     return std::move(first).value();
 }
 
-void Getter::settle_by(const std::function<void(Transaction&, const Batch&)>& dispose) {
+void Getter::settle_by(const std::function<void(Transaction&, const Batches&)>& dispose) {
     Transaction tx{state_->manager, Manager::Need::any_state};
-    for (const Batch& batch : state_->held.chunk.batches) dispose(tx, batch);
+    dispose(tx, state_->held.chunk.batches());
     tx.commit();
     state_->release();
     Connection{state_->manager}.forward();

@@ -1,12 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "libqm/base/backoff.h"
 #include "libqm/manager/manager.h"
-#include "libqm/messages/backout.h"
 #include "libqm/queues/selection.h"
 
 namespace qm {
+
+class Transaction;
+
+/// What became of a message that was backed out.
+struct BackedOut {
+    MessageId id;
+    std::int32_t backout_count = 0;
+    /// Its queue's BOTHRESH. 0 is never.
+    std::int64_t threshold = 0;
+    /// The queue that it went to. Empty if it stays.
+    std::string moved_to;
+    /// How long it is delayed, if it stays.
+    Duration delay{0};
+    /// Why no queue took it, though it had reached the threshold.
+    std::optional<Error> refusal;
+};
 
 struct GetOptions {
     static constexpr Duration forever = Duration::max();
@@ -80,12 +97,13 @@ public:
     /// Removes the claimed messages durably, with any reports of delivery that they ask for, and releases the
     /// claim.
     void settle();
-    /// In place of `settle`, for a claim of one message or group: see the `back_out` of backout.h. It tells
-    /// of the first message.
+    /// In place of `settle`, for a claim of one message or group: raises the backout count and notes
+    /// `detail`. At the queue's BOTHRESH the messages become dead letters; until then they are not due again
+    /// before `delay` has passed. It tells of the first message.
     BackedOut back_out(const std::string& detail, const Backoff& delay = {});
-    /// In place of `settle`, for libqm: `dispose` does what it will with each claimed batch, in one
+    /// In place of `settle`, for libqm: `dispose` does what it will with the claimed messages, in one
     /// transaction. The claim is then released.
-    void settle_by(const std::function<void(Transaction&, const storage::Batch&)>& dispose);
+    void settle_by(const std::function<void(Transaction&, const Batches&)>& dispose);
 
     /// Claims, calls `deliver` and settles, until there are no more, it is cancelled, or `deliver` takes
     /// nothing. `deliver` must not use the manager: a second thread may be settling the chunk before, and

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <iterator>
 
+#include "libqm/queues/batches.h"
 #include "libqm/queues/group_scan.h"
 
 namespace qm {
 
 GroupPieces::GroupPieces(Chunk groups) {
-    std::ranges::move(groups.batches, std::back_inserter(waiting_));
+    std::ranges::move(groups.batches(), std::back_inserter(waiting_));
 }
 
 Chunk GroupPieces::offer(std::uint64_t most) const {
     Chunk piece;
     for (auto batch = waiting_.begin(); batch != waiting_.end() && most > 0; ++batch)
-        most -= piece.batches.emplace_back(batch->first(most)).size();
+        most -= piece.batches().emplace_back(batch->first(most)).size();
     return piece;
 }
 
@@ -25,7 +26,7 @@ Chunk GroupPieces::accept(std::size_t count) {
         count -= taken.size();
         if (waiting_.front().empty()) waiting_.pop_front();
         if (!ends_group(taken.descriptor)) continue;
-        std::ranges::move(unfinished_, std::back_inserter(whole.batches));
+        std::ranges::move(unfinished_, std::back_inserter(whole.batches()));
         unfinished_.clear();
     }
     return whole;

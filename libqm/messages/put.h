@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 
-#include "libqm/delivery/tally.h"
 #include "libqm/manager/manager.h"
 #include "libqm/queues/message.h"
 

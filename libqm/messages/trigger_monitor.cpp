@@ -5,7 +5,9 @@
 #include "libqm/base/text.h"
 #include "libqm/delivery/dead_lettering.h"
 #include "libqm/delivery/triggers.h"
+#include "libqm/messages/backout.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/queues/batches.h"
 
 namespace qm {
 namespace {
@@ -51,7 +53,8 @@ TriggerMessage TriggerMonitor::trigger() const {
 
 std::string TriggerMonitor::reject(const Error& cause) {
     std::string dead_letter_queue;
-    getter_.settle_by([&](Transaction& tx, const Batch& batch) {
+    getter_.settle_by([&](Transaction& tx, const Batches& claimed) {
+        const Batch& batch = claimed.at(0);
         Delivery delivery{tx};
         const std::string& source = batch.lane().queue;
         dead_letter_queue =

@@ -7,10 +7,12 @@
 
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/dead_lettering.h"
+#include "libqm/messages/backout.h"
 #include "libqm/messages/put_context.h"
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/queues/batches.h"
 #include "libqm/queues/limits.h"
 #include "storage/model/packer.h"
 
@@ -119,9 +121,9 @@ void UnitOfWork::take(const Chunk& claimed) {
     if (claimed.empty()) return;
     Transaction tx{unit.manager, Manager::Need::any_state};
     unit.require_room(tx, claimed.size());
-    unit.claim(tx, claimed.batches);
+    unit.claim(tx, claimed.batches());
     tx.commit(Sync::later);
-    for (Batch batch : claimed.batches)
+    for (Batch batch : claimed.batches())
         while (!batch.empty()) unit.hold(batch.split_off(1));
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "libqm/manager/transaction.h"
+#include "libqm/queues/batches.h"
 #include "libqm/queues/group_scan.h"
 #include "storage/store.h"
 
@@ -52,7 +53,7 @@ std::vector<Batch> group_from(Transaction& tx, const Batch& first) {
                      {.ids = std::vector{first.id(first.slots().find(0))}},
                      [](const Descriptor& /*descriptor*/) { return Time{}; }};
     while (!groups.done())
-        if (Chunk group = groups.read(tx, 1); !group.empty()) return std::move(group.batches);
+        if (Chunk group = groups.read(tx, 1); !group.empty()) return std::move(group.batches());
     return {first};
 }
 
@@ -65,10 +66,10 @@ std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
     std::set<std::pair<std::string, storage::Position>> places;
     for (const storage::Register::Note& note : notes.notes()) {
         const auto in_hand = storage::decode<InHand>(note.bytes);
-        if (in_hand.queue != queue) continue;
+        if (note.writer_lives || in_hand.queue != queue) continue;
         auto message = noted_message(tx, in_hand);
         if (!message) {
-            if (!note.writer_lives && !tx.is_snapshot()) notes.erase_orphan(note);
+            if (!tx.is_snapshot()) notes.erase_orphan(note);
             continue;
         }
         if (any_claims) tx.store().drop_claimed(*message);

@@ -8,8 +8,8 @@
 
 #include "libqm/base/clock.h"
 #include "libqm/base/names.h"
+#include "libqm/manager/manager_store.h"
 #include "storage/codec.h"
-#include "storage/store.h"
 
 namespace qm {
 namespace {

@@ -14,4 +14,17 @@ std::uint64_t count_selected(Transaction& tx, const std::vector<Lane>& lanes, Se
     return count;
 }
 
+std::uint64_t count_rest(Manager& manager, Scan scan) {
+    std::uint64_t count = 0;
+    while (!scan.done()) {
+        Snapshot tx{manager};
+        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
+            count += batch.size();
+            return true;
+        });
+        tx.commit();
+    }
+    return count;
+}
+
 }  // namespace qm

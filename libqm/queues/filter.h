@@ -4,6 +4,7 @@
 #include "libqm/queues/id_set.h"
 #include "libqm/queues/pattern.h"
 #include "libqm/queues/selection.h"
+#include "libqm/selector/selector.h"
 
 namespace qm {
 

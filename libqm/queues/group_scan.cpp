@@ -6,6 +6,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/text.h"
+#include "libqm/queues/batches.h"
 
 namespace qm {
 namespace {
@@ -73,14 +74,14 @@ Chunk GroupScan::read(Transaction& tx, std::uint64_t most) {
          ++seen) {
         Group& group = *waiting_.front();
         if (group.missing && !scan_.done()) break;
-        const std::size_t before = chunk.batches.size();
+        const std::size_t before = chunk.batches().size();
         if (group.members.empty()) {
             left_ -= read_run(tx, group, std::min(most - messages, left_), chunk);
         } else if (!group.missing) {
             left_ -= read_group(tx, group, chunk);
         }
-        for (std::size_t added = before; added < chunk.batches.size(); ++added)
-            messages += chunk.batches[added].size();
+        for (std::size_t added = before; added < chunk.batches().size(); ++added)
+            messages += chunk.batches()[added].size();
         if (group.start == group.end) waiting_.pop_front();
     }
     return chunk;
@@ -140,7 +141,7 @@ std::uint64_t GroupScan::read_group(Transaction& tx, const Group& group, Chunk& 
     }
     for (Batch& batch : batches) {
         tx.store().load(batch);
-        chunk.batches.push_back(std::move(batch));
+        chunk.batches().push_back(std::move(batch));
     }
     return 1;
 }
@@ -156,7 +157,7 @@ std::uint64_t GroupScan::read_run(Transaction& tx, Group& run, std::uint64_t mos
         run.start = batch->position(batch->slots().span());
     }
     tx.store().load(*batch);
-    return chunk.batches.emplace_back(std::move(*batch)).size();
+    return chunk.batches().emplace_back(std::move(*batch)).size();
 }
 
 std::optional<Batch> GroupScan::batch_at(Transaction& tx, std::size_t lane, storage::Position start,

@@ -1,8 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
 
-#include "storage/model/batch.h"
+#include "libqm/base/error.h"
+#include "storage/model/descriptor.h"
 
 namespace qm {
 
@@ -22,23 +26,45 @@ struct Message {
     std::optional<std::int64_t> offset;
 };
 
-/// A bounded number of messages in memory, in queue order.
-struct Chunk {
-    std::vector<storage::Batch> batches;
-    bool from_log = false;
+struct Batches;
 
-    [[nodiscard]] bool empty() const { return batches.empty(); }
-    [[nodiscard]] std::size_t size() const {
-        std::size_t count = 0;
-        for (const auto& batch : batches) count += batch.size();
-        return count;
-    }
-    void for_each(auto&& visit) const {
-        for (const auto& batch : batches)
-            for (const storage::Slot slot : batch.slots())
-                visit(Message{
-                    batch.id(slot), batch.descriptor, batch.loaded() ? batch.body(slot) : std::string_view{},
-                    from_log ? std::optional{storage::arrival_of(batch.position(slot))} : std::nullopt});
+/// A bounded number of messages in memory, in queue order.
+class Chunk {
+public:
+    Chunk();
+    explicit Chunk(Batches batches);
+    Chunk(Chunk&& other) noexcept;
+    Chunk& operator=(Chunk&& other) noexcept;
+    ~Chunk();
+
+    [[nodiscard]] bool empty() const;
+    [[nodiscard]] std::size_t size() const;
+    void for_each(const std::function<void(const Message&)>& visit) const;
+
+    /// For libqm alone.
+    [[nodiscard]] const Batches& batches() const;
+    Batches& batches();
+
+private:
+    std::unique_ptr<Batches> batches_;
+};
+
+/// What a publisher should be told of: the publications and copies that did not arrive.
+struct PublishTally {
+    /// Publications that no subscriber received, and that were neither logged nor retained.
+    std::uint64_t unheard = 0;
+    /// Copies that went to the dead-letter queue.
+    std::uint64_t dead_lettered = 0;
+    /// Copies that were left out, as the topic's PMSGDLV allows.
+    std::uint64_t skipped = 0;
+    /// Why the last of those copies was refused.
+    std::optional<Error> refusal;
+
+    void add(const PublishTally& more) {
+        unheard += more.unheard;
+        dead_lettered += more.dead_lettered;
+        skipped += more.skipped;
+        if (more.refusal) refusal = more.refusal;
     }
 };
 

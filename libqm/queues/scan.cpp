@@ -1,5 +1,6 @@
 #include "libqm/queues/scan.h"
 
+#include "libqm/queues/batches.h"
 #include "libqm/queues/expiry.h"
 #include "libqm/queues/expiry_watch.h"
 
@@ -150,13 +151,13 @@ void Scan::keep_selected(Transaction& tx, Batch& batch) {
 Chunk Scan::read(Transaction& tx, bool load, std::uint64_t most) {
     Chunk chunk;
     const auto take = [&](Batch& batch) {
-        chunk.batches.push_back(std::move(batch));
-        return chunk.batches.size() < chunk_batches;
+        chunk.batches().push_back(std::move(batch));
+        return chunk.batches().size() < chunk_batches;
     };
     step(tx, most, take, load);
     // A reader pays a checkpoint and a sync for each chunk, so it takes a second step where the first was
     // light on memory.
-    if (load && !chunk.empty() && chunk.batches.size() < chunk_batches &&
+    if (load && !chunk.empty() && chunk.batches().size() < chunk_batches &&
         tx.store().bytes_read() < step_bytes + step_bytes / 8)
         storage::damage_in([&] { step(tx, most - chunk.size(), take, load); });
     return chunk;
@@ -171,8 +172,8 @@ void Scan::put_back(const Batch& batch) {
 }
 
 void Scan::give_back(const Chunk& chunk) {
-    for (std::size_t index = chunk.batches.size(); index-- > 0;) {
-        const Batch& batch = chunk.batches[index];
+    for (std::size_t index = chunk.batches().size(); index-- > 0;) {
+        const Batch& batch = chunk.batches()[index];
         const auto cursor = std::ranges::find(cursors_, batch.lane(), &storage::Cursor::lane);
         current_ = static_cast<std::size_t>(cursor - cursors_.begin());
         put_back(batch);

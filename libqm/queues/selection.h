@@ -8,7 +8,6 @@
 
 #include "libqm/base/reason.h"
 #include "libqm/queues/message.h"
-#include "libqm/selector/selector.h"
 
 namespace qm {
 
@@ -20,7 +19,7 @@ struct Selection {
         std::uint64_t last = UINT64_MAX;
     };
 
-    /// Any of these ids, which may be short: see `IdSet`. An empty list selects nothing.
+    /// Any of these ids, which may be short. An empty list selects nothing.
     std::optional<std::vector<MessageId>> ids;
     std::optional<MessageId> correl_id;
     /// Bytes that the body holds, all of them.
@@ -31,7 +30,7 @@ struct Selection {
     std::vector<Property> properties;
     /// Selectors that are true of the message, all of them.
     std::vector<std::string> where;
-    Selector::Typing typing = Selector::Typing::loose;
+    SelectorTyping typing = SelectorTyping::loose;
     std::optional<Duration> older_than;
     std::optional<Duration> newer_than;
     std::optional<Time> before;

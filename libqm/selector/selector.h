@@ -20,12 +20,7 @@ public:
     /// How deep brackets, NOTs and signs may lie within each other.
     static constexpr std::size_t max_nesting = 100;
 
-    enum class Typing {
-        /// As in JMS: text is never equal to a number, nor more or less than one.
-        strict,
-        /// Text that reads as a number, or as true or false, is taken for that wherever it meets one.
-        loose,
-    };
+    using Typing = SelectorTyping;
 
     /// Throws Error (2459), which shows the column of the mistake.
     Selector(std::string_view text, Typing typing);

@@ -5,6 +5,7 @@
 #include "libqm/delivery/log.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/topic_string.h"
+#include "libqm/queues/batches.h"
 #include "libqm/routing/lineage.h"
 #include "storage/system.h"
 
@@ -23,7 +24,7 @@ struct LogReader::State {
         tx.commit();
         if (offset < first && reading.on_gap) reading.on_gap(offset, first - 1);
         offset = offset_reached(scan, end);
-        chunk.from_log = true;
+        chunk.batches().from_log = true;
         return chunk;
     }
 

@@ -76,12 +76,6 @@ T read_record(SealedReader& in, std::size_t most) {
     return decode_from_packet<T>(in.read(take_length(length, most)));
 }
 
-Descriptor read_descriptor(std::string_view bytes) {
-    auto descriptor = decode_from_packet<Descriptor>(bytes);
-    if (!has_usable_times(descriptor)) malformed_packet();
-    return descriptor;
-}
-
 /// Adds a run's messages to the packer, apart from the first `skip`, and returns how many it had.
 std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t skip) {
     const auto run = read_record<RunHeader>(in, longest_run_header);
@@ -95,7 +89,7 @@ std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t 
             continue;
         }
         const std::size_t length = take_length(lengths, longest_body);
-        if (count == skip) packer.describe(read_descriptor(run.descriptor), run.first_id + slot);
+        if (count == skip) packer.describe_encoded(run.descriptor, run.first_id + slot);
         if (count++ < skip) {
             in.read(length);
         } else if (length > storage::Block::usual_bytes) {
@@ -108,7 +102,7 @@ std::uint64_t read_run(SealedReader& in, storage::Packer& packer, std::uint64_t 
 }
 
 /// Decoded descriptors take many times the room that they do in a packet.
-std::vector<storage::Batch> unpack(storage::Packed packed) {
+std::vector<storage::Batch> unpack(storage::Packed packed) try {
     std::vector<storage::Batch> batches;
     for (std::size_t weight = 0; !packed.empty(); packed.pop()) {
         weight += sizeof(storage::Batch);
@@ -117,9 +111,11 @@ std::vector<storage::Batch> unpack(storage::Packed packed) {
                                    if constexpr (requires { member.capacity(); })
                                        weight += member.size() * sizeof member[0];
                                });
-        if (weight > largest_packet) malformed_packet();
+        if (weight > largest_packet || !has_usable_times(batches.back().descriptor)) malformed_packet();
     }
     return batches;
+} catch (const storage::Failure&) {
+    malformed_packet();
 }
 
 }  // namespace

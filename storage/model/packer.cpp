@@ -8,12 +8,16 @@
 namespace qm::storage {
 
 void Packer::describe(const Descriptor& descriptor, const MessageId& first_id) {
+    encode_into(offered_, descriptor);
+    describe_encoded(offered_, first_id);
+}
+
+void Packer::describe_encoded(std::string_view descriptor, const MessageId& first_id) {
     const bool ids_run_on =
         next_id_.empty() ? first_id.empty() : first_id.steps_after(next_id_) == open_count_;
-    encode_into(offered_, descriptor);
-    if (ids_run_on && offered_ == descriptor_) return;
+    if (ids_run_on && descriptor == descriptor_) return;
     close_batch();
-    descriptor_.swap(offered_);
+    descriptor_ = descriptor;
     next_id_ = first_id;
 }
 

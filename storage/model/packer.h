@@ -12,6 +12,8 @@ public:
     /// Sets the descriptor of the messages that follow. They have consecutive ids from `first_id`;
     /// with an empty one, their batches are left for the caller to number.
     void describe(const Descriptor& descriptor, const MessageId& first_id = {});
+    /// The same. `Packed::front` throws Failure if the bytes are no descriptor.
+    void describe_encoded(std::string_view descriptor, const MessageId& first_id);
     /// Gives the next message this id, under the same descriptor.
     void repeat_id(const MessageId& id);
     void add(std::string_view body);

@@ -31,3 +31,15 @@ exits 0 cmake -S "$own/share/doc/qmkit/examples/libqm" -B "$scratch/example" -DC
 exits 0 cmake --build "$scratch/example"
 same "the example" "from C++" "$("$scratch/example/round_trip" Q QM1 "from C++")"
 says 69 2085 "$scratch/example/round_trip" MISSING QM1 text
+
+exits 0 cmake -S "$own/share/doc/qmkit/examples/unit-of-work" -B "$scratch/shout" -DCMAKE_PREFIX_PATH="$own"
+exits 0 cmake --build "$scratch/shout"
+same "the unit of work" "ONE TWO" "$("$scratch/shout/shout" QM1 one "" two | paste -sd' ')"
+same "what it backed out" 1 "$(depth FAILED QM1)"
+
+# The public API stays small, and shows nothing of the layers beneath it.
+(($(find "$own/include/qmkit" -name '*.h' | wc -l) <= 15)) || fail "there are over 15 headers"
+exits 1 grep -rE 'storage::|namespace storage|protozero|fmt/' "$own/include/qmkit"
+exits 0 nm --dynamic --defined-only --demangle "$own"/lib*/libqm.so
+lacks "the exported symbols" storage:: "$output"
+(($(wc -l <<<"$output") <= 150)) || fail "libqm exports over 150 symbols"

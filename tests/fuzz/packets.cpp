@@ -1,5 +1,6 @@
 // The targets for spool files. They are from manager A to manager B, whose keys are fixed.
 
+#include "libqm/queues/batches.h"
 #include "libqm/routing/resolve.h"
 #include "libqm/transport/cluster_update.h"
 #include "libqm/transport/outbound.h"
@@ -38,14 +39,14 @@ void receive(SealedReader& in, const Envelope& envelope) {
         link.receipt = {.accepted = shipment->first - shipment->count % 2, .token = shipment->token};
     ForwardReport report;
     Receiving{tx, link, report}.take(envelope, [&](std::uint64_t skip) {
-        const Chunk chunk{read_messages(in, envelope.shipment.value(), skip)};
+        const Chunk chunk{Batches{read_messages(in, envelope.shipment.value(), skip)}};
         require(chunk.size() + skip == envelope.shipment->count,
                 "a shipment has the messages that it counts");
-        for (const Batch& batch : chunk.batches) {
+        for (const Batch& batch : chunk.batches()) {
             const storage::Slot slot = batch.slots().find(0);
             exercise({batch.id(slot), batch.descriptor, batch.body(slot)});
         }
-        return chunk.batches;
+        return chunk.batches();
     });
 }
 
@@ -70,7 +71,7 @@ void sealed_packet(std::string_view input) {
         const Envelope envelope = read_envelope(in);
         require(envelope.from == "A" && envelope.channel == "A.B", "no envelope is forged");
         if (!envelope.shipment) return;
-        Chunk{read_messages(in, *envelope.shipment, 0)}.for_each(
+        Chunk{Batches{read_messages(in, *envelope.shipment, 0)}}.for_each(
             [](const Message& message) { require(message.body == "genuine", "no message is forged"); });
     } catch (const BadPacket&) {
         return;

@@ -1,7 +1,6 @@
 #include "tools/common/command.h"
 
 #include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "libqm/base/version.h"
@@ -34,15 +33,6 @@ void keep_freed_memory() {
     ::mallopt(M_TOP_PAD, 1 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 48 << 20);
     ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
-}
-
-/// Even one put uses this much memory, and one call for it is quicker than a fault for each page.
-void prepare_heap() {
-    std::size_t bytes = 160 << 10;
-    const auto room = std::make_unique_for_overwrite<char[]>(bytes);
-    const auto page = static_cast<std::size_t>(::getpagesize());
-    if (void* start = room.get(); std::align(page, page, start, bytes) != nullptr)
-        ::madvise(start, bytes - bytes % page, MADV_POPULATE_WRITE);
 }
 
 int carry_out(const CommandLine& line, CommandDefinition& root) {
@@ -195,7 +185,7 @@ int Command::run(int argc, char** argv) {
     const CommandDefinition* chosen = definition_.get();
     try {
         keep_freed_memory();
-        prepare_heap();
+
         handle_stops();
         prepare_streams(definition_->name);
         const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);

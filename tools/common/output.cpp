@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "libqm/base/text.h"
+#include "storage/files/writeback.h"
 
 namespace qm::cli {
 namespace {
@@ -25,11 +26,8 @@ bool output_is_synced = false;
 
 /// Where the output is going to be synced, sets the disk to work on it while more is being made.
 void start_writeback(std::size_t written) {
-    constexpr std::size_t stride = 512 << 10;
-    static std::size_t unstarted = 0;
-    if (!output_is_synced || (unstarted += written) < stride) return;
-    unstarted = 0;
-    ::sync_file_range(STDOUT_FILENO, 0, 0, SYNC_FILE_RANGE_WRITE);
+    static storage::Writeback writeback;
+    if (output_is_synced && writeback.is_due(written)) storage::Writeback::start(STDOUT_FILENO);
 }
 
 /// Writes `bytes`, and leaves in it what could not be written, with the cause in errno.

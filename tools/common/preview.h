@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "libqm/base/reason.h"
-#include "storage/model/message_id.h"
+#include "storage/model/descriptor.h"
 #include "storage/model/time.h"
 #include "tools/common/table.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/delivery/tally.h"
+#include "libqm/queues/message.h"
 
 namespace qm::cli {
 

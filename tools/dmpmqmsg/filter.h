@@ -6,6 +6,7 @@
 
 #include "libqm/headers/structure.h"
 #include "libqm/queues/selection.h"
+#include "libqm/selector/selector.h"
 #include "tools/common/command.h"
 
 namespace qm::cli {

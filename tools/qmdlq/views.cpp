@@ -3,6 +3,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/summary.h"
+#include "libqm/queues/batches.h"
 #include "libqm/queues/history.h"
 #include "tools/common/message_printer.h"
 #include "tools/common/output.h"
@@ -120,7 +121,7 @@ void add_failures(Table& table, const storage::Batch& batch, FailureState state,
 void print_failures_json(MessageJsonWriter& writer, const storage::Batch& batch,
                          const FailedMessages& messages, bool with_place) {
     const FailureState state = messages.state();
-    writer.print(Chunk{{batch}}, [&](JsonLine& json, const Message& message) {
+    writer.print(Chunk{Batches{{batch}}}, [&](JsonLine& json, const Message& message) {
         json.text("state", to_string(state));
         if (state == FailureState::pending) json.text("pending_on", batch.lane().queue);
         if (state == FailureState::archived) json.time("archived", message.descriptor.recovery.archived);
@@ -193,7 +194,7 @@ int Views::list() {
         if (ids_) return void(messages.count(print_ids));
         messages.list([&](const Chunk& chunk) {
             if (bodies_) return MessagePrinter{MessagePrinter::Form::lines}.print(chunk);
-            for (const storage::Batch& batch : chunk.batches)
+            for (const storage::Batch& batch : chunk.batches())
                 json_ ? print_failures_json(json, batch, messages, estate)
                       : add_failures(
                             table, batch, messages.state(),

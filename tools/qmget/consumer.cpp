@@ -1,6 +1,7 @@
 #include "tools/qmget/consumer.h"
 
 #include "libqm/base/text.h"
+#include "libqm/messages/backout.h"
 #include "libqm/messages/respond.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"

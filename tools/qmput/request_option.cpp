@@ -4,6 +4,7 @@
 
 #include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
+#include "libqm/queues/batches.h"
 #include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
 
@@ -50,7 +51,7 @@ void RequestOption::print_replies(Manager& manager, const ReplyQueue& replies, M
         handover.drain(
             getter, [&](const Message& reply, bool /*like_last*/) { printer.print(reply); },
             [&](const Chunk& chunk) {
-                const Descriptor& reply = chunk.batches.front().descriptor;
+                const Descriptor& reply = chunk.batches().front().descriptor;
                 if (reply.message_type != report_message_type) return true;
                 throw Error{Exit::refused, fmt::format("{} has failed, with the report {}", request,
                                                        to_string(Reason{reply.feedback}))};
