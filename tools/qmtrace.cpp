@@ -57,6 +57,8 @@ Trace::Trace(Command& command) {
 
 std::vector<std::string> Trace::scope(const Home& home) const {
     // Where no route is traced, the only argument is the manager.
+    if (!queue_.empty() && !manager_.name().empty())
+        throw Error{Exit::usage, "a QUEUE cannot be used with a selection or --graph"};
     if (!queue_.empty()) return {Manager{home, queue_, Manager::Need::any_state}.name()};
     if (manager_.name().empty()) return home.managers();
     return {manager_.open(Manager::Need::any_state).name()};
@@ -124,9 +126,8 @@ int Trace::find(const Selection& selection) {
 int Trace::run() {
     const Selection selection = selection_.selection();
     const bool selects = selection.filters() || selection.limit || selection_.all();
-    if (selects &&
-        (!graph_.empty() || strict_ || size_ != "0" || (!queue_.empty() && !manager_.name().empty())))
-        throw Error{Exit::usage, "a selection cannot be used with a QUEUE, --graph, --size or --strict"};
+    if (selects && (!graph_.empty() || strict_ || size_ != "0"))
+        throw Error{Exit::usage, "a selection cannot be used with --graph, --size or --strict"};
     if (selects) return find(selection);
     if (count_) throw Error{Exit::usage, "--count needs a selection, or --all"};
     if (!queue_.empty() && graph_.empty()) return trace_queue();

@@ -130,7 +130,7 @@ std::unique_ptr<Pass> make_retry_pass(Transaction& tx, OwnedJob& job, std::uint6
     return std::make_unique<RetryPass>(tx, job, most);
 }
 
-RetryReport retry(const FailedMessages& messages, const RetryOptions& options, const Attendance& attendance) {
+JobReport retry(const FailedMessages& messages, const RetryOptions& options, const Attendance& attendance) {
     Manager& manager = messages.manager();
     RetryPolicy{messages.queue(), options}.check_destination(manager);
     const std::vector<storage::Cursor> start = messages.take().place();
@@ -149,7 +149,7 @@ RetryReport retry(const FailedMessages& messages, const RetryOptions& options, c
     if (count == 0) {
         tx.commit();
         record.state = JobState::done;
-        return JobReport{record.summary()};
+        return {record.summary()};
     }
     JobOrders orders = retry_orders(tx, messages, options);
     for (const storage::Cursor& cursor : start) orders.lanes.push_back(Mark::of(cursor));

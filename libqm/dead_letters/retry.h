@@ -35,16 +35,11 @@ struct Untried {
     std::uint64_t without_header = 0;
 };
 
-struct RetryReport : JobReport {
-    RetryReport(JobReport report) : JobReport(std::move(report)), moved(job.moved) {}
-    std::uint64_t moved;
-};
-
 /// Sends each unresolved message to its destination, or to the target of that destination's redirect, with
 /// its id and descriptor and without its header. One that is refused stays, notes why, and holds up no other.
 /// It is a job, which can be resumed and undone as a reroute can. Throws Error if `options.to` leads nowhere.
-RetryReport retry(const FailedMessages& messages, const RetryOptions& options,
-                  const Attendance& attendance = {});
+JobReport retry(const FailedMessages& messages, const RetryOptions& options,
+                const Attendance& attendance = {});
 /// For libqm: the `PassMaker` of such a job.
 std::unique_ptr<Pass> make_retry_pass(Transaction& tx, OwnedJob& job, std::uint64_t most);
 

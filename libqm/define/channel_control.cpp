@@ -124,8 +124,8 @@ std::string reset_channel(Transaction& tx, std::string_view channel) {
     // A receiver's numbers are what keeps out repeats, and it follows its sender into each new epoch.
     if (!find_sender(tx, channel)) return {};
     Outbound link = load_outbound(tx, channel);
-    return link.diverged || link.new_peer_key || link.unacked.empty() ? free_without_answer(tx, link)
-                                                                      : ask_peer(tx, link);
+    link.frees_if_peer_is_new = link.new_peer_key.has_value();
+    return link.diverged || link.unacked.empty() ? free_without_answer(tx, link) : ask_peer(tx, link);
 }
 
 std::string resolve_channel(Transaction& tx, std::string_view channel, Resolution resolution) {

@@ -20,13 +20,19 @@ void add_noticed(Manager& manager, std::uint64_t last_notice, MessageSet& dead) 
     }
 }
 
+/// A routing task's copy keeps the id of a message that did arrive.
+bool is_task_copy(const Descriptor& descriptor) {
+    return !descriptor.publication.sources.empty();
+}
+
 void add_lying_on(Manager& manager, Time since, MessageSet& dead) {
     Snapshot tx{manager, Sync::later};
     for (const Object& queue : list_objects(tx, ObjectClass::queue))
         for (const storage::LaneState& state : tx.store().lanes(queue.name)) {
             if (!may_hold_dead_letters(state) || state.history.last_put < since) continue;
             for (storage::Cursor cursor{state.lane}; const auto batch = tx.store().next(cursor);)
-                if (const auto& header = batch->descriptor.dead_letter; header && header->time >= since)
+                if (const auto& header = batch->descriptor.dead_letter;
+                    header && header->time >= since && !is_task_copy(batch->descriptor))
                     dead.add(batch->id(0), batch->slots(), {});
         }
 }

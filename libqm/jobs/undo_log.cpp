@@ -39,6 +39,17 @@ void restore_origin(Descriptor& descriptor, const Origin& origin) {
     descriptor.publication.sources = origin.sources;
 }
 
+/// Lets messages with descriptors of their own share an entry, if their ids follow on closely. They land in
+/// that order, unless their priorities differ.
+bool extend(UndoEntry& entry, const Batch& batch) {
+    constexpr std::uint64_t widest_shared = 256;
+    const storage::Slot first = batch.slots().find(0);
+    const std::uint64_t slot = batch.id(first).steps_after(entry.first).value_or(widest_shared);
+    if (batch.size() > 1 || slot < entry.slots.span() || slot >= widest_shared) return false;
+    entry.slots.add(static_cast<storage::Slot>(slot));
+    return true;
+}
+
 /// Picks a page's messages out of the batches that it is shown, and strikes them off the page.
 class Tracker {
 public:
@@ -142,10 +153,14 @@ void UndoLogWriter::add_retried(const Batch& batch, const Address& destination) 
 }
 
 void UndoLogWriter::add(const Batch& batch, Origin origin) {
-    if (page_.origins.empty() || page_.origins.back() != origin) page_.origins.push_back(std::move(origin));
+    count_ += batch.size();
+    const bool same_origin = !page_.origins.empty() && page_.origins.back() == origin;
+    const bool same_priority =
+        std::exchange(priority_, batch.descriptor.priority) == batch.descriptor.priority;
+    if (same_origin && same_priority && extend(page_.undo_entries.back(), batch)) return;
+    if (!same_origin) page_.origins.push_back(std::move(origin));
     page_.undo_entries.push_back(
         {batch.id(0), batch.slots(), static_cast<std::uint32_t>(page_.origins.size() - 1)});
-    count_ += batch.size();
 }
 
 std::uint64_t UndoLogWriter::close(Transaction& tx, JobRecord& job) {

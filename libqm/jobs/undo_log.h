@@ -38,7 +38,7 @@ struct Origin {
     }
 };
 
-/// One batch: the ids `first + slot`.
+/// A batch, or a run of single messages: the ids `first + slot`.
 struct UndoEntry {
     MessageId first;
     storage::Bitmap slots;
@@ -89,6 +89,8 @@ private:
     std::map<std::string, std::map<std::string, std::int64_t>> floors_;
     UndoPage page_;
     std::uint64_t count_ = 0;
+    /// That of the last batch.
+    std::int32_t priority_ = 0;
 };
 
 UndoPage load_undo_page(Transaction& tx, JobNumber job, std::uint64_t index);

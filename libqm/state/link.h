@@ -107,6 +107,8 @@ struct Outbound {
     Key peer_key{};
     /// Set while messages are in flight to a peer that has another key now, and has yet to say why.
     std::optional<Key> new_peer_key;
+    /// RESET CHANNEL was run meanwhile, so the messages go again even if the peer proves to be a new manager.
+    bool frees_if_peer_is_new = false;
     /// The transmission queue and lane that the messages in flight came from.
     std::string queue;
     std::string lane_tag;
@@ -167,6 +169,7 @@ struct Outbound {
         field(19, &Outbound::dead_letter_time);
         field(20, &Outbound::dead_letter);
         field(21, &Outbound::new_peer_key);
+        field(22, &Outbound::frees_if_peer_is_new);
     }
 };
 

@@ -53,14 +53,19 @@ bool follow_new_key(Transaction& tx, Outbound& link, const Envelope& envelope, c
         link.new_peer_key.reset();
         return true;
     }
-    if (link.new_peer_key == sender && envelope.epoch == link.epoch) {
+    if (link.new_peer_key != sender || envelope.epoch != link.epoch) return false;
+    if (link.frees_if_peer_is_new) {
+        release(tx, link);
+        link.set_trouble(std::nullopt);
+        tx.note_outgoing();
+    } else {
         mark_diverged(
             tx, link,
             fmt::format("{} has a new key, as it was created anew, and it cannot say what became of the "
                         "messages in flight",
                         link.peer));
-        save_outbound(tx, link);
     }
+    save_outbound(tx, link);
     return false;
 }
 

@@ -141,6 +141,7 @@ void release(Transaction& tx, Outbound& link) {
         withdraw_from_spool(tx.manager().home(), link.peer, packet.token);
     link.unacked.clear();
     link.new_peer_key.reset();
+    link.frees_if_peer_is_new = false;
     link.open = false;
     link.recalling = false;
     link.diverged = false;

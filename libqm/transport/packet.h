@@ -60,8 +60,8 @@ struct Envelope {
         field(4, &Envelope::epoch);
         field(5, &Envelope::shipment);
         field(6, &Envelope::receipt);
-        field(8, &Envelope::call);
         field(7, &Envelope::former_keys);
+        field(8, &Envelope::call);
     }
 };
 

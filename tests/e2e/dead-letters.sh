@@ -30,4 +30,5 @@ ACTION(FWD) FWDQ(PARKED) +
 RULES
 same "retried without its header" "second null" "$(field SMALL B '.body, .dead_letter')"
 same "parked with it" "lost 2085" "$(field PARKED B '.body, .dead_letter.reason')"
-exits 0 qmdlq check -m B --warn 1 --crit 2
+exits 0 qmdlq check -m B --queue DLQ --warn 1 --crit 2
+says 1 PARKED@B qmdlq check -m B --warn 1 --crit 2

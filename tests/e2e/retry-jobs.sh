@@ -4,17 +4,17 @@ source "$(dirname "$0")/dead-letters.lib.sh"
 mqsc QM <<<$'DEFINE QLOCAL(A)\nDEFINE QLOCAL(B)\nDEFINE QLOCAL(SRC)'
 jobs_are() { same "the jobs" "$1" "$(qmdlq jobs --json | jq -r '"\(.job) \(.kind) \(.state) \(.moved)/\(.selected)"' | paste -sd,)"; }
 
-dead 2053 A a1
+dead 2053 A a0 a1
 members='"backout_count":3' dead 2362 B b1
 dead 2085 NOWHERE lost
 dead 2051 A a2
 before=$(qmdlq list --json --reason 2053 --reason 2362 --reason 2051)
 says 3 "qmdlq undo 1 -m QM" qmdlq retry --all
-same "retried" "a1 a2/b1" "$(bodies A QM)/$(bodies B QM)"
+same "retried" "a0 a1 a2/b1" "$(bodies A QM)/$(bodies B QM)"
 exits 3 qmdlq retry --all
 lacks "a retry that moves nothing" undo "$output"
-jobs_are "1 retry done 3/4"
-says 0 "brought 3 messages back to DLQ" qmdlq undo 1
+jobs_are "1 retry done 4/5"
+says 0 "brought 4 messages back to DLQ" qmdlq undo 1
 same "the letters, as they were" "$before" "$(qmdlq list --json --dest '[AB]' --dest '?' --dest 'X*')"
 empty DLQ
 

@@ -30,6 +30,7 @@ for rotated in a:A b:B "a:A b:B"; do
   done
   on a put IN@B A early 2>/dev/null
   introduce 2>/dev/null
+  on a mqsc A <<<'RESET CHANNEL(A.B)'
   settle
   same "after rotating $rotated" "delivered carried sealed early" "$(taken)"
   same "the channel" "RUNNING 0 0" "$(on a channel A A.B '.state, .backlog, .unacknowledged')"

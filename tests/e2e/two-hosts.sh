@@ -109,6 +109,7 @@ introduce
 on a says 75 "created anew" qmchannel status -m A
 on a mqsc A <<<'RESET CHANNEL(A.B)'
 exchange
+exchange
 same "a re-created receiver" doubtful "$(taken)"
 
 # A silent peer cannot fill the spool, however often packets are sent again.
