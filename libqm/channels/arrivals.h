@@ -16,16 +16,29 @@ public:
 
     explicit Arrivals(Manager& manager) : manager_(manager) {}
 
-    /// Starts a wait that lasts `patience`. `Duration::max()` is for ever.
+    /// Starts a wait that lasts `patience`. `Duration::max()` is for ever. Now and then it receives,
+    /// for a consumer that is too busy ever to wait.
     void begin(Duration patience);
     /// Returns true when the store is worth another look, which is after `longest_sleep` at the latest; and
     /// false, without sleeping, once the wait is over or `cancelled` says so.
     bool wait(const std::function<bool()>& cancelled = {}, Duration longest_sleep = slow_poll);
 
 private:
+    using Clock = std::chrono::steady_clock;
+
+    void sleep_until_change(Duration longest);
+    void poll_until_change(Duration longest);
+    void receive();
+
     Manager& manager_;
     std::optional<storage::Watcher> watcher_;
-    std::chrono::steady_clock::time_point start_;
+    /// Before there is a watcher: when to start one, and what the watched file last held.
+    std::optional<Clock::time_point> watch_at_;
+    std::optional<std::string> seen_;
+    Clock::time_point received_ = Clock::now();
+    /// When to receive what a wake-up may have been for.
+    std::optional<Clock::time_point> receive_at_;
+    Clock::time_point start_;
     Duration patience_{0};
 };
 

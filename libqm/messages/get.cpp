@@ -98,7 +98,8 @@ struct Getter::State {
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{groups ? groups->read(tx, options.at_once) : scan.read(tx, true, options.at_once)};
         if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches());
-        Connection{manager}.commit(tx);
+        // A look that only leads to a wait needs no sync.
+        commit(tx, found.chunk.empty() && abandoned.empty() && waits() ? Sync::later : Sync::now);
         held = std::move(found);
         if (options.on_dead_worker) std::ranges::for_each(abandoned, options.on_dead_worker);
     }
@@ -142,7 +143,14 @@ struct Getter::State {
         Transaction tx{manager, Manager::Need::any_state};
         Delivery delivery{tx};
         for (const Batch& batch : delivered.batches()) delivery.remove_delivered(batch);
-        Connection{manager}.commit(tx);
+        // After a power cut, nobody would read this process's own queue.
+        commit(tx, options.made_queue ? Sync::later : Sync::now);
+    }
+
+    void commit(Transaction& tx, Sync sync) {
+        if (sync == Sync::now) return Connection{manager}.commit(tx);
+        tx.commit(sync);
+        Connection{manager}.forward();
     }
 
     /// Delivers what is held, and what follows it at once in this pass. Returns false if `deliver` took none.
@@ -241,8 +249,6 @@ const Chunk& Getter::claim() {
     get.arrivals.begin(get.options.wait);
     const bool is_first = get.looked_at == Time{};
     get.pass_is_due = get.options.from_head && !is_first;
-    // An urgent message may be waiting in the spool.
-    if (get.pass_is_due && get.waits() && !get.has_reached_limit()) Connection{get.manager}.receive();
     for (bool must_look = is_first || get.pass_is_due;
          get.held.chunk.empty() && !get.has_reached_limit() &&
          (std::exchange(must_look, false) || !get.pass_is_over() || get.wait_for_change());)

@@ -167,9 +167,8 @@ std::vector<std::string> UnitOfWork::commit() {
         Delivery delivery{tx};
         for (const Batch& message : unit.got) delivery.remove_delivered(message);
         for (const PendingPut& put : unit.puts) store_put(delivery, put);
-        tx.commit();
+        Connection{unit.manager}.commit(tx);
         unit.clear();
-        Connection{unit.manager}.forward();
     }
     return unit.manager.take_warnings();
 }
