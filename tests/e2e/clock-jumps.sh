@@ -114,7 +114,7 @@ for offset in +0 +1d -1d; do
   same "packets at $offset" "1 0" "$(packets) $(packets)"
 done
 clock -2d
-lacks "ages" ' -1d' "$(on a qmchannel status -m A 2>&1 || true)"
+lacks "ages" ' -1d' "$(on a qmchannel status -m A 2>&1 || (($? == 75)))"
 on a qmchannel run &>/dev/null || true
 exchange
 same "the channel's message" "resent 0" "$(on b bodies IN B) $(on a depth B A)"

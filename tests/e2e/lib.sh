@@ -17,7 +17,18 @@ clean_up() {
   rm -rf "$scratch"
 }
 trap clean_up EXIT
-trap 'echo "FAIL: ${BASH_SOURCE[0]}:$LINENO: exit status $? from: $BASH_COMMAND" >&2' ERR
+
+# Bash ignores the failure of a $(...) among a command's arguments, so this notes it for `require_clean_run`.
+# Status 1 means that nothing was found, and 141 that a reader such as head stopped early.
+on_error() {
+  if ((BASH_SUBSHELL == 0)); then
+    echo "FAIL: $1: exit status $3 from: $2" >&2
+  elif [[ -p /proc/$BASHPID/fd/1 && ! /proc/$BASHPID/fd/1 -ef /proc/$$/fd/1 && ! " $3" =~ ^(\ (0|1|141))+$ ]]; then
+    echo "exit status $3 from: $2" >"$scratch/failed.substitution"
+  fi
+}
+set -E
+trap 'on_error "${BASH_SOURCE[0]-}:$LINENO" "$BASH_COMMAND" "${PIPESTATUS[*]}"' ERR
 
 fail() { echo "FAIL: $*" >&2; exit 1; }
 skip() { echo "SKIP: $*"; exit 77; }
@@ -25,9 +36,15 @@ skip() { echo "SKIP: $*"; exit 77; }
 needs() { local program; for program; do command -v "$program" >/dev/null || skip "needs $program"; done; }
 
 # same WHAT EXPECTED ACTUAL; has WHAT PART TEXT; lacks WHAT PART TEXT
-same() { [ "$2" = "$3" ] || fail "$1: expected [$2], got [$3]"; }
-has() { [[ $3 == *"$2"* ]] || fail "$1: no [$2] in [$3]"; }
-lacks() { [[ $3 != *"$2"* ]] || fail "$1: unexpected [$2] in [$3]"; }
+same() { require_clean_run "$1" "$2"; [ "$2" = "$3" ] || fail "$1: expected [$2], got [$3]"; }
+has() { require_clean_run "$1" "$2"; [[ $3 == *"$2"* ]] || fail "$1: no [$2] in [$3]"; }
+lacks() { require_clean_run "$1" ""; [[ $3 != *"$2"* ]] || fail "$1: unexpected [$2] in [$3]"; }
+# require_clean_run WHAT EXPECTED: where no output is expected, a command that crashed must not pass for a silent one.
+require_clean_run() {
+  [ -s "$scratch/failed.substitution" ] || return 0
+  [ -n "$2" ] || fail "$1: $(<"$scratch/failed.substitution")"
+  : >"$scratch/failed.substitution"
+}
 
 # exits STATUS COMMAND...: leaves what the command wrote, to either stream, in $output.
 exits() {
