@@ -6,10 +6,9 @@
 
 #include <array>
 #include <cerrno>
-#include <csignal>
-#include <ctime>
 
 #include "storage/failure.h"
+#include "storage/files/lock_wait.h"
 
 namespace qm::storage {
 namespace {
@@ -24,56 +23,9 @@ flock describe_lock(short type, ByteRange range) {
     return {.l_type = type, .l_whence = SEEK_SET, .l_start = range.start, .l_len = range.length, .l_pid = 0};
 }
 
-/// False if another holds the range, or a signal ended the wait for it.
-bool set_lock(const File& file, int command, ByteRange range, short type = F_WRLCK) {
-    flock request = describe_lock(type, range);
-    if (::fcntl(file.descriptor(), command, &request) == 0) return true;
-    if (errno == EAGAIN || errno == EACCES || errno == EINTR) return false;
-    throw Failure::from_errno(errno, "lock", file.path());
-}
-
 void unlock(const File& file, ByteRange range) {
     flock request = describe_lock(F_UNLCK, range);
     ::fcntl(file.descriptor(), F_OFD_SETLK, &request);
-}
-
-/// Interrupts this thread's system calls ten times a second, since a lock wait has no time limit of its own.
-class Ticker {
-public:
-    Ticker() {
-        const int signal = SIGRTMAX - 1;
-        struct sigaction action {};
-        action.sa_handler = [](int) {};
-        ::sigaction(signal, &action, nullptr);
-        sigset_t signals;
-        ::sigemptyset(&signals);
-        ::sigaddset(&signals, signal);
-        ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-
-        sigevent event{};
-        event.sigev_notify = SIGEV_THREAD_ID;
-        event.sigev_signo = signal;
-        event._sigev_un._tid = ::gettid();
-        if (::timer_create(CLOCK_MONOTONIC, &event, &timer_) != 0)
-            throw Failure::from_errno(errno, "start", "a timer");
-        const timespec tick{0, 100'000'000};
-        const itimerspec schedule{tick, tick};
-        ::timer_settime(timer_, 0, &schedule, nullptr);
-    }
-    Ticker(const Ticker&) = delete;
-    Ticker& operator=(const Ticker&) = delete;
-    ~Ticker() { ::timer_delete(timer_); }
-
-private:
-    timer_t timer_{};
-};
-
-bool wait_for_lock(const File& file, ByteRange range, short type, const auto& gives_up) {
-    if (set_lock(file, F_OFD_SETLK, range, type)) return true;
-    const Ticker ticker;
-    while (!gives_up())
-        if (set_lock(file, F_OFD_SETLKW, range, type)) return true;
-    return false;
 }
 
 Failure still_held(const File& file, std::string_view holder, Duration patience) {
@@ -98,7 +50,7 @@ std::string holder_of(const File& file, std::int64_t start) {
 std::optional<RangeLock> RangeLock::try_byte(const Path& path, std::int64_t offset) {
     RangeLock lock;
     lock.file_ = File::open_or_create(path);
-    if (!set_lock(lock.file_, F_OFD_SETLK, {offset, 1})) return std::nullopt;
+    if (!try_lock(lock.file_, describe_lock(F_WRLCK, {offset, 1}))) return std::nullopt;
     return lock;
 }
 
@@ -117,7 +69,7 @@ std::optional<ByteRange> find_lock(const File& file, ByteRange range) {
 ByteLock::ByteLock(const File& file, std::int64_t offset, Kind kind, Duration patience)
     : file_(file), offset_(offset) {
     const auto deadline = Steady::now() + patience;
-    if (!wait_for_lock(file, {offset, 1}, kind == Kind::shared ? F_RDLCK : F_WRLCK,
+    if (!wait_for_lock(file, describe_lock(kind == Kind::shared ? F_RDLCK : F_WRLCK, {offset, 1}),
                        [&] { return Steady::now() >= deadline; }))
         throw still_held(file, "another command", patience);
 }
@@ -133,8 +85,8 @@ Turn::Turn(const File& file, int number, Duration patience) : file_(&file), star
         unstoppable_.emplace();
         const auto deadline = Steady::now() + patience;
         const auto gives_up = [&] { return Steady::now() >= deadline || unstoppable_->holds_up_a_stop(); };
-        const bool won = wait_for_lock(file, {start_, process}, F_WRLCK, gives_up) &&
-                         wait_for_lock(file, {start_ + lock_room, process}, F_WRLCK, gives_up);
+        const bool won = wait_for_lock(file, describe_lock(F_WRLCK, {start_, process}), gives_up) &&
+                         wait_for_lock(file, describe_lock(F_WRLCK, {start_ + lock_room, process}), gives_up);
         unlock(file, {start_, lock_room});
         if (won) return;
     } while (unstoppable_->holds_up_a_stop());

@@ -4,6 +4,8 @@
 #include <cerrno>
 #include <csignal>
 
+#include "storage/files/lock_wait.h"
+
 namespace qm::storage {
 namespace {
 
@@ -27,6 +29,7 @@ void stop_unless_deferred() {
 }  // namespace
 
 void handle_stops() {
+    let_signals_end_lock_waits();
     struct sigaction action {};
     action.sa_flags = SA_RESTART | SA_NODEFER;
     action.sa_handler = [](int signal) {
