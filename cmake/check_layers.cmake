@@ -5,7 +5,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 set(libqm_layers base headers selector manager objects rights queues formats state routing delivery transport
-                 define predict jobs channels relay messages topics mqsc dead_letters reroute trace admin)
+                 define predict jobs channels relay messages topics mqsc pcf dead_letters reroute trace admin mqi)
 
 # forbid(LAYER REGEX REASON [EXCEPT_REGEX])
 function(forbid layer regex reason)

@@ -40,22 +40,6 @@ std::string filter_fault(const Attribute& attribute, std::string_view test, std:
     return {};
 }
 
-std::string current_value(Transaction& tx, const Object& object, const Attribute& attribute,
-                          const OpenHandles* handles) {
-    const std::string_view name = attribute.name;
-    if (attribute.is_read_only) {
-        if (name == "ALTDATE") return mqsc_date(object.altered);
-        if (name == "ALTTIME") return mqsc_time(object.altered);
-        if (name == "CRDATE") return mqsc_date(object.created);
-        if (name == "CRTIME") return mqsc_time(object.created);
-        if (name == "CURDEPTH") return std::to_string(queue_depth(tx, object.name));
-        if (name == "IPPROCS") return std::to_string(handles->inputs(object.name));
-        if (name == "OPPROCS") return std::to_string(handles->outputs(object.name));
-        if (name == "NAMCOUNT") return std::to_string(object.items("NAMES").size());
-    }
-    return std::string{object.text(name)};
-}
-
 }  // namespace
 
 std::vector<Object> objects_matching(Transaction& tx, ObjectClass object_class, const Pattern& pattern) {
@@ -160,6 +144,22 @@ void Display::show(Context& context, std::vector<Row> rows) const {
         std::erase_if(row.fields, [&](const Field& field) { return !wants(field.name); });
         context.reply(heading_, std::move(row));
     }
+}
+
+std::string current_value(Transaction& tx, const Object& object, const Attribute& attribute,
+                          const OpenHandles* handles) {
+    const std::string_view name = attribute.name;
+    if (attribute.is_read_only) {
+        if (name == "ALTDATE") return mqsc_date(object.altered);
+        if (name == "ALTTIME") return mqsc_time(object.altered);
+        if (name == "CRDATE") return mqsc_date(object.created);
+        if (name == "CRTIME") return mqsc_time(object.created);
+        if (name == "CURDEPTH") return std::to_string(queue_depth(tx, object.name));
+        if (name == "IPPROCS") return std::to_string(handles->inputs(object.name));
+        if (name == "OPPROCS") return std::to_string(handles->outputs(object.name));
+        if (name == "NAMCOUNT") return std::to_string(object.items("NAMES").size());
+    }
+    return std::string{object.text(name)};
 }
 
 void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display,

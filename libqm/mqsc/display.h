@@ -89,6 +89,11 @@ private:
     std::vector<Condition> conditions_;
 };
 
+/// As `Object::text`, and also for what is worked out when asked, such as CURDEPTH. IPPROCS and OPPROCS need
+/// `handles`.
+std::string current_value(Transaction& tx, const Object& object, const Attribute& attribute,
+                          const OpenHandles* handles);
+
 /// Adds a definition's attributes to the row, as far as `display` wants them.
 /// A local queue needs `handles`.
 void add_attributes(Row& row, Transaction& tx, const Object& object, const Display& display,

@@ -38,23 +38,6 @@ constexpr auto object_synonyms = std::to_array<Synonym>({{"CHI", "CHINIT"},
                                                          {"TPS", "TPSTATUS"}});
 constexpr auto parameter_synonyms = std::to_array<Synonym>({{"TARGQ", "TARGET"}});
 
-Tokens tokens_without_synonyms(std::string_view text) {
-    Tokens tokens = tokenize(text);
-    const auto expand = [](std::string& word, std::span<const Synonym> synonyms) {
-        const auto found = std::ranges::find(synonyms, word, &Synonym::first);
-        if (found != synonyms.end()) word = found->second;
-    };
-    auto& parameters = tokens.parameters;
-    if (!parameters.empty()) expand(parameters[0].keyword, verb_synonyms);
-    if (parameters.size() > 1) expand(parameters[1].keyword, object_synonyms);
-    for (Parameter& parameter : parameters) {
-        expand(parameter.keyword, parameter_synonyms);
-        if (parameter.keyword == "WHERE" && !parameter.values.empty())
-            expand(parameter.values[0], parameter_synonyms);
-    }
-    return tokens;
-}
-
 const Command* find_command(const Tokens& tokens) {
     if (tokens.parameters.size() < 2) return nullptr;
     for (const Command& command : commands())
@@ -129,6 +112,23 @@ Parsed unknown_command(const Statement& statement, const Tokens& tokens) {
 }
 
 }  // namespace
+
+Tokens tokens_without_synonyms(std::string_view text) {
+    Tokens tokens = tokenize(text);
+    const auto expand = [](std::string& word, std::span<const Synonym> synonyms) {
+        const auto found = std::ranges::find(synonyms, word, &Synonym::first);
+        if (found != synonyms.end()) word = found->second;
+    };
+    auto& parameters = tokens.parameters;
+    if (!parameters.empty()) expand(parameters[0].keyword, verb_synonyms);
+    if (parameters.size() > 1) expand(parameters[1].keyword, object_synonyms);
+    for (Parameter& parameter : parameters) {
+        expand(parameter.keyword, parameter_synonyms);
+        if (parameter.keyword == "WHERE" && !parameter.values.empty())
+            expand(parameter.values[0], parameter_synonyms);
+    }
+    return tokens;
+}
 
 Parsed parse(const Statement& statement) {
     const std::size_t length = statement.text.size();

@@ -15,6 +15,9 @@ struct Parsed {
     Subject subject;
 };
 
+/// With each short form, such as DIS or QL, written out.
+Tokens tokens_without_synonyms(std::string_view text);
+
 Parsed parse(const Statement& statement);
 /// The words that may come next in a command that starts with `text`.
 std::vector<std::string> next_words(std::string_view text);

@@ -27,12 +27,13 @@ DEFINE SUB(READER) TOPICSTR('news/#') DEST(IN)
 DEFINE CHANNEL(A.B) CHLTYPE(RCVR))";
 
 Target chosen_target() {
-    const std::map<std::string_view, Target> targets{{"mqsc", mqsc_script},       {"rules", rules_table},
-                                                     {"values", values},          {"dump", dump},
-                                                     {"headers", mq_headers},     {"json", message_json},
-                                                     {"sealed", sealed_packet},   {"packet", opened_packet},
-                                                     {"store", stored_rows},      {"selector", selector_text},
-                                                     {"bulletin", cluster_update}};
+    const std::map<std::string_view, Target> targets{
+        {"mqsc", mqsc_script},        {"rules", rules_table},
+        {"values", values},           {"dump", dump},
+        {"headers", mq_headers},      {"json", message_json},
+        {"sealed", sealed_packet},    {"packet", opened_packet},
+        {"store", stored_rows},       {"selector", selector_text},
+        {"bulletin", cluster_update}, {"pcf", pcf_command}};
     const char* name = std::getenv("FUZZ_TARGET");
     require(name != nullptr && targets.contains(name), "FUZZ_TARGET names a folder of tests/fuzz/seeds");
     return targets.at(name);

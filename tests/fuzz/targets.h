@@ -21,6 +21,8 @@ void dump(std::string_view input);
 /// An MQMD from its third member on, and the data: MQXQH, MQDLH, MQRFH2 and the body.
 void mq_headers(std::string_view input);
 void message_json(std::string_view input);
+/// The body of a message on the command queue.
+void pcf_command(std::string_view input);
 /// A spool file as anybody could leave it.
 void sealed_packet(std::string_view input);
 /// What a trusted peer could seal.

@@ -16,11 +16,6 @@ namespace {
 
 using TypeInfos = std::vector<const TypeInfo*>;
 
-/// The field that shows which of its class's types an object is.
-std::string_view type_field(const TypeInfo& info) {
-    return info.object_class == ObjectClass::queue ? "TYPE" : info.selector;
-}
-
 Columns columns_of(const TypeInfos& infos) {
     const TypeInfo& first = *infos.front();
     const Wording wording = wording_of(first.object_class);

@@ -80,6 +80,10 @@ std::vector<const TypeInfo*> types_called(std::string_view keyword) {
     return found;
 }
 
+std::string_view type_field(const TypeInfo& info) {
+    return info.object_class == ObjectClass::queue ? "TYPE" : info.selector;
+}
+
 std::string_view type_words(ObjectClass object_class) {
     if (object_class == ObjectClass::queue) return "ALL QLOCAL QALIAS QREMOTE QMODEL QCLUSTER";
     if (object_class == ObjectClass::authinfo) return "ALL IDPWOS IDPWLDAP OCSP CRLLDAP";

@@ -21,6 +21,8 @@ Wording wording_of(ObjectClass object_class);
 
 /// The types that a command's keyword covers: one for QLOCAL, several for QUEUE or CHANNEL.
 std::vector<const TypeInfo*> types_called(std::string_view keyword);
+/// The field that shows which of its class's types an object is.
+std::string_view type_field(const TypeInfo& info);
 /// ALL, and then the word of each type of a class that has several, separated by blanks.
 std::string_view type_words(ObjectClass object_class);
 
