@@ -1,4 +1,5 @@
 qmkit_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/libqm/mqi/[^/]+$")
 add_library(qm_objects OBJECT ${sources})
 include(${PROJECT_SOURCE_DIR}/cmake/mqi_constants.cmake)
 target_include_directories(qm_objects PRIVATE ${PROJECT_BINARY_DIR}/generated)
@@ -17,3 +18,5 @@ add_dependencies(qmcore qm)
 
 add_library(qm_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:qm_objects> $<TARGET_OBJECTS:qm_storage>)
 target_link_libraries(qm_static PRIVATE qmkit_archives)
+
+add_subdirectory(mqi)

@@ -47,7 +47,8 @@ std::vector<Object> subscriptions_to(Transaction& tx, std::string_view topic, st
         if (root.size() < highest_root.size()) break;
         for (const storage::Record& record : tx.store().records(by_root_kind, root_key(root))) {
             if (!storage::decode<TopicFilter>(record.value).matches(topic)) continue;
-            if (auto subscription = living_subscription(tx, record.name.substr(root.size() + 1)))
+            if (auto subscription = living_subscription(tx, record.name.substr(root.size() + 1));
+                subscription && !subscription->is("REQONLY", "YES"))
                 found.push_back(std::move(*subscription));
         }
     }

@@ -9,7 +9,8 @@
 
 namespace qm {
 
-BackedOut back_out(Transaction& tx, const Batch& message, const Error& cause, const Backoff& delay) {
+BackedOut back_out(Transaction& tx, const Batch& message, const Error& cause, const Backoff& delay,
+                   AtThreshold at_threshold) {
     const Object queue = require_object(tx, ObjectClass::queue, message.lane().queue);
     const Address here{queue.name, tx.manager_name()};
     Batch batch = message;
@@ -19,7 +20,7 @@ BackedOut back_out(Transaction& tx, const Batch& message, const Error& cause, co
     BackedOut result{
         .id = batch.id(batch.slots().find(0)), .backout_count = count, .threshold = queue.number("BOTHRESH")};
 
-    if (result.threshold > 0 && count >= result.threshold) {
+    if (at_threshold == AtThreshold::moves && result.threshold > 0 && count >= result.threshold) {
         Delivery delivery{tx};
         DeadLetterOutcome parked =
             dead_letter(delivery, batch, {Reason::backout_threshold_reached, cause.what()}, here,

@@ -15,11 +15,15 @@ namespace qm {
 /// MQRC_BACKED_OUT: the reason for a failure that a consumer reports itself.
 inline constexpr Reason consumer_failed{2003};
 
+/// What a backout does with a message at its queue's BOTHRESH. A program that uses the MQI reads the
+/// threshold and acts on it itself.
+enum class AtThreshold { moves, stays };
+
 /// Raises the backout count of one message, and notes `cause` on it. At its queue's BOTHRESH it becomes a
 /// dead letter (2362) on BOQNAME, or else on the manager's DEADQ. If neither takes it, it stays, and is not
 /// due again until `delay` has passed.
 BackedOut back_out(Transaction& tx, const storage::Batch& message, const Error& cause,
-                   const Backoff& delay = {});
+                   const Backoff& delay = {}, AtThreshold at_threshold = AtThreshold::moves);
 
 /// For `GetOptions::ready_at`: passes over a message for `rest` after any consumer has failed on it or,
 /// without a `rest`, if one has done so since this call. So no consumer spins on a message that always fails.

@@ -6,17 +6,13 @@
 #include "libqm/routing/resolve.h"
 
 namespace qm {
-namespace {
 
-/// A reply-to queue with no manager is on this one, unless it names a remote queue: a reply-to alias.
 Address reply_address(Transaction& tx, const std::string& queue) {
     const auto alias = find_object(tx, ObjectClass::queue, queue);
     if (!alias || alias->type != ObjectType::remote_queue || alias->text("RNAME").empty())
         return {queue, tx.manager_name()};
     return {std::string{alias->text("RNAME")}, std::string{alias->text("RQMNAME")}};
 }
-
-}  // namespace
 
 void PutContext::complete(Descriptor& descriptor) {
     fill_in(descriptor);

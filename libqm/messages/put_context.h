@@ -8,6 +8,9 @@
 
 namespace qm {
 
+/// A reply-to queue with no manager is on this one, unless it names a remote queue: a reply-to alias.
+Address reply_address(Transaction& tx, const std::string& queue);
+
 /// Fills in what a new message's descriptor leaves to the manager, during one transaction: the time, the
 /// user, the application, and the manager of the reply-to queue.
 class PutContext {

@@ -22,6 +22,7 @@ struct InHand {
     MessageId id;
     std::int32_t backout_count = 0;
     bool whole_group = false;
+    AtThreshold at_threshold = AtThreshold::moves;
 
     static void fields(auto& field) {
         field(1, &InHand::queue);
@@ -30,8 +31,15 @@ struct InHand {
         field(4, &InHand::id);
         field(5, &InHand::backout_count);
         field(6, &InHand::whole_group);
+        field(7, &InHand::at_threshold);
     }
 };
+
+InHand note_of(const Batch& message) {
+    const storage::Slot slot = message.slots().find(0);
+    return {message.lane().queue, message.lane().tag, message.position(slot), message.id(slot),
+            message.descriptor.backout_count};
+}
 
 storage::Register work_register(Manager& manager) {
     return {manager.store().folder() / "workers", storage::Register::Orphans::kept};
@@ -57,12 +65,12 @@ std::vector<Batch> group_from(Transaction& tx, const Batch& first) {
     return {first};
 }
 
-std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
+std::vector<std::pair<Batch, AtThreshold>> abandoned_messages(Transaction& tx, std::string_view queue) {
     // The claims are read first. A worker that gives a message back erases its note before its claim, so a
     // note that is seen after its claim has gone is that of a dead worker.
     const bool any_claims = tx.store().has_claims(queue);
     const storage::Register notes = work_register(tx.manager());
-    std::vector<Batch> abandoned;
+    std::vector<std::pair<Batch, AtThreshold>> abandoned;
     std::set<std::pair<std::string, storage::Position>> places;
     for (const storage::Register::Note& note : notes.notes()) {
         const auto in_hand = storage::decode<InHand>(note.bytes);
@@ -77,19 +85,27 @@ std::vector<Batch> abandoned_messages(Transaction& tx, std::string_view queue) {
         // Workers that die in turn leave a note each.
         for (Batch& one : in_hand.whole_group ? group_from(tx, *message) : std::vector{std::move(*message)})
             if (places.emplace(in_hand.lane_tag, one.position(one.slots().find(0))).second)
-                abandoned.push_back(std::move(one));
+                abandoned.emplace_back(std::move(one), in_hand.at_threshold);
     }
     return abandoned;
 }
 
 }  // namespace
 
-std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed,
-                                                     bool whole_group) {
-    const storage::Slot slot = claimed.slots().find(0);
-    return work_register(manager).add(
-        storage::encode(InHand{claimed.lane().queue, claimed.lane().tag, claimed.position(slot),
-                               claimed.id(slot), claimed.descriptor.backout_count, whole_group}));
+std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed, bool whole_group,
+                                                     AtThreshold at_threshold) {
+    InHand note = note_of(claimed);
+    note.whole_group = whole_group;
+    note.at_threshold = at_threshold;
+    return work_register(manager).add(storage::encode(note));
+}
+
+bool is_noted_in_hand(Manager& manager, const Batch& message) {
+    // The fields that name the message come first, and those that are not set take no room.
+    const std::string start = storage::encode(note_of(message));
+    return std::ranges::any_of(work_register(manager).notes(), [&](const storage::Register::Note& note) {
+        return note.bytes.starts_with(start);
+    });
 }
 
 bool has_abandoned(Transaction& tx, std::string_view queue) {
@@ -98,8 +114,8 @@ bool has_abandoned(Transaction& tx, std::string_view queue) {
 
 std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue) {
     std::vector<BackedOut> outcomes;
-    for (const Batch& message : abandoned_messages(tx, queue))
-        outcomes.push_back(back_out(tx, message, {worker_died, "its worker died"}));
+    for (const auto& [message, at_threshold] : abandoned_messages(tx, queue))
+        outcomes.push_back(back_out(tx, message, {worker_died, "its worker died"}, {}, at_threshold));
     return outcomes;
 }
 

@@ -15,7 +15,10 @@ class Manager;
 /// Notes that this process works on the batch's first message, or on the whole group that it starts. Make it
 /// after the message is claimed, and destroy it before the claim.
 std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const storage::Batch& claimed,
-                                                     bool whole_group = false);
+                                                     bool whole_group = false,
+                                                     AtThreshold at_threshold = AtThreshold::moves);
+/// Whether any note names the batch's first message. If that is free, its worker has died. It reads no store.
+bool is_noted_in_hand(Manager& manager, const storage::Batch& message);
 
 /// Backs out the queue's messages that are noted as in hand and that nobody claims any more.
 std::vector<BackedOut> back_out_abandoned(Transaction& tx, std::string_view queue);

@@ -67,7 +67,7 @@ ObjectClass class_of(ObjectType type) {
 
 bool is_inert(ObjectType type) {
     const Class object_class = class_of(type);
-    return type == Type::server_connection || type == Type::amqp_channel || type == Type::mqtt_channel ||
+    return type == Type::amqp_channel || type == Type::mqtt_channel ||
            object_class == Class::client_channel || object_class == Class::authinfo ||
            object_class == Class::comminfo;
 }

@@ -69,7 +69,7 @@ Peer Neighbours::locate(Manager& from, const Sender& sender, const std::string& 
     std::optional<std::string> name;
     if (!sender.peer.empty()) name = sender.peer;
     for (const Endpoint& endpoint : parse_connection(sender.connection))
-        if (!name) name = name_for(from, endpoint, last);
+        if (!name) name = name_for(&from, endpoint, last);
     if (!name)
         throw Error{
             Reason::host_not_available,
@@ -82,13 +82,16 @@ Peer Neighbours::locate(Manager& from, const Sender& sender, const std::string& 
     throw departed_member(from, sender).value_or(untrusted_peer(from, *name));
 }
 
-std::optional<std::string> Neighbours::name_for(Manager& from, const Endpoint& endpoint,
+std::optional<std::string> Neighbours::name_for(Manager* from, const Endpoint& endpoint,
                                                 const std::string& last) {
-    {
-        Snapshot tx{from, Sync::later};
+    if (from != nullptr) {
+        Snapshot tx{*from, Sync::later};
         if (auto mapped = mapped_manager(tx, endpoint)) return mapped;
-        if (home_.has(endpoint.host) || trusted_key(tx, endpoint.host)) return endpoint.host;
+        if (trusted_key(tx, endpoint.host)) return endpoint.host;
+    } else if (auto mapped = mapped_manager(home_, endpoint)) {
+        return mapped;
     }
+    if (home_.has(endpoint.host)) return endpoint.host;
     if (!is_this_host(endpoint.host)) return std::nullopt;
     if (home_.has(last) && listens_on(last, endpoint.port)) return last;
     std::vector<std::string> listening = home_.managers();

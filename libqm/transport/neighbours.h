@@ -32,11 +32,13 @@ public:
     /// The peer that a sender leads to. It is never guessed: throws Error (2538) with the cure.
     /// `last` is the manager that it led to before, which spares a search of the home's listeners.
     Peer locate(Manager& from, const Sender& sender, const std::string& last = {});
+    /// The manager that one address means to `from` or, if that is null, to a client of this home.
+    std::optional<std::string> name_for(Manager* from, const Endpoint& endpoint,
+                                        const std::string& last = {});
     /// The receiving end, if the peer is local. Throws the Error with which it would refuse messages.
     std::optional<Receiver> check_receiver(const Peer& peer, std::string_view channel);
 
 private:
-    std::optional<std::string> name_for(Manager& from, const Endpoint& endpoint, const std::string& last);
     bool listens_on(const std::string& name, std::int64_t port);
 
     Home home_;

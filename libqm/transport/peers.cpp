@@ -177,7 +177,12 @@ void map_connection(const Home& home, std::string_view connection, std::string_v
 std::optional<std::string> mapped_manager(Transaction& tx, const Endpoint& endpoint) {
     if (endpoint.host.size() > longest_host) return std::nullopt;
     if (auto own = tx.store().record(connection_kind, entry_name(endpoint))) return own;
-    return storage::read_file(connections_folder(tx.manager().home()) / entry_name(endpoint));
+    return mapped_manager(tx.manager().home(), endpoint);
+}
+
+std::optional<std::string> mapped_manager(const Home& home, const Endpoint& endpoint) {
+    if (endpoint.host.size() > longest_host) return std::nullopt;
+    return storage::read_file(connections_folder(home) / entry_name(endpoint));
 }
 
 }  // namespace qm

@@ -62,6 +62,7 @@ bool map_connection(Transaction& tx, std::string_view connection, std::string_vi
 std::map<std::string, std::string> connection_maps(Transaction& tx);
 /// Holds the entries for the whole home.
 std::filesystem::path connections_folder(const Home& home);
+std::optional<std::string> mapped_manager(const Home& home, const Endpoint& endpoint);
 /// The manager's own entry, else its home's.
 std::optional<std::string> mapped_manager(Transaction& tx, const Endpoint& endpoint);
 

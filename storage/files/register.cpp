@@ -58,6 +58,12 @@ bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK) {
     throw Failure::from_errno(errno, "lock", file.path());
 }
 
+/// The slot after those that the holder of this one has in a row, or 0 if it is free.
+std::int64_t end_of_lock(const File& file, std::int64_t slot) {
+    const auto lock = find_lock(file, {slot, 1});
+    return lock ? lock->start + lock->length : 0;
+}
+
 }  // namespace
 
 Register::Entry& Register::Entry::operator=(Entry&& other) noexcept {
@@ -83,7 +89,10 @@ std::optional<Register::Entry> Register::add(std::string_view note) const try {
     if (note.size() > longest_note) return std::nullopt;
     File file = File::open_or_create(path_);
     for (std::int64_t slot = orphans_ == Orphans::kept ? 0 : ::getpid() % first_slots;; ++slot) {
-        if (!lock_slot(file, slot)) continue;
+        if (!lock_slot(file, slot)) {
+            slot = std::max(slot, end_of_lock(file, slot) - 1);
+            continue;
+        }
         if (orphans_ == Orphans::kept && !read_slot(file, slot).empty()) {
             lock_slot(file, slot, F_UNLCK);
             continue;
@@ -101,9 +110,11 @@ std::vector<Register::Note> Register::notes() const {
     std::vector<NoteSlot> slots(file->size() / sizeof(NoteSlot));
     std::ignore = file->read_at(0, {reinterpret_cast<char*>(slots.data()), slots.size() * sizeof(NoteSlot)});
     std::vector<Note> found;
-    for (std::int64_t slot = 0; const NoteSlot& stored : slots) {
-        if (const std::string_view note = stored.note(); !note.empty())
-            found.push_back({slot, std::string{note}, find_lock(*file, {slot, 1}).has_value()});
+    for (std::int64_t slot = 0, held_until = 0; const NoteSlot& stored : slots) {
+        if (const std::string_view note = stored.note(); !note.empty()) {
+            if (slot >= held_until) held_until = end_of_lock(*file, slot);
+            found.push_back({slot, std::string{note}, slot < held_until});
+        }
         ++slot;
     }
     return found;

@@ -14,8 +14,9 @@ public:
     void watch_file(const Path& path);
     /// Wakes when a whole file arrives in the folder. A missing path is ignored.
     void watch_folder(const Path& path);
-    /// Returns after a change, a signal or `longest`, and sometimes sooner.
-    void wait(Duration longest);
+    /// Returns after a change, a signal or `longest`, and sometimes sooner. It also returns if the descriptor
+    /// `bell` can be read.
+    void wait(Duration longest, int bell = -1);
 
 private:
     File events_;

@@ -10,6 +10,7 @@
 #include "libqm/messages/get.h"
 #include "libqm/messages/move.h"
 #include "libqm/messages/put.h"
+#include "libqm/messages/unit_of_work.h"
 #include "libqm/reroute/job.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/topics/tasks.h"
@@ -130,6 +131,30 @@ Scenario get_scenario() {
                     const int gone = dozen - static_cast<int>(held[0].size());
                     return held[0] == numbers(gone, dozen) && as_told(gone, told) &&
                            std::ranges::includes(saved, numbers(0, gone));
+                }};
+}
+
+/// Three units of work, each of which gets four messages and puts them on another queue.
+Scenario unit_scenario() {
+    constexpr int per_unit = 4;
+    const Address out{"DLQ", "A"};
+    return {.name = "unit of work",
+            .queues = {out, in_a},
+            .prepare = a_dozen_messages,
+            .run =
+                [out](World& world, int& confirmed) {
+                    Manager manager = world.open("A");
+                    UnitOfWork unit{manager};
+                    while (const auto message = unit.get(in_a.queue)) {
+                        unit.put(out, message->body);
+                        if (unit.size() < 2 * per_unit) continue;
+                        unit.commit();
+                        confirmed += per_unit;
+                    }
+                },
+            .is_right =
+                [](World& world, const Holdings& held, const Told& told) {
+                    return held[0].size() % per_unit == 0 && moved(world, held, told);
                 }};
 }
 
@@ -318,6 +343,7 @@ std::vector<Scenario> all_scenarios() {
                               dedupe_scenario(),
                               get_scenario(),
                               move_scenario(),
+                              unit_scenario(),
                               channel_scenario("local channel", "B"),
                               channel_scenario("carried channel", "C"),
                               dead_letter_scenario(),

@@ -57,7 +57,7 @@ constexpr auto manager_rows = std::to_array<Attribute>({
     choice("LOCALEV", disabled).inert(),
     choice("LOGGEREV", disabled).inert(),
     number("MARKINT", "5000", 0, unbounded, "NOLIMIT").inert(),
-    number("MAXHANDS", "256").inert(),
+    number("MAXHANDS", "256"),
     number("MAXMSGL", "4194304", 32768, largest_message),
     number("MAXPROPL", "NOLIMIT", 0, largest_message, "NOLIMIT").inert(),
     number("MAXPRTY", "9").read_only(),

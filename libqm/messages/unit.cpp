@@ -1,0 +1,147 @@
+#include "libqm/messages/unit.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "libqm/channels/connection.h"
+#include "libqm/delivery/dead_lettering.h"
+#include "libqm/messages/work_in_hand.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/cures.h"
+#include "storage/model/packer.h"
+#include "storage/store.h"
+
+namespace qm {
+namespace {
+
+/// Whether the two can be stored as one batch.
+bool follows_on(const Unit::Put& last, const Unit::Put& next) {
+    return next.id == last.id + 1 && next.handle == last.handle && next.address == last.address &&
+           !next.dead_letter_if_refused && !last.dead_letter_if_refused && next.descriptor == last.descriptor;
+}
+
+/// Each of the puts follows on from the one before. Throws the refusal.
+void store_run(Delivery& delivery, std::span<const Unit::Put> run) {
+    const Unit::Put& first = run.front();
+    DeliveryRules rules{first.address};
+    if (first.forbidden)
+        rules.offer = [&](const Batch& /*message*/) { return Outcome{0, 1, first.forbidden}; };
+    rules.waits = [&](const Error& /*cause*/) { return !first.dead_letter_if_refused; };
+    storage::Packer packer;
+    packer.describe(first.descriptor, first.id);
+    for (const Unit::Put& put : run) packer.add(put.body);
+    for (storage::Packed packed = packer.take(); !packed.empty(); packed.pop()) {
+        Batch batch = packed.front();
+        if (const auto stuck = deliver_or_dead_letter(delivery, batch, rules)) throw Error{stuck->cause};
+    }
+}
+
+}  // namespace
+
+Unit::~Unit() {
+    try {
+        back_out("its unit of work was abandoned");
+    } catch (const std::exception&) {
+        return;  // The messages are free again all the same.
+    }
+}
+
+void Unit::require_room(Transaction& tx, std::size_t more) {
+    if (size() + more <= known_room_) return;
+    const Object limits = manager_object(tx);
+    known_room_ = static_cast<std::size_t>(limits.number("MAXUMSGS"));
+    if (size() + more <= known_room_) return;
+    throw Error{
+        Reason{2024}, fmt::format("a unit of work on {} may have {} messages", manager_.name(), known_room_),
+        "Commit more often, or allow more: " +
+            alter_line(manager_.name(), limits,
+                       fmt::format("MAXUMSGS({})", std::min<std::size_t>(known_room_ * 10, 999'999'999)))};
+}
+
+void Unit::take(Transaction& tx, std::span<const Batch> batches) {
+    std::vector<Batch> messages;
+    for (Batch batch : batches)
+        while (!batch.empty()) messages.push_back(batch.split_off(1));
+    require_room(tx, messages.size());
+
+    // Each claim takes a file descriptor, and every reader's time, so it absorbs those that are no larger.
+    std::size_t kept = claims_.size(), absorbed = 0;
+    while (kept > 0 && claims_[kept - 1].second <= absorbed + messages.size())
+        absorbed += claims_[--kept].second;
+    std::vector<Batch> claimed{got_.end() - static_cast<std::ptrdiff_t>(absorbed), got_.end()};
+    claimed.insert(claimed.end(), batches.begin(), batches.end());
+    storage::Claim claim = tx.store().claim(claimed);
+    claims_.resize(kept);
+    claims_.emplace_back(std::move(claim), absorbed + messages.size());
+
+    for (Batch& message : messages) {
+        --gained_[message.lane().queue];
+        auto note = note_in_hand(manager_, message, false, at_threshold_);
+        got_.push_back(std::move(message));
+        if (note && notes_) {
+            notes_->absorb(std::move(*note));
+        } else if (note) {
+            notes_ = std::move(note);
+        }
+    }
+}
+
+void Unit::put(Delivery& trial, const Put& put) {
+    require_room(trial.tx(), 1);
+    DryRun dry_run{.gained = gained_};
+    trial.store_nothing(dry_run);
+    store_run(trial, {&put, 1});
+    gained_ = std::move(dry_run.gained);
+    puts_.push_back(put);
+}
+
+void Unit::store_puts(Transaction& tx) const {
+    std::map<OpenHandle*, Delivery> deliveries;
+    for (auto first = puts_.begin(), end = first; first != puts_.end(); first = end) {
+        for (++end; end != puts_.end() && follows_on(end[-1], *end);) ++end;
+        const auto [entry, is_new] = deliveries.try_emplace(first->handle.get(), tx);
+        if (is_new && first->handle) entry->second.belong_to(*first->handle);
+        store_run(entry->second, {first, end});
+    }
+}
+
+void Unit::commit(Sync sync) {
+    if (size() == 0) return;
+    // What has only been got may go even if the manager has been ended meanwhile.
+    Transaction tx{manager_, puts_.empty() ? Manager::Need::any_state : manager_.need()};
+    Delivery delivery{tx};
+    for (const Batch& message : got_) delivery.remove_delivered(message);
+    store_puts(tx);
+    // Even if the sync fails, the unit must not be committed again.
+    tx.commit(Sync::later);
+    const std::int64_t number = manager_.store().put_off();
+    clear();
+    Connection{manager_}.forward();
+    if (sync == Sync::now) manager_.store().sync(number);
+}
+
+std::vector<BackedOut> Unit::back_out(const std::string& detail, const Backoff& delay) {
+    std::vector<BackedOut> outcomes;
+    if (!got_.empty()) {
+        Transaction tx{manager_, Manager::Need::any_state};
+        for (const Batch& message : got_)
+            outcomes.push_back(qm::back_out(tx, message, {consumer_failed, detail}, delay, at_threshold_));
+        tx.commit();
+    }
+    clear();
+    Connection{manager_}.forward();
+    return outcomes;
+}
+
+void Unit::clear() {
+    notes_.reset();  // Before the claims: see `note_in_hand`.
+    claims_.clear();
+    got_.clear();
+    puts_.clear();
+    gained_.clear();
+    known_room_ = 0;
+}
+
+}  // namespace qm

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libqm/delivery/delivery.h"
+#include "libqm/messages/backout.h"
+#include "storage/files/register.h"
+
+namespace qm {
+
+/// What a unit of work holds, and how it ends. `UnitOfWork` and the MQI are fronts over it, and its contract
+/// is given there. Its gets and puts are steps of the caller's transactions, and check no rights.
+class Unit {
+public:
+    struct Put {
+        Address address;
+        MessageId id;
+        Descriptor descriptor;
+        std::string body;
+        /// The run of puts that it is part of, if it outlasts the unit.
+        std::shared_ptr<OpenHandle> handle;
+        bool dead_letter_if_refused = false;
+        /// Set if the user lacks the right to it.
+        std::optional<Error> forbidden;
+    };
+
+    explicit Unit(Manager& manager, AtThreshold at_threshold = AtThreshold::moves)
+        : manager_(manager), at_threshold_(at_threshold) {}
+    Unit(const Unit&) = delete;
+    Unit& operator=(const Unit&) = delete;
+    ~Unit();
+
+    /// Claims the messages, which have been read with their bodies. Throws Error (2024).
+    void take(Transaction& tx, std::span<const Batch> batches);
+    /// Tries the put on `trial`, a delivery on a snapshot, and keeps it for the commit. Throws its
+    /// refusal.
+    void put(Delivery& trial, const Put& put);
+
+    void commit(Sync sync);
+    std::vector<BackedOut> back_out(const std::string& detail, const Backoff& delay = {});
+
+    [[nodiscard]] std::size_t size() const { return got_.size() + puts_.size(); }
+    /// How much deeper the commit would leave a local queue.
+    [[nodiscard]] std::int64_t gain_of(const std::string& queue) const {
+        return gained_.contains(queue) ? gained_.at(queue) : 0;
+    }
+    [[nodiscard]] const Batch& last_got() const { return got_.back(); }
+
+private:
+    void require_room(Transaction& tx, std::size_t more);
+    void store_puts(Transaction& tx) const;
+    void clear();
+
+    Manager& manager_;
+    AtThreshold at_threshold_;
+    /// MAXUMSGS, as it was when the unit last came up to it.
+    std::size_t known_room_ = 0;
+    /// A message each. A deque, so that their descriptors stay where they are.
+    std::deque<Batch> got_;
+    std::vector<Put> puts_;
+    /// How much deeper the commit would leave each queue.
+    std::map<std::string, std::int64_t> gained_;
+    /// Each with the number of messages in it. They cover `got_`, in order.
+    std::vector<std::pair<storage::Claim, std::size_t>> claims_;
+    std::optional<storage::Register::Entry> notes_;
+};
+
+}  // namespace qm

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "libqm/mqi/session.h"
+
+namespace qm::mqi {
+
+/// MQCONNX. `options` is an MQCNO.
+Warning connect(const MQCHAR* name, void* options, MQHCONN& result);
+/// MQDISC. It commits the unit of work, and syncs all that the connection has done.
+Warning disconnect(Session& session);
+
+}  // namespace qm::mqi

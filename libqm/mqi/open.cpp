@@ -1,0 +1,276 @@
+#include "libqm/mqi/open.h"
+
+#include <xxhash.h>
+
+#include "libqm/base/names.h"
+#include "libqm/channels/connection.h"
+#include "libqm/define/definitions.h"
+#include "libqm/define/dynamic_queue.h"
+#include "libqm/mqi/callbacks.h"
+#include "libqm/mqi/subscribe.h"
+#include "libqm/objects/catalog.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/queues/queue.h"
+#include "libqm/selector/selector.h"
+#include "storage/store.h"
+
+namespace qm::mqi {
+namespace {
+
+constexpr MQLONG reading_options = input_options | MQOO_BROWSE;
+constexpr MQLONG context_open_options =
+    MQOO_PASS_IDENTITY_CONTEXT | MQOO_PASS_ALL_CONTEXT | MQOO_SET_IDENTITY_CONTEXT | MQOO_SET_ALL_CONTEXT;
+
+void check_open_options(MQLONG options, MQLONG type) {
+    constexpr MQLONG access = reading_options | MQOO_OUTPUT | MQOO_INQUIRE | MQOO_SET;
+    constexpr MQLONG highest = MQOO_BIND_ON_GROUP;
+    check_options(options, highest | (highest - 1),
+                  {input_options, MQOO_BIND_ON_OPEN | MQOO_BIND_NOT_FIXED | MQOO_BIND_ON_GROUP,
+                   MQOO_READ_AHEAD | MQOO_NO_READ_AHEAD});
+    const auto has = [&](MQLONG any) { return (options & any) != 0; };
+    if (!has(access) || (has(MQOO_SAVE_ALL_CONTEXT) && !has(input_options)) ||
+        (has(context_open_options) && !has(MQOO_OUTPUT)))
+        refuse(MQRC_OPTIONS_ERROR, "the options lack the kind of access that they need");
+    if (has(MQOO_CO_OP)) not_supported("cooperative browsing");
+    if (type != MQOT_Q && has(access & ~(type == MQOT_TOPIC ? MQOO_OUTPUT : MQOO_INQUIRE)))
+        refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE, "only a queue can be opened with these options");
+}
+
+Authorities authorities_for(MQLONG options) {
+    constexpr std::pair<MQLONG, Authority> needs[] = {
+        {input_options, Authority::get},
+        {MQOO_BROWSE, Authority::browse},
+        {MQOO_INQUIRE, Authority::inq},
+        {MQOO_SET, Authority::set},
+        {MQOO_PASS_IDENTITY_CONTEXT, Authority::passid},
+        {MQOO_PASS_ALL_CONTEXT, Authority::passall},
+        {MQOO_SET_IDENTITY_CONTEXT, Authority::setid},
+        {MQOO_SET_ALL_CONTEXT, Authority::setall},
+    };
+    Authorities wanted = 0;
+    for (const auto& [option, authority] : needs)
+        if ((options & option) != 0) wanted |= authorities(authority);
+    return wanted;
+}
+
+/// Each opener shows itself before it looks for the others, so two can never both succeed.
+void take_input(Transaction& tx, Handle& handle, const Object& queue) {
+    const storage::Path locks = tx.manager().store().folder() / "exclusive";
+    const auto byte = static_cast<std::int64_t>(XXH3_64bits(queue.name.data(), queue.name.size()) >> 2);
+    handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name, HandleStatus::Access::input);
+    bool is_in_use = false;
+    if (handle.has(MQOO_INPUT_EXCLUSIVE) || queue.is("SHARE", "NO") ||
+        (handle.has(MQOO_INPUT_AS_Q_DEF) && queue.is("DEFSOPT", "EXCL"))) {
+        handle.exclusive = storage::RangeLock::try_byte(locks, byte);
+        is_in_use = !handle.exclusive || OpenHandles{tx.manager()}.inputs(queue.name) > 1;
+    } else if (const auto file = storage::File::open(locks, storage::File::Access::read)) {
+        is_in_use = storage::find_lock(*file, {byte, 1}).has_value();
+    }
+    if (is_in_use)
+        refuse(MQRC_OBJECT_IN_USE,
+               fmt::format("queue {} is open for input, and one of the two opens is exclusive", queue.name),
+               fmt::format("See who has it: DISPLAY QSTATUS({}) TYPE(HANDLE)", mqsc_quoted(queue.name)));
+}
+
+void attach(Transaction& tx, Handle& handle, const Route& route) {
+    const Object& queue = route.queue();
+    handle.resolved = resolved_names(tx, route, handle.options);
+    handle.created = queue.created;
+    if (route.workload)
+        handle.binding =
+            std::make_shared<OpenHandle>(OpenHandle{.never_binds = handle.has(MQOO_BIND_NOT_FIXED)});
+    if (route.publishes()) return;
+    if (handle.has(input_options)) take_input(tx, handle, queue);
+    if (handle.has(MQOO_BROWSE))
+        handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name,
+                                   HandleStatus::Access::browse);
+    if (handle.has(MQOO_OUTPUT))
+        handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name,
+                                   HandleStatus::Access::output);
+}
+
+void make_dynamic_queue(Session& session, Handle& handle, const Object& model, const std::string& pattern) {
+    constexpr std::size_t longest_pattern = 33;
+    const bool is_generic = pattern.ends_with('*');
+    const std::string stem = pattern.substr(0, pattern.size() - (is_generic ? 1 : 0));
+    if (is_generic ? !is_valid_name(stem + '0', longest_pattern) : !is_valid_name(stem))
+        refuse(MQRC_DYNAMIC_Q_NAME_ERROR, fmt::format("'{}' cannot name a dynamic queue", pattern));
+    Transaction tx{session.manager};
+    const bool is_temporary = model.is("DEFTYPE", "TEMPDYN");
+    if (is_temporary) handle.temporary = std::make_unique<TemporaryQueue>(tx, model, pattern);
+    handle.address = {is_temporary ? handle.temporary->name() : create_dynamic_queue(tx, model, pattern)};
+    handle.is_own = true;
+    attach(tx, handle, resolve(tx, handle.address));
+    tx.commit(is_temporary ? Sync::later : Sync::now);
+}
+
+void open_destination(Session& session, Handle& handle, Passed<MQOD>& descriptor, const std::string& user) {
+    handle.address = address_of(session, descriptor);
+    if (handle.has(reading_options)) Connection{session.manager}.receive();
+    Snapshot tx{session.manager, Sync::later};
+    const Route route = authorise(tx, session, handle.address, handle.options, user);
+    // An alias or a remote queue can be inquired about and set even if it leads nowhere.
+    if (route.failure) return;
+    descriptor.ResolvedType = route.publishes() ? MQOT_TOPIC : MQOT_Q;
+    if (route.publishes())
+        set_text(descriptor.ResObjectString, descriptor.address(),
+                 topic_of({route.queue().name}).value_or(""));
+    if (route.queue().type != ObjectType::model_queue) return attach(tx, handle, route);
+    tx.commit(Sync::later);
+    make_dynamic_queue(session, handle, route.queue(), text_of(descriptor.DynamicQName));
+    set_text(descriptor.ObjectName, handle.address.queue);
+    set_text(descriptor.ObjectQMgrName, session.manager.name());
+}
+
+void open_for_inquiry(Session& session, Handle& handle, const MQOD& descriptor, const std::string& user) {
+    const ObjectClass object_class = class_of_type(handle.type);
+    const std::string name = text_of(descriptor.ObjectName), manager = text_of(descriptor.ObjectQMgrName);
+    Snapshot tx{session.manager, Sync::later};
+    if (!manager.empty() && manager != tx.manager_name())
+        refuse(MQRC_UNKNOWN_OBJECT_Q_MGR, fmt::format("the connection is not to {}", manager));
+    if (object_class != ObjectClass::manager) {
+        require_object(tx, object_class, name);
+    } else if (!name.empty() && name != tx.manager_name()) {
+        refuse(MQRC_UNKNOWN_OBJECT_NAME, fmt::format("the connection is not to {}", name));
+    }
+    require(tx, session, RequiredAuthority::on(object_class, name, authorities(Authority::inq)), user);
+    handle.address = {object_class == ObjectClass::manager ? tx.manager_name() : name};
+}
+
+void delete_dynamic_queue(Session& session, const Handle& handle, bool purges) {
+    if (handle.temporary) return;
+    Transaction tx{session.manager};
+    const auto queue = find_object(tx, ObjectClass::queue, handle.address.queue);
+    if (handle.type == MQOT_Q && !queue) return;
+    if (handle.type != MQOT_Q || queue->type != ObjectType::local_queue || !queue->is("DEFTYPE", "PERMDYN"))
+        refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE, "only a permanent dynamic queue is deleted by a close");
+    if (queue->created != handle.created) return;
+    if (!handle.is_own) require(tx, session, RequiredAuthority::on_queue(queue->name, Authority::dlt));
+    if (queue_in_use(tx, queue->name) || (!purges && queue_depth(tx, queue->name) > 0))
+        refuse(MQRC_Q_NOT_EMPTY, fmt::format("queue {} has messages", queue->name));
+    delete_object(tx, *queue);
+    tx.commit();
+}
+
+}  // namespace
+
+ObjectClass class_of_type(MQLONG type) {
+    switch (type) {
+        case MQOT_Q: return ObjectClass::queue;
+        case MQOT_TOPIC: return ObjectClass::topic;
+        case MQOT_Q_MGR: return ObjectClass::manager;
+        case MQOT_NAMELIST: return ObjectClass::namelist;
+        case MQOT_PROCESS: return ObjectClass::process;
+        default: refuse(MQRC_OBJECT_TYPE_ERROR, fmt::format("objects of type {} cannot be opened", type));
+    }
+}
+
+std::string topic_string(Transaction& tx, const std::string& object, const std::string& rest) {
+    std::string topic{object.empty() ? "" : require_object(tx, ObjectClass::topic, object).text("TOPICSTR")};
+    if (!topic.empty() && !rest.empty()) topic += '/';
+    check_topic_string(topic += rest);
+    return topic;
+}
+
+Address address_of(Session& session, Passed<MQOD>& descriptor) {
+    if (descriptor.RecsPresent < 0) refuse(MQRC_RECS_PRESENT_ERROR);
+    if (descriptor.RecsPresent > 0) not_supported("distribution lists");
+    const std::string name = text_of(descriptor.ObjectName);
+    if (descriptor.ObjectType == MQOT_Q) {
+        if (!is_valid_name(name))
+            refuse(MQRC_UNKNOWN_OBJECT_NAME, fmt::format("'{}' is not a queue's name", name));
+        return {name, text_of(descriptor.ObjectQMgrName)};
+    }
+    if (descriptor.ObjectType != MQOT_TOPIC)
+        refuse(MQRC_OBJECT_TYPE_ERROR, "only queues and topics take messages");
+    Snapshot tx{session.manager, Sync::later};
+    return topic_address(topic_string(
+        tx, name, text_of(descriptor.ObjectString, descriptor.address(), MQRC_OBJECT_STRING_ERROR)));
+}
+
+Route authorise(Transaction& tx, const Session& session, const Address& address, MQLONG options,
+                const std::string& alternate_user) {
+    Route route = resolve(tx, address);
+    if ((options & (reading_options | MQOO_INQUIRE | MQOO_SET)) != 0) {
+        if (!address.manager.empty() && address.manager != tx.manager_name())
+            refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE,
+                   "a queue of another manager can be opened only for output");
+        (options & reading_options) != 0 ? resolve_for_input(tx, address.queue)
+                                         : require_object(tx, ObjectClass::queue, address.queue);
+    }
+    if ((options & MQOO_OUTPUT) != 0 && route.failure) throw Error{*route.failure};
+    if (const auto topic = topic_of(address)) {
+        require(tx, session, *topic, Authority::pub, alternate_user);
+    } else if ((options & MQOO_OUTPUT) != 0) {
+        require(tx, session, authority_to_put(tx, address), alternate_user);
+    }
+    if (const Authorities wanted = authorities_for(options); wanted != 0)
+        require(tx, session, RequiredAuthority::on(ObjectClass::queue, address.queue, wanted),
+                alternate_user);
+    return route;
+}
+
+Address resolved_names(Transaction& tx, const Route& route, MQLONG options) {
+    if (route.publishes()) return {};
+    if (route.onward && (options & MQOO_RESOLVE_LOCAL_Q) == 0) return *route.onward;
+    return {route.queue().name, tx.manager_name()};
+}
+
+Handle open_managed_queue(Transaction& tx, const std::string& name) {
+    Handle handle{
+        .options = MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_INQUIRE, .address = {name}, .is_own = true};
+    const Object queue = resolve_for_input(tx, name);
+    handle.resolved = {name, tx.manager_name()};
+    handle.created = queue.created;
+    handle.listed.emplace_back(tx.manager(), name, name, HandleStatus::Access::input);
+    return handle;
+}
+
+Warning open(Session& session, void* descriptor, MQLONG options, MQHOBJ& result) {
+    result = MQHO_UNUSABLE_HOBJ;
+    Passed object{descriptor, od_layout};
+    const ObjectClass object_class = class_of_type(object.ObjectType);
+    check_open_options(options, object.ObjectType);
+    if (session.handles.size() >= session.max_handles)
+        refuse(MQRC_HANDLE_NOT_AVAILABLE,
+               fmt::format("a connection may have {} handles", session.max_handles),
+               "Close those that are no longer used, or raise the manager's MAXHANDS.");
+    Handle handle{.type = object.ObjectType, .options = options};
+    if (handle.has(reading_options))
+        handle.selector = text_of(object.SelectionString, descriptor, MQRC_SELECTION_STRING_ERROR);
+    if (handle.selector.find_first_not_of(' ') == std::string::npos) handle.selector.clear();
+    if (!handle.selector.empty()) check_selector(handle.selector);
+    const std::string user = handle.has(MQOO_ALTERNATE_USER_AUTHORITY) ? text_of(object.AlternateUserId) : "";
+    if (object_class == ObjectClass::queue || object_class == ObjectClass::topic) {
+        open_destination(session, handle, object, user);
+    } else {
+        open_for_inquiry(session, handle, object, user);
+    }
+    set_text(object.ResolvedQName, handle.resolved.queue);
+    set_text(object.ResolvedQMgrName, handle.resolved.manager);
+    result = session.add(std::move(handle));
+    return MQRC_NONE;
+}
+
+Warning close(Session& session, MQHOBJ number, MQLONG options) {
+    constexpr MQLONG deleting = MQCO_DELETE | MQCO_DELETE_PURGE, ending = MQCO_KEEP_SUB | MQCO_REMOVE_SUB;
+    session.handle(number);
+    check_options(options, deleting | ending | MQCO_QUIESCE, {deleting, ending});
+    forget_consumer(session, number);
+    Handle& handle = session.handle(number);
+    if (handle.type == MQOT_NONE) {
+        close_subscription(session, handle, options);
+    } else if ((options & ending) != 0) {
+        refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE, "the handle is not a subscription's");
+    } else if ((options & deleting) != 0) {
+        handle.browse.lock.reset();
+        delete_dynamic_queue(session, handle, (options & MQCO_DELETE_PURGE) != 0);
+    }
+    const GroupProgress unfinished = handle.groups.put;
+    session.handles.erase(number);
+    return unfinished.in_segments ? MQRC_INCOMPLETE_MSG
+           : unfinished.in_group  ? MQRC_INCOMPLETE_GROUP
+                                  : MQRC_NONE;
+}
+
+}  // namespace qm::mqi
