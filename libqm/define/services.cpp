@@ -10,6 +10,8 @@
 #include "libqm/base/error.h"
 #include "libqm/base/inserts.h"
 #include "libqm/base/installation.h"
+#include "libqm/base/names.h"
+#include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/running.h"
@@ -18,6 +20,28 @@
 namespace qm {
 namespace {
 
+/// What START SERVICE last ran, named after the service. A dump or a backup may come from another system, so
+/// strmqm and endmqm run only what has been asked for in this place.
+struct ServiceConsent {
+    static constexpr std::string_view record_kind = "service-consent";
+
+    std::string terms;
+
+    static void fields(auto& field) { field(1, &ServiceConsent::terms); }
+};
+
+std::string terms_of(Transaction& tx, const Object& service) {
+    std::string terms = std::filesystem::canonical(tx.manager().home().path());
+    for (const auto attribute : words_of("STARTCMD STARTARG STOPCMD STOPARG STDOUT STDERR"))
+        terms += fmt::format("\n{}", service.text(attribute));
+    return terms;
+}
+
+bool has_consent(Transaction& tx, const Object& service) {
+    const auto consent = tx.find<ServiceConsent>(service.name);
+    return consent && consent->terms == terms_of(tx, service);
+}
+
 void require_private_manager(const Manager& manager) {
     struct stat folder {};
     if (::stat(manager.home().manager_folder(manager.name()).c_str(), &folder) == 0 &&
@@ -25,6 +49,17 @@ void require_private_manager(const Manager& manager) {
         return;
     throw Error{Exit::not_authorised, "services run only for the owner of a manager that is not shared",
                 "Run the program yourself, or from systemd."};
+}
+
+void require_consent(Transaction& tx, const Object& service) {
+    if (has_consent(tx, service)) return;
+    require_private_manager(tx.manager());
+    throw Error{
+        Exit::refused,
+        fmt::format("its commands are new here, and it would run {} {}", printable(service.text("STARTCMD")),
+                    printable(service.text("STARTARG"))),
+        "Start it once, and from then on it starts with the manager: " +
+            mqsc_line(tx.manager_name(), fmt::format("START SERVICE({})", mqsc_quoted(service.name)))};
 }
 
 Program program_of(Transaction& tx, const Object& service, std::string_view command,
@@ -61,6 +96,7 @@ bool is_controlled(const Object& service, bool at_start) {
 void start_service(Transaction& tx, const Object& service) {
     require_private_manager(tx.manager());
     const Process process = launch(program_of(tx, service, "STARTCMD", "STARTARG", std::nullopt));
+    tx.save(service.name, ServiceConsent{terms_of(tx, service)});
     if (service.is("SERVTYPE", "SERVER")) tx.save(service.name, ServiceProcess{process, tx.now()});
 }
 
@@ -90,8 +126,10 @@ std::vector<std::string> start_controlled_services(Manager& manager) {
     std::vector<std::string> warnings;
     Transaction tx{manager};
     for (const Object& service : list_objects(tx, ObjectClass::service)) {
+        if (!is_controlled(service, true) || running_since(tx, service)) continue;
         try {
-            if (is_controlled(service, true) && !running_since(tx, service)) start_service(tx, service);
+            require_consent(tx, service);
+            start_service(tx, service);
         } catch (const Error& error) {
             warnings.push_back(service_warning(service, "started", error));
         }
@@ -104,10 +142,11 @@ std::vector<std::string> stop_controlled_services(Manager& manager) {
     std::vector<std::string> warnings;
     std::vector<std::pair<std::string, Process>> servers;
     Transaction tx{manager};
-    for (const Object& service : list_objects(tx, ObjectClass::service)) {
+    for (Object& service : list_objects(tx, ObjectClass::service)) {
         if (!is_controlled(service, false) ||
             (service.is("SERVTYPE", "SERVER") && !running_since(tx, service)))
             continue;
+        if (!has_consent(tx, service)) service.set("STOPCMD", "");
         try {
             if (const auto server = stop_service(tx, service)) servers.emplace_back(service.name, *server);
         } catch (const Error& error) {

@@ -28,9 +28,10 @@ std::optional<std::string> await_service(std::string_view service, const Process
 /// The warning for a service that was not "started" or "stopped".
 std::string service_warning(const Object& service, std::string_view deed, const Error& error);
 
-/// Starts the services with CONTROL(QMGR) or STARTONLY, and returns a warning for each that fails.
+/// Starts the services with CONTROL(QMGR) or STARTONLY, and returns a warning for each that fails. One fails
+/// unless `start_service` has run it in this home, with the commands that it has now.
 std::vector<std::string> start_controlled_services(Manager& manager);
-/// Stops those with CONTROL(QMGR), likewise.
+/// Stops those with CONTROL(QMGR), likewise. A STOPCMD that is new in that sense counts as blank.
 std::vector<std::string> stop_controlled_services(Manager& manager);
 
 }  // namespace qm

@@ -75,13 +75,40 @@ says 0 "service MISSING was not started" runmqsc WEST <<<'START SERVICE(MISSING)
 lost WEST 'DISPLAY SVSTATUS(*)'
 
 mqsc WEST <<<"ALTER SERVICE(SERVER) STOPCMD('sh -c') STOPARG('\"kill +MQ_SERVER_PID+; echo stopped\"')"
+mqsc WEST <<<'START SERVICE(SERVER)'
 exits 0 endmqm WEST
+eventually grep -q stopped WEST.out
+: >WEST.out
 exits 0 strmqm WEST
 says 0 "STATUS(RUNNING)" runmqsc WEST <<<'DISPLAY SVSTATUS(SERVER)'
 exits 0 endmqm WEST
 eventually grep -q stopped WEST.out
 exits 0 strmqm -ns WEST
 lost WEST 'DISPLAY SVSTATUS(*)'
+
+# Definitions from elsewhere run nothing until somebody starts them here.
+foreign() {
+  mqsc EAST <<<"DEFINE SERVICE(JOB) CONTROL(QMGR) STARTCMD('touch') STARTARG('$1.started') STOPCMD('touch') STOPARG('$1.stopped') REPLACE"
+}
+restart() { exits 0 endmqm EAST && says 0 "$1" strmqm EAST; }
+foreign first
+restart "would run touch first.started"
+eval "$(sed -n 's/.*starts with the manager: //p' <<<"$output")" >/dev/null
+eventually test -e first.started
+rm first.started
+foreign first
+restart started
+eventually test -e first.started -a -e first.stopped
+foreign second
+restart "service JOB was not started"
+mqsc WEST <<<$'START SERVICE(SERVER)\nALTER SERVICE(SERVER) STOPCMD(\'touch\') STOPARG(\'second.server\')'
+exits 0 endmqm WEST
+lacks "a server whose STOPCMD is new" "still running" "$output"
+same "what has run" "first.started first.stopped" "$(find . -name 'first.*' -printf '%P\n' -o -name 'second.*' -print | sort | paste -sd' ')"
+foreign first
+exits 0 qmadmin backup -m EAST east.backup
+QM_HOME=$scratch/other exits 0 qmadmin restore east.backup
+QM_HOME=$scratch/other restart "service JOB was not started"
 
 exits 0 crtmqm --group "$(id -g)" SHARED
 says 0 "not shared" runmqsc SHARED <<<$'DEFINE SERVICE(S) SERVTYPE(SERVER) STARTCMD(\'sleep 1\')\nSTART SERVICE(S)'
