@@ -19,6 +19,8 @@ void watch_expiry(Transaction& tx, const std::string& queue, Time expires) {
 void keep_for_expiry_report(Transaction& tx, const Batch& batch) {
     if (tx.is_snapshot() || !wants_report(batch.descriptor, ReportKind::expiry)) return;
     if (tx.store().state(unreported_expiries()).depth == 0) watch_expiry(tx, batch.lane().queue, tx.now());
+    // So the command that discards it also reports it, and after a crash whoever waits for the report does.
+    tx.note_outgoing();
     tx.store().append(unreported_expiries(), batch, storage::Order::arrival);
 }
 

@@ -52,6 +52,11 @@ sleep 1.1
 put R A room
 qmchannel run
 same expiry "1 2 idle unsent" "$(reports 'select(.feedback == 258) | .body' | tr ' ' '\n' | sort | paste -sd' ')"
+mqsc B <<<'DEFINE QLOCAL(ONE) MAXDEPTH(1)'
+qmput ONE B --reply-to BACK@A --report expiry --expiry 0.1s --body old
+sleep 0.2
+put ONE B new
+same "a put that takes the room sends the report" 258 "$(reports)"
 ask Q expiry --expiry 0.2s --body x
 same "a waiting reader" 258 "$(qmget BACK --wait 20s --json | jq .feedback)"
 same "no second report" "0 0" "$(depth Q A) $(depth BACK A)"
