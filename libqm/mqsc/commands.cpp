@@ -56,6 +56,7 @@ constexpr auto command_table = std::to_array<Command>({
     {"SET", "AUTHREC", set_authority},
     {"DELETE", "AUTHREC", delete_authority},
     {"DISPLAY", "AUTHREC", display_authorities},
+    {"DISPLAY", "ENTAUTH", display_entity_authorities},
     {"SET", "POLICY", set_policy},
     {"SET", "CHLAUTH", set_channel_rule},
     {"DISPLAY", "CHLAUTH", display_channel_rules},

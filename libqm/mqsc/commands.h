@@ -47,7 +47,7 @@ Handler ping_manager, display_manager_status, refresh_security, refresh_manager,
 Handler display_connections;
 Action display_handle_status(Arguments& arguments, const std::string& name);
 // commands/authorities.cpp
-Handler set_authority, delete_authority, display_authorities;
+Handler set_authority, delete_authority, display_authorities, display_entity_authorities;
 // commands/own_objects.cpp
 Handler set_redirect_command, set_task_command, set_template_command, set_map_command;
 // commands/channel_rules.cpp

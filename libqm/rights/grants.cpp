@@ -101,11 +101,16 @@ std::vector<std::string> change_grants(Manager& manager, const GrantScope& scope
 
 Authorities authorities_held(Manager& manager, const Entity& entity, std::string_view object_type,
                              std::string_view name) {
+    Snapshot tx{manager};
+    return authorities_held(tx, entity, object_type, name);
+}
+
+Authorities authorities_held(Transaction& tx, const Entity& entity, std::string_view object_type,
+                             std::string_view name) {
     const auto user = entity.kind == Entity::Kind::principal ? find_account(entity) : std::nullopt;
     const std::vector<Entity> identities = user == ::geteuid() ? own_entities() : identities_of(entity);
-    Snapshot tx{manager};
     if (user != ::geteuid()) require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
-    if (user && storage::is_root_or_owner_of(manager.store().folder(), *user))
+    if (user && storage::is_root_or_owner_of(tx.manager().store().folder(), *user))
         return parse_authority("ALL", object_type).value_or(0) | authorities(Authority::crt) |
                own_authorities(object_type);
     return granted_to(tx, identities, object_type, name);

@@ -35,6 +35,8 @@ std::vector<std::string> change_grants(Manager& manager, const GrantScope& scope
 /// needs `dsp` on the manager.
 Authorities authorities_held(Manager& manager, const Entity& entity, std::string_view object_type,
                              std::string_view name);
+Authorities authorities_held(Transaction& tx, const Entity& entity, std::string_view object_type,
+                             std::string_view name);
 
 /// Which authority records to list. What is empty chooses all.
 struct RecordQuery {

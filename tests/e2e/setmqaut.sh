@@ -29,6 +29,11 @@ for step in '**:get' '*.**:browse' 'A.**:put' 'A.**.C:inq' 'A.*.C:set' 'A.?.C:dl
 done
 grant -t q -n A.B.C -remove
 same "after -remove" chg "$(held A.B.C)"
+says 0 "AUTHLIST(CHG)" runmqsc QM1 <<<"DISPLAY ENTAUTH GROUP('61000') OBJTYPE(QUEUE) OBJNAME(A.B.C)"
+says 0 "AUTHLIST(NONE)" runmqsc QM1 <<<"DIS ENTAUTH GROUP('61000') OBJTYPE(QMGR)"
+says 0 CONNECT runmqsc QM1 <<<"DIS ENTAUTH PRINCIPAL('$(id -u)') OBJTYPE(QMGR) ALL"
+says 10 "needs a PRINCIPAL" runmqsc QM1 <<<"DIS ENTAUTH OBJTYPE(QMGR)"
+says 10 AMQ8405I runmqsc QM1 <<<"DIS ENTAUTH GROUP('61000') OBJTYPE(QUEUE)"
 grant -t q -n @class +crt
 same "@class" "get crt" "$(held Q1)"
 

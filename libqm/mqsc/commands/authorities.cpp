@@ -1,14 +1,16 @@
-// SET, DELETE and DISPLAY AUTHREC.
+// SET, DELETE and DISPLAY AUTHREC, and DISPLAY ENTAUTH.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "libqm/base/text.h"
+#include "libqm/manager/transaction.h"
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/table/rows.h"
 #include "libqm/rights/authority.h"
+#include "libqm/rights/grants.h"
 
 namespace qm::mqsc {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 constexpr Amq authority_set{"AMQ8862I", "IBM MQ authority record set."};
 constexpr Amq authority_deleted{"AMQ8863I", "IBM MQ authority record deleted."};
 constexpr Amq authority_heading{"AMQ8864I", "Display authority record details."};
+constexpr Amq entity_heading{"AMQ8866I", "Display entity details."};
 constexpr Amq no_authority{"AMQ8459I", "Not found."};
 
 std::vector<Entity> take_entities(Arguments& arguments) {
@@ -133,6 +136,32 @@ Action display_authorities(Arguments& arguments) {
             Row& row = rows.emplace_back().text("PROFILE", record.profile).text("ENTITY", record.entity.name);
             row.text("ENTTYPE", record.entity.keyword()).text("OBJTYPE", record.object_type);
             row.fields.push_back(authority_list(record.granted));
+        }
+        display.show(context, std::move(rows));
+    };
+}
+
+Action display_entity_authorities(Arguments& arguments) {
+    const std::string object_type = arguments.choice("OBJTYPE", authority_object_types).value_or("");
+    const bool of_manager = object_type == "QMGR";
+    const std::string name = arguments.text("OBJNAME").value_or("");
+    const auto entities = take_entities(arguments);
+    arguments.text("SERVCOMP");
+    arguments.require("OBJTYPE");
+    if (!of_manager) arguments.require("OBJNAME");
+    if (entities.empty()) arguments.reject("PRINCIPAL", "DISPLAY ENTAUTH needs a PRINCIPAL or a GROUP");
+    const Display display{
+        arguments,
+        Pattern{""},
+        {.heading = entity_heading, .always = "OBJNAME ENTITY ENTTYPE OBJTYPE", .usual = "AUTHLIST"}};
+    return [=](Context& context) {
+        Transaction& tx = context.tx();
+        std::vector<Row> rows;
+        for (const Entity& entity : entities) {
+            Row& row = rows.emplace_back().text("OBJNAME", of_manager ? tx.manager_name() : name);
+            row.text("ENTITY", entity.name).text("ENTTYPE", entity.keyword()).text("OBJTYPE", object_type);
+            row.fields.push_back(authority_list(authorities_held(
+                tx, entity, object_type, of_manager ? manager_profile : std::string_view{name})));
         }
         display.show(context, std::move(rows));
     };
