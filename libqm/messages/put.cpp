@@ -284,8 +284,7 @@ void Putter::describe(const Descriptor& given, const MessageId& id) {
     const Descriptor& descriptor = request ? *request : given;
     try {
         check_descriptor(descriptor);
-        // A copy of an earlier message is taken as it is.
-        if (descriptor.put_time == Time{} && descriptor.ibm_form.empty()) check_report_options(descriptor);
+        check_report_options(descriptor);
     } catch (const Error&) {
         flush();
         throw;

@@ -75,6 +75,17 @@ says 1 "nor with 3999998 other ids" capped qmget Q --id - < <(ids 4000000)
 has "the one that is there" chosen "$output"
 refused "at most 4000000 ids" qmget Q --id - < <(endless "$id")
 
+echo "A group of 100,000 messages"
+mqsc QM <<<'DEFINE QLOCAL(GROUPS) MAXDEPTH(999999)'
+fits qmput GROUPS --group-id 01 < <(seq 100000)
+fits qmput GROUPS --group-id 02 < <(seq 100001)
+put GROUPS QM after
+capped qmget GROUPS --groups | cmp - <(seq 100000) || fail "the largest group was not got whole"
+refused "over 100000 messages" qmget GROUPS --groups
+capped qmget GROUPS --all --where "$(grep -o "JMSXGroupID = '[^']*'" <<<"$output")" | cmp - <(seq 100001) ||
+  fail "the cure did not get the larger group"
+same "what was behind it" after "$(qmget GROUPS --groups)"
+
 echo "A dry run of 50,000 definitions"
 memory=512
 fits runmqsc -e --dry-run < <(seq -f "DEFINE QLOCAL(Q%.0f) MAXDEPTH(100) DESCR('one of many')" 50000)
