@@ -92,9 +92,9 @@ private:
         };
         const MoveTally& tally = mover().tally();
         std::uint64_t others = tally.refused();
-        for (const Refusal& refusal : tally.refusals) {
+        for (const UnmovedMessages& refusal : tally.refusals) {
             if (unmoved.size() >= max_refusals_recorded) break;
-            unmoved.push_back(UnmovedMessages::of(refusal.count, refusal.destination, refusal.cause));
+            unmoved.push_back(refusal);
             others -= refusal.count;
         }
         add(others, "for other destinations: see qmdlq list");

@@ -6,16 +6,31 @@
 #include "libqm/base/error.h"
 #include "libqm/manager/manager.h"
 #include "libqm/queues/selection.h"
+#include "libqm/state/stored_error.h"
+#include "storage/model/descriptor.h"
 
 // How a move is paced, and what came of it.
 
 namespace qm {
 
-/// Messages that a destination would not take. They stay where they were.
-struct Refusal {
-    Address destination;
-    Error cause;
+/// Selected messages that do not reach their destination, and why.
+struct UnmovedMessages : StoredError {
     std::uint64_t count = 0;
+    /// Empty if they have none.
+    Address destination;
+
+    static UnmovedMessages of(std::uint64_t count, const Address& destination, const Error& cause) {
+        return {{cause.reason(), cause.what(), cause.cure(), cause.exit()}, count, destination};
+    }
+
+    static void fields(auto& field) {
+        field(1, &UnmovedMessages::count);
+        field(2, &UnmovedMessages::destination);
+        field(3, &UnmovedMessages::reason);
+        field(4, &UnmovedMessages::exit);
+        field(5, &UnmovedMessages::what);
+        field(6, &UnmovedMessages::cure);
+    }
 };
 
 struct MoveTally {
@@ -27,7 +42,7 @@ struct MoveTally {
     /// Selected, and given no destination.
     std::uint64_t left = 0;
     /// One for each destination and reason. Those past `max_destinations` share a blank destination.
-    std::vector<Refusal> refusals;
+    std::vector<UnmovedMessages> refusals;
     /// Whether it was cancelled before the end.
     bool interrupted = false;
 

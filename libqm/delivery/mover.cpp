@@ -8,7 +8,7 @@ namespace qm {
 
 std::uint64_t MoveTally::refused() const {
     std::uint64_t total = 0;
-    for (const Refusal& refusal : refusals) total += refusal.count;
+    for (const UnmovedMessages& refusal : refusals) total += refusal.count;
     return total;
 }
 
@@ -89,7 +89,7 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
         }
         if (outcome.accepted > 0) leave_source(tx, batch.split_off(outcome.accepted), target);
         if (rules_.on_refusal == MoveRules::OnRefusal::halt) {
-            halted_ = Refusal{address, *outcome.refusal, outcome.refused};
+            halted_ = UnmovedMessages::of(outcome.refused, address, *outcome.refusal);
             scan_.put_back(batch);
             return false;
         }
@@ -125,7 +125,7 @@ void Mover::count_refusal(const Address& destination, const Error& cause, std::u
     if (tally_.refusals.size() >= MoveTally::max_destinations && !refusal_index_.contains(key))
         key.first = {};
     const auto [entry, added] = refusal_index_.try_emplace(key, tally_.refusals.size());
-    if (added) tally_.refusals.push_back({key.first, cause});
+    if (added) tally_.refusals.push_back(UnmovedMessages::of(0, key.first, cause));
     tally_.refusals[entry->second].count += count;
 }
 

@@ -59,7 +59,7 @@ public:
 
     [[nodiscard]] bool done() const { return scan_.done(); }
     /// The refusal at which the last step halted. It is not in the tally, as a later step may get past it.
-    [[nodiscard]] const std::optional<Refusal>& halted() const { return halted_; }
+    [[nodiscard]] const std::optional<UnmovedMessages>& halted() const { return halted_; }
     [[nodiscard]] const MoveTally& tally() const { return tally_; }
     [[nodiscard]] const Scan& scan() const { return scan_; }
 
@@ -75,7 +75,7 @@ private:
     Scan scan_;
     MoveRules rules_;
     MoveTally tally_;
-    std::optional<Refusal> halted_;
+    std::optional<UnmovedMessages> halted_;
     std::map<std::pair<Address, Reason>, std::size_t> refusal_index_;
     std::map<Address, Error> blocked_;
     std::uint64_t moved_at_last_wait_ = 0;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "libqm/jobs/unmoved.h"
+#include "libqm/delivery/move.h"
 #include "libqm/objects/lease.h"
 
 // A reroute or a retry, as the operator sees it.

@@ -82,7 +82,8 @@ void reallocate(Manager& manager, const Stranded& stranded) {
         Leftovers left{start.horizon};
         for (const auto& [address, moved] : movable)
             if (!moved) left.addresses.push_back(address);
-        for (const Refusal& refusal : mover.tally().refusals) left.addresses.push_back(refusal.destination);
+        for (const UnmovedMessages& refusal : mover.tally().refusals)
+            left.addresses.push_back(refusal.destination);
         if (left.addresses.size() > max_leftover_addresses || step.store().state(lane).depth == 0) left = {};
         if (left != before) step.save(stranded.channel, left);
     });

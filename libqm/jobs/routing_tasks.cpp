@@ -43,7 +43,7 @@ std::optional<Error> hand_over(Transaction& tx, Task& task, const Log& log, std:
     mover.step(tx);
     task.offset = offset_reached(mover.scan(), horizon);
     if (!mover.halted()) return std::nullopt;
-    return mover.halted()->cause;
+    return mover.halted()->error();
 }
 
 struct TaskStep {

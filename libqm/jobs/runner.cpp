@@ -177,14 +177,14 @@ bool Runner::move() {
     return !needs_room && !pass.mover().done();
 }
 
-bool Runner::heed_refusal(Transaction& tx, const Refusal& refusal, std::size_t consignment) {
-    if (refusal.cause.reason() == Reason::q_full && is_being_drained(tx, refusal.destination)) {
+bool Runner::heed_refusal(Transaction& tx, const UnmovedMessages& refusal, std::size_t consignment) {
+    if (refusal.error().reason() == Reason::q_full && is_being_drained(tx, refusal.destination)) {
         waiting_for_ = progress().borrowed ? answer_awaited(load_outbound(tx, leg().objects->channel))
-                                           : refusal.cause.what();
+                                           : refusal.error().what();
         return true;
     }
     auto& barred = progress().consignments.at(consignment).barred;
-    if (!barred) barred = UnmovedMessages::of(0, {}, refusal.cause);
+    if (!barred) barred = UnmovedMessages::of(0, {}, refusal.error());
     return false;
 }
 
@@ -209,7 +209,7 @@ void Runner::end_leg() {
         const auto& [moved, barred] = progress().consignments.at(index);
         if (!barred || (moved >= planned.count && !progress().dead_lettered)) continue;
         const std::uint64_t left = planned.count - std::min(moved, planned.count);
-        record().unmoved.push_back(UnmovedMessages::of(left, planned.destination, barred->cause()));
+        record().unmoved.push_back(UnmovedMessages::of(left, planned.destination, barred->error()));
     }
     record().leg.reset();
     ++record().legs_done;

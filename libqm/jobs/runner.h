@@ -46,7 +46,7 @@ private:
     void begin_leg(Transaction& tx);
     std::uint64_t messages_due(Time now);
     /// Returns true if a channel will make room. Otherwise the consignment takes no more.
-    bool heed_refusal(Transaction& tx, const Refusal& refusal, std::size_t consignment);
+    bool heed_refusal(Transaction& tx, const UnmovedMessages& refusal, std::size_t consignment);
     void bar_leg(const Error& cause);
     void end_leg();
     void end_job(Transaction& tx);

@@ -121,7 +121,7 @@ public:
                          "Leave out --keep-definitions, or select one destination with --dest."};
         if (plan_.moving() > 0) return std::nullopt;
         for (const UnmovedMessages& those : plan_.unmoved())
-            if (options_.aim == Aim::given || those.exit == Exit::try_later) return those.cause();
+            if (options_.aim == Aim::given || those.exit == Exit::try_later) return those.error();
         return std::nullopt;
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libqm/jobs/unmoved.h"
+#include "libqm/delivery/move.h"
 #include "libqm/reroute/selection_count.h"
 #include "libqm/reroute/way.h"
 #include "libqm/rights/check.h"

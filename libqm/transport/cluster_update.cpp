@@ -164,10 +164,10 @@ ClusterUpdate read_cluster_update(Transaction& tx, const std::string& peer, std:
         std::ranges::for_each(update.adverts, vet);
         return update;
     } catch (const std::runtime_error& fault) {
-        throw Error{Reason::cluster_resolution_error,
-                    fmt::format("{} cannot read a cluster bulletin from {}: {}", tx.manager_name(), peer,
-                                fault.what()),
-                    "Run the same release of qmkit on both hosts."};
+        throw Error{
+            Reason::cluster_resolution_error,
+            fmt::format("{} cannot read a cluster update from {}: {}", tx.manager_name(), peer, fault.what()),
+            "Run the same release of qmkit on both hosts."};
     }
 }
 

@@ -24,7 +24,7 @@ says 69 2085 qmput QA GW --body x
 endmqm F1 >/dev/null 2>&1
 mqsc M <<<'DEFINE QLOCAL(NEW) CLUSTER(ONE)'
 mqsc M <<<'DEFINE QLOCAL(NEWER) CLUSTER(ONE)'
-same "one bulletin waits for it" 1 "$(depth SYSTEM.CLUSTER.TRANSMIT.QUEUE M)"
+same "one cluster update waits for it" 1 "$(depth SYSTEM.CLUSTER.TRANSMIT.QUEUE M)"
 join ONE LATE 1601 F1 1501
 says 75 "no full repository of cluster ONE has answered" qmput NEW LATE --body x
 mqsc LATE <<<"DEFINE CHANNEL(TO.F2) CHLTYPE(CLUSSDR) CONNAME(F2) CLUSTER(ONE)"
@@ -57,18 +57,18 @@ says 69 "DEFBIND(NOTFIXED)" qmtrace TRAP M
 put TRAP M bound 2>/dev/null
 same "a bound alias" 2082 "$(field SYSTEM.DEAD.LETTER.QUEUE GW .dead_letter.reason)"
 
-# A copy of a real bulletin, sent by a user, is not believed by either way.
+# A copy of a real cluster update, sent by a user, is not believed by either way.
 mqsc OUT <<<$'DEFINE CHANNEL(TO.OUT) CHLTYPE(CLUSRCVR) CONNAME(OUT) CLUSTER(ONE)
 DEFINE CHANNEL(NOWHERE) CHLTYPE(CLUSSDR) CONNAME(NOWHERE) CLUSTER(ONE)
 DEFINE QLOCAL(F1) USAGE(XMITQ)
 DEFINE CHANNEL(TO.F1) CHLTYPE(SDR) CONNAME(F1) XMITQ(F1)
 START CHANNEL(TO.F1)
 ALTER QMGR DEADQ(SYSTEM.DEAD.LETTER.QUEUE)' 2>/dev/null
-qmbrowse SYSTEM.CLUSTER.TRANSMIT.QUEUE OUT --json >"$scratch/bulletin"
-same "the bulletin" 1 "$(wc -l <"$scratch/bulletin")"
-qmput SYSTEM.CLUSTER.COMMAND.QUEUE@F1 OUT --json <"$scratch/bulletin"
+qmbrowse SYSTEM.CLUSTER.TRANSMIT.QUEUE OUT --json >"$scratch/update"
+same "the cluster update" 1 "$(wc -l <"$scratch/update")"
+qmput SYSTEM.CLUSTER.COMMAND.QUEUE@F1 OUT --json <"$scratch/update"
 same "it is a plain message" 1 "$(depth SYSTEM.CLUSTER.COMMAND.QUEUE F1)"
-qmput F1 OUT --json <"$scratch/bulletin" 2>/dev/null || true
+qmput F1 OUT --json <"$scratch/update" 2>/dev/null || true
 same "nobody has joined" "F1 F2 GW LATE M" "$(members F1)"
 
 mqsc GW <<<'REFRESH CLUSTER(ONE) REPOS(YES)'

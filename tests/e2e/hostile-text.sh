@@ -59,8 +59,8 @@ shows qmadmin audit
 shows qmput "$hostile" --body b
 shows qmput Q "$hostile" --body b
 shows qmput Q --file "$hostile"
-exits 0 qmput X --json --dedupe-key "$hostile" </dev/null
-shows qmput X --json --dedupe-key "$hostile"
+exits 0 qmput X --body x --dedupe-key "$hostile"
+shows qmput X --body x --dedupe-key "$hostile"
 shows qmadmin purge "$hostile" --yes
 shows qmbrowse Q --match "$hostile("
 shows qmbrowse Q --id "$hostile"

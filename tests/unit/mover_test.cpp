@@ -24,7 +24,7 @@ TEST_CASE("a mover takes each message off its source only as it stores it") {
     };
 
     SUBCASE("and halts at a refusal") {
-        CHECK(run().halted().value().cause.reason() == Reason::msg_too_big_for_q);
+        CHECK(run().halted().value().error().reason() == Reason::msg_too_big_for_q);
         CHECK(bodies(manager, "FROM") == Texts{"long", "b", "c", "z"});
         CHECK(bodies(manager, "SMALL") == Texts{"a"});
     }
@@ -50,7 +50,7 @@ TEST_CASE("a mover takes each message off its source only as it stores it") {
     }
     SUBCASE("and publishes nothing to nobody") {
         first = Address{"topic://unheard"};
-        CHECK(run().halted().value().cause.reason() == Reason::no_subs_matched);
+        CHECK(run().halted().value().error().reason() == Reason::no_subs_matched);
         CHECK(bodies(manager, "FROM").size() == 5);
     }
     SUBCASE("and does nothing once it is cancelled") {

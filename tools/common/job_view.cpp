@@ -22,7 +22,7 @@ void tell_unmoved(const UnmovedMessages& those, const Job& job) {
         those.count == 0
             ? ""
             : fmt::format("{}{} not moved from {}: ", counted(those.count, "message"), bound, job.source);
-    warn(fmt::format("{}{}{}{}", which, those.cause().summary(), those.cure.empty() ? "" : "\n", those.cure));
+    warn(fmt::format("{}{}{}{}", which, those.error().summary(), those.cure.empty() ? "" : "\n", those.cure));
 }
 
 void tell_of_reroute(const Job& job) {
@@ -45,7 +45,7 @@ void tell_of_retry(const Job& job, std::string_view manager) {
     for (const UnmovedMessages& those : job.unmoved) {
         // Those that were not tried have a description, and the others a cause.
         note(fmt::format("left {}{} {}", counted(those.count, "message"),
-                         those.exit == Exit::partly_done ? "" : ":", those.cause().summary()));
+                         those.exit == Exit::partly_done ? "" : ":", those.error().summary()));
         if (!those.cure.empty()) say("  " + those.cure);
     }
 }

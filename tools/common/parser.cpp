@@ -66,14 +66,6 @@ void give_value(OptionDefinition& option, const std::string& value) {
     option.take(value);
 }
 
-/// Declaring an option costs CLI11 more than reading one, so it is spared those that the words cannot hold.
-bool may_occur_in(const std::vector<std::string>& words, const OptionDefinition& option) {
-    for (const auto& word : words)
-        for (const auto name : option.names)
-            if (word.starts_with('-') && word.find(name.substr(1)) != std::string::npos) return true;
-    return false;
-}
-
 CLI::Option* declare_to(CLI::App& app, const OptionDefinition& option) {
     std::string names;
     for (const auto name : option.names) names.append(names.empty() ? "" : ",").append(cli11_spelling(name));
@@ -96,8 +88,7 @@ std::vector<std::string> read_options(CommandDefinition& command, std::vector<st
     app.set_help_flag();
     app.allow_extras();
     std::map<const CLI::Option*, Declared> declared;
-    for (auto* option : command.named_options())
-        if (may_occur_in(words, *option)) declared[declare_to(app, *option)] = {option};
+    for (auto* option : command.named_options()) declared[declare_to(app, *option)] = {option};
     try {
         std::ranges::reverse(words);
         app.parse(words);

@@ -15,10 +15,10 @@ constexpr std::size_t max_refusals_told = 10;
 
 void tell_of_refusals(const MoveTally& tally) {
     std::uint64_t untold = tally.refused();
-    for (const Refusal& refusal :
+    for (const UnmovedMessages& refusal :
          std::span{tally.refusals}.first(std::min(tally.refusals.size(), max_refusals_told))) {
-        note(fmt::format("left {}: {}", counted(refusal.count, "message"), refusal.cause.summary()));
-        if (!refusal.cause.cure().empty()) say("  " + refusal.cause.cure());
+        note(fmt::format("left {}: {}", counted(refusal.count, "message"), refusal.error().summary()));
+        if (!refusal.error().cure().empty()) say("  " + refusal.error().cure());
         untold -= refusal.count;
     }
     if (untold > 0)

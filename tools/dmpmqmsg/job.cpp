@@ -185,7 +185,7 @@ void DumpJob::move_selected(Selection selection) {
                                   .copy = !options_.removes,
                                   .pace = {.cancelled = interrupted}});
     moved_ += tally.moved;
-    if (!tally.refusals.empty()) throw Error{tally.refusals.front().cause};
+    if (!tally.refusals.empty()) throw Error{tally.refusals.front().error()};
     throw_if_interrupted();
 }
 

@@ -28,7 +28,7 @@ std::string_view header_fate(Strip strip) {
 
 void print_unmoved(const UnmovedMessages& those) {
     entry("Would stay",
-          fmt::format("{}: {}\n{}", counted(those.count, "message"), those.cause().summary(), those.cure),
+          fmt::format("{}: {}\n{}", counted(those.count, "message"), those.error().summary(), those.cure),
           Colour::red);
 }
 

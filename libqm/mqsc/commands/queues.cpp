@@ -59,7 +59,7 @@ void move_queue(Context& context, const std::string& from, const std::string& to
         Scan{tx, free_lanes(tx, from), {}, Scan::Purpose::take},
         {.direct = [&](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Address{to}; }}};
     while (!mover.done() && !mover.halted()) mover.step(tx);
-    if (mover.halted()) throw Error{mover.halted()->cause};
+    if (mover.halted()) throw Error{mover.halted()->error()};
     if (mover.tally().moved > 0) audit(tx, {"move", from, "to " + to, mover.tally().moved});
     if (own) own->commit();
     if (mover.tally().moved == 0) return context.unchanged(queue_moved);
