@@ -106,6 +106,12 @@ bool Sending::begin() {
 }
 
 void Sending::reach() {
+    try {
+        if (!before_.unacked.empty())
+            if (const auto holder = neighbours_.find(manager_, before_.peer)) key_in_flight_ = holder->key;
+    } catch (const std::exception&) {
+        // The link's own key must do, and a channel that still leads there meets the same failure below.
+    }
     if (!sender_.running) return;
     try {
         peer_ = neighbours_.locate(manager_, sender_, before_.peer);
@@ -123,9 +129,11 @@ bool Sending::overdue(const Outbound& link, Time now) const {
 
 Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
     if (link.unacked.empty() || link.diverged) return FollowUp::none;
-    // Its answer to the recall will say whether it is still the same manager.
-    if (peer_ && peer_->name == link.peer && peer_->key != link.peer_key && link.new_peer_key != peer_->key) {
-        link.new_peer_key = peer_->key;
+    if (key_in_flight_ == link.peer_key) {
+        link.new_peer_key.reset();
+    } else if (key_in_flight_ && key_in_flight_ != link.new_peer_key) {
+        // Its answer to the recall will say whether it is still the same manager.
+        link.new_peer_key = key_in_flight_;
         link.set_trouble(unexplained_key(link, manager_.name()));
         recall(tx, link);
     }

@@ -81,6 +81,9 @@ private:
     Options options_;
     ForwardReport& report_;
     std::optional<Peer> peer_;
+    /// The present key of the manager to which messages are in flight, even if the channel is stopped or
+    /// leads elsewhere.
+    std::optional<Key> key_in_flight_;
     std::size_t max_length_ = 0;
     std::optional<Error> obstacle_;
     std::string addressee_;
