@@ -73,19 +73,22 @@ void Scan::extend(Transaction& tx, const std::vector<Lane>& lanes) {
 
 void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit, bool load) {
     const std::uint64_t byte_limit = tx.store().bytes_read() + step_bytes;
-    const std::uint64_t left_before = left_;
+    bool met_damage = false;
+    const auto next_unless_damaged = [&, left_before = left_]() -> std::optional<Batch> {
+        const storage::Position start = cursors_[current_].position;
+        try {
+            return next_batch(tx, load);
+        } catch (const storage::Failure& failure) {
+            cursors_[current_].position = start;
+            if (failure.kind() != storage::Failure::Kind::damaged || left_ == left_before) throw;
+        }
+        met_damage = true;
+        return std::nullopt;
+    };
     for (std::size_t seen = 0;
          most > 0 && !done() && seen < step_batches && tx.store().bytes_read() < byte_limit; ++seen) {
-        const storage::Position start = cursors_[current_].position;
-        std::optional<Batch> batch;
-        if (const auto damage = storage::damage_in([&] {
-                batch = purpose_ == Purpose::consume ? next_to_consume(tx) : next_selected(tx);
-                if (load && batch && !batch->empty()) tx.store().load(*batch);
-            })) {
-            cursors_[current_].position = start;
-            if (left_ < left_before) return;
-            throw storage::Failure{storage::Failure::Kind::damaged, *damage};
-        }
+        std::optional<Batch> batch = next_unless_damaged();
+        if (met_damage) return;
         if (!batch) {
             ++current_;
             continue;
@@ -104,6 +107,12 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
             for (const storage::Slot slot : batch->slots()) ids_given_->insert(batch->id(slot));
         if (!visit(*batch)) return;
     }
+}
+
+std::optional<Batch> Scan::next_batch(Transaction& tx, bool load) {
+    std::optional<Batch> batch = purpose_ == Purpose::consume ? next_to_consume(tx) : next_selected(tx);
+    if (load && batch && !batch->empty()) tx.store().load(*batch);
+    return batch;
 }
 
 std::optional<Batch> Scan::next_selected(Transaction& tx) {

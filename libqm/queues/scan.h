@@ -62,6 +62,7 @@ private:
     void keep_in_range(Batch& batch);
     void keep_new_ids(Batch& batch) const;
     /// The next batch of the current lane, cut down to the selected messages, which may be none.
+    std::optional<Batch> next_batch(Transaction& tx, bool load);
     std::optional<Batch> next_selected(Transaction& tx);
     std::optional<Batch> next_to_consume(Transaction& tx);
 

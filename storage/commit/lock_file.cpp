@@ -65,8 +65,10 @@ Marks LockFile::marks() const {
 }
 
 void LockFile::start_generation(const Generation& generation) const {
-    const Marks fresh{.generation = generation};
-    file_.write_at(0, {reinterpret_cast<const char*>(&fresh), offsetof(Marks, attempted)});
+    Marks fresh = marks();
+    fresh.generation = generation;
+    fresh.log = {};
+    file_.write_at(0, {reinterpret_cast<const char*>(&fresh), sizeof fresh});
 }
 
 void LockFile::mark_length(const LogLength& length) const {

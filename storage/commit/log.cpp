@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <thread>
 #include <utility>
 
 #include "storage/commit/log_format.h"
@@ -38,6 +39,30 @@ bool has_room(const auto& reserve) {
     return true;
 }
 
+/// SQLite calls the busy handler before it settles for copying only some of the frames.
+int copy_frames(const Database& database, Duration patience) {
+    struct Wait {
+        sqlite3* connection;
+        Duration patience;
+    } wait{database.handle(), patience};
+    const auto on_reader = [](void* data, int tries) {
+        constexpr Duration pause = 250us;
+        const Wait& waiting = *static_cast<Wait*>(data);
+        if (tries * pause < waiting.patience) {
+            std::this_thread::sleep_for(pause);
+            return 1;
+        }
+        join_writes(waiting.connection, false);
+        return 0;
+    };
+    sqlite3_busy_handler(wait.connection, on_reader, &wait);
+    join_writes(wait.connection, true);
+    const int result =
+        sqlite3_wal_checkpoint_v2(wait.connection, "main", SQLITE_CHECKPOINT_RESTART, nullptr, nullptr);
+    join_writes(wait.connection, false);
+    return result;
+}
+
 }  // namespace
 
 Log::Log(Database& database, const LockFile& locks, const Commit& latest)
@@ -63,9 +88,8 @@ void Log::checkpoint(const Marks& marks) {
     // Bulk work would only take the space again.
     const std::int64_t size_limit = written_in_bulk_ ? -1 : log_reserve;
     database_.execute(fmt::format("PRAGMA journal_size_limit={}", size_limit).c_str());
-    database_.set_patience(length_.retry_at < stuck_log ? patience_with_readers : Duration{0});
     const int result =
-        sqlite3_wal_checkpoint_v2(database_.handle(), "main", SQLITE_CHECKPOINT_RESTART, nullptr, nullptr);
+        copy_frames(database_, length_.retry_at < stuck_log ? patience_with_readers : Duration{0});
     database_.set_patience(locks_.patience());
     if (result == SQLITE_BUSY) {
         length_.retry_at = length_.frames + long_log;

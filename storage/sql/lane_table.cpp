@@ -74,7 +74,7 @@ std::map<Lane, LaneRow>& LaneTable::rows_of(std::string_view queue) {
         const LaneRow found = read_lane(database_, row);
         rows[*found.lane] = found;
     }
-    if (!queue.empty())
+    if (!queue.empty() && !rows.contains(Lane{std::string{queue}}))
         if (Query row = database_.query("SELECT * FROM lane WHERE queue<? ORDER BY queue DESC", queue);
             row.step())
             check_queue_name(database_, row);

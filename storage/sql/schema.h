@@ -6,7 +6,9 @@ namespace qm::storage {
 
 enum class FileKind { store, backup };
 
-inline constexpr std::int64_t page_bytes = 4096;
+/// Smaller pages make bulk work slower, and larger ones a single put.
+inline constexpr std::int64_t page_bytes = 8192;
+inline constexpr std::int64_t page_bytes_of_format_1 = 4096;
 
 /// Gives an empty database the tables, and leaves its transaction open. There is no journal, so the file is
 /// worthless until `finish_draft`.

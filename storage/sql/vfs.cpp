@@ -8,8 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "storage/files/database_file.h"
-#include "storage/files/writeback.h"
+#include "storage/files/early_sync.h"
 
 namespace qm::storage {
 namespace {
@@ -37,15 +36,18 @@ class BufferedFile : public sqlite3_file {
 public:
     /// SQLite keeps the name for as long as the file is open. A log is given its database, which outlives it.
     BufferedFile(const char* name, BufferedFile* database)
-        : sqlite3_file{}, name_(name), database_(database) {}
+        : sqlite3_file{}, database_(database), early_sync_(name) {}
 
     static BufferedFile& of(sqlite3_file* file) { return *static_cast<BufferedFile*>(file); }
     sqlite3_file* real() { return reinterpret_cast<sqlite3_file*>(this + 1); }
+    void set_joining(bool joining) { joining_ = joining; }
     void note_open() {
         if (database_ != nullptr) database_->log_ = this;
     }
     [[nodiscard]] bool failed_to_read() const { return failed_to_read_; }
-    [[nodiscard]] bool failed_to_write() const { return log_ != nullptr && log_->failure_ != SQLITE_OK; }
+    [[nodiscard]] bool failed_to_write() const {
+        return failure_ != SQLITE_OK || (log_ != nullptr && log_->failure_ != SQLITE_OK);
+    }
 
     template <auto Method, class... Arguments>
     static auto pass(sqlite3_file* file, Arguments... arguments) {
@@ -72,19 +74,20 @@ public:
         return pass<Method>(file, arguments...);
     }
 
-    /// Only frames that no commit has ended are held back, so SQLite learns of a failure before anybody can
-    /// see them.
+    /// In a log, only frames that no commit has ended are held back, so SQLite learns of a failure before
+    /// anybody can see them.
     int write(const char* data, int size, sqlite3_int64 offset) {
         ahead_.bytes.clear();
-        if (database_ == nullptr) return write_real(data, size, offset);
-        if (size == frame_header_bytes) committing_ = ends_commit(data);
+        if (database_ != nullptr && size == frame_header_bytes) joining_ = !ends_commit(data);
+        if (!joining_ && unwritten_.bytes.empty() && failure_ == SQLITE_OK)
+            return failure_ = write_real(data, size, offset);
         if (offset != unwritten_.end() || unwritten_.bytes.size() + size > transfer_size) {
             flush();
             unwritten_.start = offset;
         }
         unwritten_.bytes.reserve(transfer_size);
         unwritten_.bytes.append(data, size);
-        return committing_ ? flush() : failure_;
+        return joining_ ? failure_ : flush();
     }
 
     int read(char* data, int size, sqlite3_int64 offset) {
@@ -103,11 +106,18 @@ public:
     }
 
     int truncate(sqlite3_int64 size) {
-        if (database_ != nullptr) return after_flush<&sqlite3_io_methods::xTruncate>(this, size);
+        if (database_ != nullptr || flush() != SQLITE_OK)
+            return after_flush<&sqlite3_io_methods::xTruncate>(this, size);
         sqlite3_int64 present = 0;
         const int result = real()->pMethods->xFileSize(real(), &present);
         if (result != SQLITE_OK || present <= size + spare_room) return result;
         return real()->pMethods->xTruncate(real(), size + spare_room);
+    }
+
+    int sync(int flags) {
+        const int result = after_flush<&sqlite3_io_methods::xSync>(this, flags);
+        early_sync_.note_synced();
+        return result;
     }
 
     int close() {
@@ -130,10 +140,7 @@ private:
 
     int write_real(const char* data, int size, sqlite3_int64 offset) {
         const int result = real()->pMethods->xWrite(real(), data, size, offset);
-        if (result == SQLITE_OK && writeback_.is_due(size)) {
-            if (!beside_) beside_ = open_beside_sqlite(name_);
-            if (beside_) Writeback::start(beside_->descriptor());
-        }
+        if (result == SQLITE_OK) early_sync_.note_written(static_cast<std::size_t>(size));
         return result;
     }
 
@@ -145,13 +152,12 @@ private:
         return SQLITE_IOERR_READ;
     }
 
-    const char* name_;
     BufferedFile* database_;
     BufferedFile* log_ = nullptr;
-    std::shared_ptr<const File> beside_;
-    Writeback writeback_;
+    EarlySync early_sync_;
     Window unwritten_;
-    bool committing_ = false;
+    /// Whether writes may be held back, since a later call is sure to report their failure in time.
+    bool joining_ = false;
     int failure_ = SQLITE_OK;
     Window ahead_;
     sqlite3_int64 next_read_ = -1;
@@ -185,7 +191,7 @@ const Methods buffered_methods{
                 [&] { return BufferedFile::of(file).write(static_cast<const char*>(data), size, offset); });
         },
     .xTruncate = [](sqlite3_file* file, sqlite3_int64 size) { return BufferedFile::of(file).truncate(size); },
-    .xSync = BufferedFile::after_flush<&Methods::xSync>,
+    .xSync = [](sqlite3_file* file, int flags) { return BufferedFile::of(file).sync(flags); },
     .xFileSize = BufferedFile::after_flush<&Methods::xFileSize>,
     .xLock = BufferedFile::change_lock<&Methods::xLock>,
     .xUnlock = BufferedFile::change_lock<&Methods::xUnlock>,
@@ -219,7 +225,7 @@ int open_buffered(sqlite3_vfs* /*self*/, const char* name, sqlite3_file* file, i
 }
 
 /// Null for a connection that uses another VFS.
-const BufferedFile* database_file(sqlite3* connection) {
+BufferedFile* database_file(sqlite3* connection) {
     sqlite3_file* file = nullptr;
     sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     return file->pMethods == &buffered_methods ? &BufferedFile::of(file) : nullptr;
@@ -239,6 +245,10 @@ const char* store_vfs() {
     }();
     [[maybe_unused]] static const int registered = sqlite3_vfs_register(&vfs, 0);
     return vfs.zName;
+}
+
+void join_writes(sqlite3* connection, bool join) {
+    database_file(connection)->set_joining(join);
 }
 
 bool has_failed_to_read(sqlite3* connection) {

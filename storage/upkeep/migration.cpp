@@ -85,7 +85,8 @@ std::optional<Failure> migrate(const LockFile& locks) {
         old.execute("BEGIN");
         check_format(old);
         const std::int64_t pages = old.number("PRAGMA page_count") - old.number("PRAGMA freelist_count");
-        if (std::cmp_greater(pages * page_bytes + log_reserve, std::filesystem::space(folder).available))
+        if (std::cmp_greater(pages * page_bytes_of_format_1 + log_reserve,
+                             std::filesystem::space(folder).available))
             throw Failure::from_errno(ENOSPC, "copy", old.path());
         rebuild(old, draft_path(folder));
         swap_in(locks, draft_path(folder), Content::same);

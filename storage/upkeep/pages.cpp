@@ -32,10 +32,12 @@ private:
 
 }  // namespace
 
-Pages::Pages(const Path& database, bool past_damage)
-    : file_(open_beside_sqlite(database)), log_(File::open(log_path(database), File::Access::read)) {
-    if (file_) count_ = static_cast<Number>((file_->size() + page_bytes - 1) / page_bytes);
-    if (log_) read_log(past_damage);
+Pages::Pages(const Path& database, int format, bool past_damage)
+    : page_size_(format == 1 ? page_bytes_of_format_1 : page_bytes),
+      file_(open_beside_sqlite(database)),
+      log_(File::open(log_path(database), File::Access::read)) {
+    if (file_) count_ = static_cast<Number>((file_->size() + page_size_ - 1) / page_size_);
+    if (log_ && format > 1) read_log(past_damage);
 }
 
 void Pages::read_log(bool past_damage) {
@@ -65,12 +67,12 @@ void Pages::read_log(bool past_damage) {
 }
 
 std::string Pages::read(Number number) const {
-    std::string page(page_bytes, '\0');
+    std::string page(page_size_, '\0');
     try {
         if (const auto logged = logged_.find(number); logged != logged_.end())
             return log_->read_at(logged->second, page) > 0 ? page : "";
         if (number == 0 || !file_) return {};
-        return file_->read_at((number - 1) * std::uint64_t{page_bytes}, page) > 0 ? page : "";
+        return file_->read_at((number - 1) * page_size_, page) > 0 ? page : "";
     } catch (const Failure&) {
         return {};
     }

@@ -17,8 +17,9 @@ public:
 
     /// With `past_damage`, the log's frames count up to its last commit, whatever their checksums say.
     /// Otherwise they count as far as SQLite would take them.
-    Pages(const Path& database, bool past_damage);
+    Pages(const Path& database, int format, bool past_damage);
 
+    [[nodiscard]] std::uint64_t page_size() const { return page_size_; }
     /// The highest number that a page has.
     [[nodiscard]] Number count() const { return count_; }
     /// Counted from 1. Empty if there is no such page, or the disk cannot give it.
@@ -27,6 +28,7 @@ public:
 private:
     void read_log(bool past_damage);
 
+    std::uint64_t page_size_;
     std::shared_ptr<const File> file_;
     std::optional<File> log_;
     Number count_ = 0;

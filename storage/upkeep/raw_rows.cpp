@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "storage/sql/schema.h"
-
 namespace qm::storage {
 namespace {
 
@@ -161,7 +159,7 @@ private:
 
     /// A long row goes on in a chain of overflow pages.
     RawRow read_row(CellReader& cell, bool has_id) const {
-        constexpr std::uint64_t usable = page_bytes, least_local = (usable - 12) * 32 / 255 - 23;
+        const std::uint64_t usable = pages_.page_size(), least_local = (usable - 12) * 32 / 255 - 23;
         const std::uint64_t most_local = has_id ? usable - 35 : (usable - 12) * 64 / 255 - 23;
         const std::uint64_t size = cell.varint();
         if (size > max_payload) unreadable();

@@ -90,9 +90,10 @@ Salvage::Salvage(Store& damaged, const Path& folder)
 
     // What follows a bad frame is a torn tail, unless it is known to have been synced.
     const Commit synced = damaged.locks().marks().synced.commit;
-    std::optional<FoundRows> found{std::in_place, Pages{path, false}, scratch.path() / "rows", format};
+    std::optional<FoundRows> found{std::in_place, Pages{path, format, false}, scratch.path() / "rows",
+                                   format};
     if (commits_behind(found->database, synced) > 0)
-        found.emplace(Pages{path, true}, scratch.path() / "rows", format);
+        found.emplace(Pages{path, format, true}, scratch.path() / "rows", format);
     lost_commits_ = static_cast<std::uint64_t>(commits_behind(found->database, synced));
     unreadable_pages_ = found->unreadable_pages;
 

@@ -94,7 +94,7 @@ exits 74 qmadmin verify
 exits 3 qmadmin salvage --yes
 is_sound
 start_again
-dd if=/dev/zero of="$folder/store.db" bs=4096 count=1 conv=notrunc status=none
+dd if=/dev/zero of="$folder/store.db" bs=8192 count=1 conv=notrunc status=none
 says 0 "nothing lost" qmadmin salvage --yes
 qmbrowse BULK --bodies | cmp - orders
 

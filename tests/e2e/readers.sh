@@ -10,7 +10,7 @@ managers QM FAR
 connect QM FAR
 export QM_NAME=QM QM_LOCK_WAIT=5s
 store=$QM_HOME/qmgrs/QM/store.db
-mqsc QM <<<$'DEFINE QLOCAL(Q)\nDEFINE QLOCAL(OTHER)'
+mqsc QM <<<$'DEFINE QLOCAL(Q)\nDEFINE QLOCAL(OTHER)\nALTER QMGR DEADQ(SYSTEM.DEAD.LETTER.QUEUE)'
 put Q QM one two
 
 every_reader() {

@@ -35,11 +35,11 @@ qmget Q A --all >/dev/null
 
 head -c 700000 /dev/zero >large
 cp -a "$QM_HOME" start
-for ((nth = 1; ; nth += 7)); do
+for ((nth = 1; ; nth += 2)); do
   rm -rf "$QM_HOME" && cp -a start "$QM_HOME"
   { strace -o /dev/null -e trace=pwrite64 -e inject=pwrite64:signal=KILL:when=$nth qmput Q A --file large && break; } 2>/dev/null
   found=$(sqlite3 "$QM_HOME/qmgrs/A/store.db" 'PRAGMA integrity_check' "SELECT depth FROM queue_depths WHERE queue='Q'" | xargs)
   same "after a kill at write $nth" "ok $(depth Q A)" "$found"
   says 0 "is sound" qmadmin verify -m A
 done
-((nth > 100)) || fail "only $nth writes were tried"
+((nth > 20)) || fail "only $nth writes were tried"
