@@ -1,23 +1,20 @@
 #!/usr/bin/env bash
-# The examples work: the ```sh blocks of README.md and docs/, and the EXAMPLES of the manual pages.
+# The examples work: the ```sh blocks of docs/, and the EXAMPLES of the manual pages.
 # A page's examples run in order under `bash -e`, in a QM_HOME and a folder of its own.
 #
 # Left out:
 #   blocks that are not ```sh     transcripts, configuration, and install.md's commands, which build and install
 #   qmrelay's page, relay.md      they contact a NATS server
 #   performance.md                its commands are benchmarks
-#   README.md's other blocks      those without crtmqm build and install
+#   tutorial.md                   transcripts.sh runs it, and README.md
 #   pipes to dot                  cat stands in for Graphviz
 source "$(dirname "$0")/lib.sh"
 needs jq timeout
 export TMPDIR=$scratch
 
-# blocks FILE [WORD]: the ```sh blocks of a Markdown file, or those that hold WORD.
+# blocks FILE: the ```sh blocks of a Markdown file.
 blocks() {
-  awk -v word="${2-}" '
-    /^```sh$/ { inside = 1; block = ""; next }
-    /^```/ { if (inside && block ~ word) printf "%s", block; inside = 0 }
-    inside { block = block $0 "\n" }' "$1"
+  awk '/^```/ { inside = /^```sh$/; next } inside' "$1"
 }
 
 # The examples of the manual page on standard input.
@@ -90,7 +87,7 @@ MQSC
 # prepare PAGE: what that page takes for granted.
 prepare() {
   case $1 in
-    README.md | tutorial.md | ci.md | channels.md | clusters.md | rights.md | crtmqm.1 | qmkit.7) return ;;
+    ci.md | channels.md | clusters.md | rights.md | crtmqm.1 | qmkit.7) return ;;
     mqsc.md | dmpmqcfg.1) managers QM1 QM2 ;;
     qmtask.1) managers EAST WEST ;;
     qmtrace.1) managers GATEWAY ;;
@@ -162,10 +159,9 @@ cd "$scratch/common"
 QM_HOME=$PWD/home
 prepare_common
 
-[ ! -f "$project/README.md" ] || start README.md "$(blocks "$project/README.md" crtmqm)"
 for file in "$project"/docs/*.md; do
   page=$(basename "$file")
-  if [[ $page != @(relay|performance).md && $(blocks "$file") ]]; then start "$page" "$(blocks "$file")"; fi
+  if [[ $page != @(relay|performance|tutorial).md && $(blocks "$file") ]]; then start "$page" "$(blocks "$file")"; fi
 done
 for source in "$project"/tools/*.cpp; do
   command=$(basename "$source" .cpp)
@@ -174,7 +170,3 @@ done
 for file in "$project"/man/*.[57]; do start "$(basename "$file")" "$(examples <"$file")"; done
 wait
 same "pages whose examples fail" "" "$(for page in "${pages[@]}"; do [ -e "$scratch/$page/passed" ] || echo "$page"; done)"
-
-same "what the tutorial gets" "tea,coffee,cocoa,order 1,order 2" \
-  "$(grep -xE 'tea|coffee|cocoa|order [12]' "$scratch/tutorial.md/printed" | paste -sd,)"
-has "the tutorial's summary" "2085 MQRC_UNKNOWN_OBJECT_NAME" "$(<"$scratch/tutorial.md/printed")"
