@@ -76,18 +76,31 @@ void Transaction::State::place(LaneRow& lane, const Batch& batch, Position posit
     Entry entry{batch.slice_, encoded_descriptor};
     entry.trim();
     entry.position = position;
-    if (entry.block == 0) entry.block = blocks.save(batch.bodies_);
+    if (entry.block == 0) {
+        entry.block = blocks.save(batch.bodies_);
+    } else {
+        reweigh(entry);
+    }
     blocks.refer(entry.block);
-    counters.live_bytes += static_cast<std::int64_t>(batch.weight());
+    counters.live_bytes += static_cast<std::int64_t>(batch.size() * entry.typical);
     segments.add(lane.id, std::move(entry), batch.descriptor.correl_id);
+}
+
+void Transaction::State::reweigh(Slice& slice) {
+    const bool lengths_are_even = slice.longest <= slice.typical + slice.typical / 8 + 1;
+    if (lengths_are_even || slice.slots.empty()) return;
+    // A larger number could make the row grow. Whoever reads the bodies reports any damage.
+    damage_in(
+        [&] { slice.typical = std::min(slice.typical, blocks.mean_length(slice).value_or(slice.typical)); });
 }
 
 void Transaction::State::take_out(LaneRow& lane, Entry& entry, const Bitmap& slots) {
     taken_out = true;
-    const auto count = static_cast<std::int64_t>(slots.count());
-    lane.depth -= count;
-    counters.live_bytes -= count * entry.typical;
+    lane.depth -= static_cast<std::int64_t>(slots.count());
+    counters.live_bytes -= static_cast<std::int64_t>(entry.slots.count() * entry.typical);
     entry.slots -= slots;
+    reweigh(entry);
+    counters.live_bytes += static_cast<std::int64_t>(entry.slots.count() * entry.typical);
     if (entry.slots.empty()) blocks.release(entry.block);
 }
 

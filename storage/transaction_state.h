@@ -18,6 +18,8 @@ struct Transaction::State {
     void for_each_part(const Batch& batch, const auto& change);
     /// Puts the batch in the lane, with its first message at `position`.
     void place(LaneRow& lane, const Batch& batch, Position position);
+    /// Lowers the typical length of a slice that may have lost its long messages, so that a repack sees them.
+    void reweigh(Slice& slice);
     void take_out(LaneRow& lane, Entry& entry, const Bitmap& slots);
     /// Throws Failure if the pass has come to its end too soon.
     void check_whole_pass(const LaneRow& lane, const Cursor& cursor);

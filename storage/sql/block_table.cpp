@@ -107,6 +107,22 @@ std::shared_ptr<const Block> BlockTable::load(BlockId id) {
     return last_ = std::move(block);
 }
 
+std::optional<std::uint32_t> BlockTable::mean_length(const Slice& slice) {
+    Query row = database_.query("SELECT ends FROM block WHERE id=?", slice.block);
+    const std::string_view ends = row.step() ? row.bytes(0) : "";
+    if (std::size_t{slice.offset} + slice.slots.span() > ends.size() / sizeof(std::uint32_t))
+        return std::nullopt;
+    const auto start_of = [&](std::size_t index) {
+        std::uint32_t start = 0;
+        if (index > 0) std::memcpy(&start, &ends[(index - 1) * sizeof start], sizeof start);
+        return start;
+    };
+    std::uint32_t bytes = 0;
+    for (const Slot slot : slice.slots)
+        bytes += start_of(slice.offset + slot + 1) - start_of(slice.offset + slot);
+    return static_cast<std::uint32_t>(bytes / slice.slots.count());
+}
+
 void BlockTable::flush() {
     for (const auto& [id, change] : std::exchange(changes_, {})) {
         if (change == 0) continue;

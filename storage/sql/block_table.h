@@ -33,6 +33,8 @@ public:
     /// Stores the block, unless this transaction has done so. It is dropped again unless `refer` is called.
     BlockId save(const std::shared_ptr<const Block>& block);
     std::shared_ptr<const Block> load(BlockId id);
+    /// The mean length of a slice's bodies, which are not read. It is unchecked, so fit only for an estimate.
+    std::optional<std::uint32_t> mean_length(const Slice& slice);
     void refer(BlockId id) { ++changes_[id]; }
     void release(BlockId id) { --changes_[id]; }
     void flush();

@@ -17,6 +17,20 @@ size=$(stat -c %s "$QM_HOME/qmgrs/QM/store.db")
 ((size < 18000000)) || fail "$(wc -c <kept) bytes of messages hold $size"
 says 0 "is sound" qmadmin verify
 
+# Short messages that were put between long ones, whether they stay or move.
+for way in stay move; do
+  qmadmin purge '*' --yes >/dev/null 2>&1
+  qmadmin compact 2>/dev/null
+  for round in {1..5}; do
+    seq -f $'%060000.0f\nshort' 100 | qmput Q
+    [ $way = stay ] || qmreroute run Q --contains short --to OLD --yes >/dev/null 2>&1
+    qmget Q --all --contains 000 >/dev/null
+  done
+  same "the short ones that $way" 500 "$({ qmbrowse Q --bodies && qmbrowse OLD --bodies; } | grep -cx short)"
+  size=$(stat -c %s "$QM_HOME/qmgrs/QM/store.db")
+  ((size < 18000000)) || fail "500 short messages that $way hold $size bytes"
+done
+
 put Q QM card-4000-1111 still-here
 qmget Q >/dev/null
 qmadmin backup backup 2>/dev/null
