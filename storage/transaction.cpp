@@ -4,6 +4,7 @@
 
 #include "storage/transaction_state.h"
 #include "storage/upkeep/block_uses.h"
+#include "storage/upkeep/damaged_lanes.h"
 #include "storage/upkeep/repack.h"
 
 namespace qm::storage {
@@ -55,6 +56,13 @@ std::vector<Record> Transaction::records(std::string_view kind, std::string_view
     return state_->records.list(kind, prefix, after, limit);
 }
 
+std::vector<std::string> Transaction::record_names(std::string_view kind, std::string_view prefix) {
+    std::vector<std::string> names;
+    for (Record& record : state_->records.list(kind, prefix, {}, -1, RecordTable::Values::left_out))
+        names.push_back(std::move(record.name));
+    return names;
+}
+
 void Transaction::put_record(std::string_view kind, std::string_view name, std::string_view value) {
     state_->records.put(kind, name, value);
 }
@@ -88,6 +96,12 @@ std::uint64_t Transaction::depth(std::string_view queue) {
 void Transaction::erase(const Lane& lane) {
     clear(lane);
     state_->lanes.erase(lane);
+}
+
+void Transaction::erase_damaged_lanes(std::string_view queue) {
+    if (is_snapshot() || !damage_in([&] { lanes(queue); })) return;
+    if (storage::erase_damaged_lanes(state_->database, state_->claims, queue))
+        state_->taken_out = state_->miscounted = true;
 }
 
 bool Transaction::has_claims(std::string_view queue) {

@@ -42,6 +42,8 @@ public:
     /// The records whose names start with `prefix` and sort after `after`, in name order.
     std::vector<Record> records(std::string_view kind, std::string_view prefix = {},
                                 std::string_view after = {}, std::int64_t limit = -1);
+    /// The names alone, so those of records with a damaged value too.
+    std::vector<std::string> record_names(std::string_view kind, std::string_view prefix = {});
     void put_record(std::string_view kind, std::string_view name, std::string_view value);
     /// Returns whether there was one.
     bool erase_record(std::string_view kind, std::string_view name);
@@ -84,6 +86,8 @@ public:
                          const std::function<void(const Batch&)>& before_removing = {});
     /// Clears the lane and forgets it.
     void erase(const Lane& lane);
+    /// The same for those of a queue's lanes whose depth and counts are damaged, unless it is in use.
+    void erase_damaged_lanes(std::string_view queue);
 
     /// Hides the messages from other consumers for as long as the result lives. Not in a snapshot.
     Claim claim(std::span<const Batch> batches);

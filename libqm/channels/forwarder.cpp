@@ -9,6 +9,7 @@
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/jobs/waiting.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/objects/catalog.h"
 #include "libqm/state/call.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/former_keys.h"
@@ -237,6 +238,9 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
             visit.stalls.push_back(
                 {manager.name(), "", lane.queue, no_running_sender(tx, senders, lane), waiting});
     }
+    if (visit.work.thorough)
+        for (const auto& [channel, damage] : readable_objects(tx, ObjectClass::channel).damaged)
+            visit.stalls.push_back({manager.name(), channel, "", Error{Reason::object_damaged, damage}});
     for (const Call& call : open_calls(tx)) {
         unfinished = true;
         if (call.trouble && visit.work.thorough)

@@ -42,7 +42,7 @@ void check_topic(Transaction& tx, const Object& topic, const Object* before) {
                       "Delete the topic, and define it again.");
     if (string.empty())
         return insist(topic.name.starts_with("SYSTEM."), "a topic needs a TOPICSTR that is not blank");
-    if (const auto other = topic_named_by(tx, string))
+    if (const auto other = topic_named_by(tx, string); other && *other != topic.name)
         throw Error(Reason::object_already_exists,
                     fmt::format("topic {} has the topic string '{}' already", *other, printable(string)),
                     "Alter that topic, or delete it first.");

@@ -239,7 +239,7 @@ void forget_triggers(Transaction& tx, std::string_view queue) {
 
 bool TriggerWatch::run(Transaction& tx, std::string_view initiation_queue) {
     if (found_some_ && !is_active()) return false;
-    std::vector<Object> queues = list_objects(tx, ObjectClass::queue);
+    std::vector<Object> queues = readable_objects(tx, ObjectClass::queue).sound;
     std::erase_if(queues, [&](const Object& queue) {
         return queue.type != ObjectType::local_queue || !queue.is("INITQ", initiation_queue);
     });

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
@@ -49,6 +51,20 @@ Object decode_object(ObjectClass object_class, std::string_view bytes) {
     return object;
 }
 
+/// Takes the object's stored definition, if it has one, out of the index of its class.
+void unindex(Transaction& tx, ObjectClass object_class, const std::string& name) {
+    const bool is_channel = object_class == ObjectClass::channel;
+    if (!is_channel && object_class != ObjectClass::topic) return;
+    const std::string_view index = is_channel ? queue_channel_kind : topic_string_kind;
+    if (is_damaged(tx, object_class, name)) {
+        for (const auto& entry : tx.store().records(index))
+            if (entry.value == name) tx.store().erase_record(index, entry.name);
+    } else if (const auto stored = find_object(tx, object_class, name)) {
+        tx.store().erase_record(
+            index, is_channel ? queue_channel_key(*stored) : std::string{stored->text("TOPICSTR")});
+    }
+}
+
 }  // namespace
 
 Object manager_object(Transaction& tx) {
@@ -79,9 +95,7 @@ Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view
 }
 
 std::string near_miss(Transaction& tx, ObjectClass object_class, std::string_view name) {
-    std::vector<std::string> names;
-    for (auto& record : tx.store().records(record_kind_of(object_class)))
-        names.push_back(std::move(record.name));
+    const std::vector<std::string> names = tx.store().record_names(record_kind_of(object_class));
     const auto meant = nearest(name, names);
     if (!meant) return {};
     const bool only_case = to_upper(*meant) == to_upper(name);
@@ -95,6 +109,21 @@ std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std:
     for (const auto& record : tx.store().records(record_kind_of(object_class), prefix))
         objects.push_back(decode_object(object_class, record.value));
     return objects;
+}
+
+ReadableObjects readable_objects(Transaction& tx, ObjectClass object_class) {
+    ReadableObjects found;
+    if (!storage::damage_in([&] { found.sound = list_objects(tx, object_class); })) return found;
+    for (const std::string& name : tx.store().record_names(record_kind_of(object_class)))
+        if (auto damage =
+                storage::damage_in([&] { found.sound.push_back(require_object(tx, object_class, name)); }))
+            found.damaged[name] = std::move(*damage);
+    return found;
+}
+
+bool is_damaged(Transaction& tx, ObjectClass object_class, std::string_view name) {
+    return storage::damage_in([&] { find_object(tx, object_class, name); }) &&
+           std::ranges::count(tx.store().record_names(record_kind_of(object_class), name), name) > 0;
 }
 
 Object pattern_of(Transaction& tx, ObjectType type) {
@@ -115,22 +144,17 @@ std::vector<Object> channels_of_queue(Transaction& tx, std::string_view queue) {
 
 void store_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
+    unindex(tx, object_class, object.name);
     if (object.type == ObjectType::topic && !object.is("TOPICSTR", ""))
         tx.store().put_record(topic_string_kind, object.text("TOPICSTR"), object.name);
-    if (object_class == ObjectClass::channel) {
-        if (const auto before = find_object(tx, object_class, object.name))
-            tx.store().erase_record(queue_channel_kind, queue_channel_key(*before));
+    if (object_class == ObjectClass::channel)
         tx.store().put_record(queue_channel_kind, queue_channel_key(object), object.name);
-    }
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
 }
 
 void erase_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
-    if (object_class == ObjectClass::channel)
-        tx.store().erase_record(queue_channel_kind, queue_channel_key(object));
-    if (object_class == ObjectClass::topic)
-        tx.store().erase_record(topic_string_kind, object.text("TOPICSTR"));
+    unindex(tx, object_class, object.name);
     tx.store().erase_record(record_kind_of(object_class), object.name);
 }
 

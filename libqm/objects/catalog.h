@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,16 @@ Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view
 std::string near_miss(Transaction& tx, ObjectClass object_class, std::string_view name);
 /// The objects whose names start with `prefix`, in name order.
 std::vector<Object> list_objects(Transaction& tx, ObjectClass object_class, std::string_view prefix = {});
+
+/// For work that a damaged definition must not hold up.
+struct ReadableObjects {
+    std::vector<Object> sound;
+    /// What is wrong with each of the others, by name.
+    std::map<std::string, std::string> damaged;
+};
+ReadableObjects readable_objects(Transaction& tx, ObjectClass object_class);
+/// Whether the object exists, and its definition cannot be read. It can still be replaced or erased.
+bool is_damaged(Transaction& tx, ObjectClass object_class, std::string_view name);
 
 /// What a new object of the type starts from: its SYSTEM object, or else the attribute table's defaults.
 Object pattern_of(Transaction& tx, ObjectType type);

@@ -73,6 +73,7 @@ std::uint64_t clear_queue(Transaction& tx, std::string_view queue) {
 }
 
 void forget_queue(Transaction& tx, std::string_view queue) {
+    tx.store().erase_damaged_lanes(queue);
     clear_queue(tx, queue);
     for (const storage::LaneState& state : tx.store().lanes(queue)) tx.store().erase(state.lane);
 }

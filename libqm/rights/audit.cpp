@@ -53,11 +53,18 @@ std::string cut_short(const std::string& text) {
     return fmt::format("{}...", std::string_view{text}.substr(0, longest_audit_text - 3));
 }
 
+/// A damaged entry counts as absent, so that it holds up no change to the manager.
+std::optional<AuditEntry> readable_entry(Transaction& tx, std::uint64_t number) {
+    std::optional<AuditEntry> entry;
+    storage::damage_in([&] { entry = tx.find<AuditEntry>(entry_name(number)); });
+    return entry;
+}
+
 /// Returns the number of the entry that it added to, if any.
 std::optional<std::uint64_t> add_to_recent(Transaction& tx, const TrailExtent& extent,
                                            const AuditEntry& entry) {
     for (std::uint64_t back = 1; back <= std::min(entries_that_add_up, extent.next - extent.first); ++back) {
-        auto recent = tx.find<AuditEntry>(entry_name(extent.next - back));
+        auto recent = readable_entry(tx, extent.next - back);
         if (!recent || entry.time - recent->time > time_that_adds_up) break;
         if (recent->messages == 0 || recent->process != entry.process || recent->uid != entry.uid ||
             recent->action != entry.action || recent->object != entry.object ||
@@ -72,8 +79,7 @@ std::optional<std::uint64_t> add_to_recent(Transaction& tx, const TrailExtent& e
 
 void drop_oldest(Transaction& tx, TrailExtent& extent) {
     for (; extent.bytes > max_audit_bytes && extent.first < extent.next; ++extent.first) {
-        if (const auto oldest = tx.find<AuditEntry>(entry_name(extent.first)))
-            extent.bytes -= entry_bytes(*oldest);
+        if (const auto oldest = readable_entry(tx, extent.first)) extent.bytes -= entry_bytes(*oldest);
         tx.erase<AuditEntry>(entry_name(extent.first));
     }
 }

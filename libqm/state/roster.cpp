@@ -118,6 +118,8 @@ ChannelState cluster_channel_state(Transaction& tx, std::string_view channel) {
 }
 
 void note_definition_change(Transaction& tx, const Object& object) {
+    if (is_damaged(tx, class_of(object.type), object.name) && uses_clusters(tx))
+        return add_chore(tx, Chore::publish);
     const bool is_queue = class_of(object.type) == ObjectClass::queue;
     const bool matters = is_queue || object.type == ObjectType::manager ||
                          object.type == ObjectType::namelist || object.type == ObjectType::cluster_sender ||

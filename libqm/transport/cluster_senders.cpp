@@ -40,7 +40,9 @@ std::vector<Sender> cluster_senders(Transaction& tx, Senders which) {
         if (link.trouble) has_messages.try_emplace(link.channel);
     if (which == Senders::all)
         for (const ClusterPath& path : roster.paths) has_messages.try_emplace(path.channel);
-    for (const Object& channel : list_objects(tx, ObjectClass::channel)) {
+    const ReadableObjects defined = defined_channels(tx, which);
+    for (const auto& [name, damage] : defined.damaged) has_messages.erase(name);
+    for (const Object& channel : defined.sound) {
         // The state of a channel is kept under its name, so it cannot be two senders.
         if (is_sender(channel.type)) has_messages.erase(channel.name);
         if (which == Senders::all && channel.type == ObjectType::cluster_sender &&

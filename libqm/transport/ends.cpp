@@ -60,11 +60,16 @@ Sender describe_sender(Transaction& tx, const Object& channel) {
             .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
 }
 
+ReadableObjects defined_channels(Transaction& tx, Senders which) {
+    if (which == Senders::busy) return readable_objects(tx, ObjectClass::channel);
+    return {.sound = list_objects(tx, ObjectClass::channel)};
+}
+
 std::vector<Sender> list_senders(Transaction& tx, std::string_view queue, Senders which) {
     std::vector<Sender> senders;
     std::set<Lane> served;
     for (const Object& channel :
-         queue.empty() ? list_objects(tx, ObjectClass::channel) : channels_of_queue(tx, queue)) {
+         queue.empty() ? defined_channels(tx, which).sound : channels_of_queue(tx, queue)) {
         if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
         senders.push_back(describe_sender(tx, channel));
         if (senders.back().running) served.insert(senders.back().lane);

@@ -4,7 +4,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/manager/transaction.h"
-#include "libqm/objects/object.h"
+#include "libqm/objects/catalog.h"
 #include "libqm/state/channel_mode.h"
 
 // The two ends of a channel, as their definitions and modes make them.
@@ -35,7 +35,9 @@ bool is_receiver(ObjectType type);
 
 Sender describe_sender(Transaction& tx, const Object& channel);
 /// `busy` leaves out the cluster senders that have neither messages nor trouble, as there may be very many.
+/// It also goes past damaged definitions, so that they hold up no other channel.
 enum class Senders { all, busy };
+ReadableObjects defined_channels(Transaction& tx, Senders which);
 /// Every sending channel but the SYSTEM patterns, with the cluster senders last; or only those whose XMITQ is
 /// `queue`.
 std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {}, Senders which = Senders::all);

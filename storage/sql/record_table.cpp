@@ -58,7 +58,7 @@ std::optional<std::string> RecordTable::find(std::string_view kind, std::string_
 }
 
 std::vector<Record> RecordTable::list(std::string_view kind, std::string_view prefix, std::string_view after,
-                                      std::int64_t limit) {
+                                      std::int64_t limit, Values values) {
     static const Changes none;
     const auto rehearsed = rehearsed_.find(kind);
     const Changes& changes = rehearsed != rehearsed_.end() ? rehearsed->second : none;
@@ -72,8 +72,10 @@ std::vector<Record> RecordTable::list(std::string_view kind, std::string_view pr
             check_record_name(database_, row);
             break;
         }
-        if (is_past_start(row.bytes(1)) && !changes.contains(row.bytes(1)))
-            found.push_back({std::string{row.bytes(1)}, std::string{read_record(database_, row)}});
+        if (!is_past_start(row.bytes(1)) || changes.contains(row.bytes(1))) continue;
+        if (values == Values::left_out) check_record_name(database_, row);
+        found.push_back({std::string{row.bytes(1)},
+                         std::string{values == Values::read ? read_record(database_, row) : ""}});
     }
     const auto stored = std::ssize(found);
     for (auto change = changes.lower_bound(start);
@@ -92,7 +94,8 @@ void RecordTable::put(std::string_view kind, std::string_view name, std::string_
 bool RecordTable::erase(std::string_view kind, std::string_view name) {
     if (access_ == Access::write)
         return database_.run("DELETE FROM record WHERE kind=? AND name=?", kind, name) > 0;
-    const bool existed = find(kind, name).has_value();
+    bool existed = true;
+    damage_in([&] { existed = find(kind, name).has_value(); });
     rehearsed_[std::string{kind}][std::string{name}] = std::nullopt;
     return existed;
 }

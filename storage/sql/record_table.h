@@ -18,12 +18,14 @@ void write_record(Database& database, std::string_view kind, std::string_view na
 /// The records, during a transaction. In a snapshot, changes stay here.
 class RecordTable {
 public:
+    enum class Values { read, left_out };
+
     RecordTable(Database& database, Access access) : database_(database), access_(access) {}
 
     std::optional<std::string> find(std::string_view kind, std::string_view name);
     /// As `Transaction::records`.
     std::vector<Record> list(std::string_view kind, std::string_view prefix, std::string_view after,
-                             std::int64_t limit);
+                             std::int64_t limit, Values values = Values::read);
     void put(std::string_view kind, std::string_view name, std::string_view value);
     bool erase(std::string_view kind, std::string_view name);
 

@@ -122,9 +122,20 @@ void apply_definition(Context& context, const Definition& definition, Object obj
     context.changed(success, changes_between(*before, object));
 }
 
+/// All that can be known of an object whose definition is damaged. Only a local queue has lanes.
+std::optional<Object> damaged_object(Transaction& tx, const TypeInfo& info, const std::string& name) {
+    if (!is_damaged(tx, info.object_class, name)) return std::nullopt;
+    const bool is_local = info.object_class == ObjectClass::queue && !tx.store().lanes(name).empty();
+    return Object{.type = is_local ? ObjectType::local_queue : info.type, .name = name};
+}
+
 void define_object(Context& context, const Definition& definition) {
     const TypeInfo& info = *definition.info;
-    const auto before = find_object(context.tx(), info.object_class, definition.name);
+    const auto damaged =
+        definition.replace ? damaged_object(context.tx(), info, definition.name) : std::nullopt;
+    if (damaged) require_type(*damaged, info);
+    const auto before =
+        damaged ? std::nullopt : find_object(context.tx(), info.object_class, definition.name);
     if (before && !definition.replace && !context.settings().idempotent) throw Refusal(amq::exists);
     if (before) require_type(*before, info);
     Object object = before.value_or(Object{.type = info.type, .name = definition.name});
@@ -175,7 +186,8 @@ void delete_definition(Context& context, const Deletion& deletion) {
     // What has arrived for a queue counts against deleting it.
     if (deletion.info->type == ObjectType::local_queue) context.catch_up_with_traffic();
     Transaction& tx = context.tx();
-    const auto object = find_object(tx, object_class, deletion.name);
+    auto object = damaged_object(tx, *deletion.info, deletion.name);
+    if (!object) object = find_object(tx, object_class, deletion.name);
     if (!object)
         return context.already(deletion.ignore_state, success,
                                context.not_found(object_class, deletion.name));
