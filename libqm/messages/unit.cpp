@@ -16,6 +16,8 @@
 namespace qm {
 namespace {
 
+constexpr Reason syncpoint_limit_reached{2024};
+
 /// Whether the two can be stored as one batch.
 bool follows_on(const Unit::Put& last, const Unit::Put& next) {
     return next.id == last.id + 1 && next.handle == last.handle && next.address == last.address &&
@@ -48,16 +50,15 @@ Unit::~Unit() {
     }
 }
 
-void Unit::require_room(Transaction& tx, std::size_t more) {
-    if (size() + more <= known_room_) return;
+void Unit::require_room(Transaction& tx, std::size_t more) const {
     const Object limits = manager_object(tx);
-    known_room_ = static_cast<std::size_t>(limits.number("MAXUMSGS"));
-    if (size() + more <= known_room_) return;
-    throw Error{
-        Reason{2024}, fmt::format("a unit of work on {} may have {} messages", manager_.name(), known_room_),
-        "Commit more often, or allow more: " +
-            alter_line(manager_.name(), limits,
-                       fmt::format("MAXUMSGS({})", std::min<std::size_t>(known_room_ * 10, 999'999'999)))};
+    const auto room = static_cast<std::size_t>(limits.number("MAXUMSGS"));
+    if (size() + more <= room) return;
+    throw Error{syncpoint_limit_reached,
+                fmt::format("a unit of work on {} may have {} messages", manager_.name(), room),
+                "Commit more often, or allow more: " +
+                    alter_line(manager_.name(), limits,
+                               fmt::format("MAXUMSGS({})", std::min<std::size_t>(room * 10, 999'999'999)))};
 }
 
 void Unit::take(Transaction& tx, std::span<const Batch> batches) {
@@ -141,7 +142,6 @@ void Unit::clear() {
     got_.clear();
     puts_.clear();
     gained_.clear();
-    known_room_ = 0;
 }
 
 }  // namespace qm

@@ -53,14 +53,12 @@ public:
     [[nodiscard]] const Batch& last_got() const { return got_.back(); }
 
 private:
-    void require_room(Transaction& tx, std::size_t more);
+    void require_room(Transaction& tx, std::size_t more) const;
     void store_puts(Transaction& tx) const;
     void clear();
 
     Manager& manager_;
     AtThreshold at_threshold_;
-    /// MAXUMSGS, as it was when the unit last came up to it.
-    std::size_t known_room_ = 0;
     /// A message each. A deque, so that their descriptors stay where they are.
     std::deque<Batch> got_;
     std::vector<Put> puts_;

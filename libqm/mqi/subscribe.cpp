@@ -157,6 +157,29 @@ private:
     MQHOBJ queue_;
 };
 
+/// A program that resumes a subscription is told what it is.
+void describe_resumed(Passed<MQSD>& wanted, const Object& subscription) {
+    const auto option = [&](MQLONG bit, const char* attribute, const char* value) {
+        wanted.Options = subscription.is(attribute, value) ? wanted.Options | bit : wanted.Options & ~bit;
+    };
+    option(MQSO_DURABLE, "DURABLE", "YES");
+    option(MQSO_MANAGED, "DESTCLAS", "MANAGED");
+    option(MQSO_PUBLICATIONS_ON_REQUEST, "REQONLY", "YES");
+    option(MQSO_WILDCARD_CHAR, "WSCHEMA", "CHAR");
+    option(MQSO_WILDCARD_TOPIC, "WSCHEMA", "TOPIC");
+    option(MQSO_FIXED_USERID, "VARUSER", "FIXED");
+    option(MQSO_ANY_USERID, "VARUSER", "ANY");
+    // The words UNLIMITED and ASQDEF read as the numbers that stand for them.
+    wanted.SubExpiry = static_cast<MQLONG>(subscription.number("EXPIRY"));
+    wanted.PubPriority = subscription.is("PUBPRTY", "ASPUB")
+                             ? MQPRI_PRIORITY_AS_PUBLISHED
+                             : static_cast<MQLONG>(subscription.number("PUBPRTY"));
+    if (wanted.SubUserData.VSBufSize > 0)
+        set_text(wanted.SubUserData, wanted.address(), subscription.text("USERDATA"));
+    if (wanted.SelectionString.VSBufSize > 0)
+        set_text(wanted.SelectionString, wanted.address(), subscription.text("SELECTOR"));
+}
+
 /// Nothing if it has been deleted.
 std::optional<Object> subscription_of(Transaction& tx, const Handle& handle) {
     auto subscription = find_object(tx, ObjectClass::subscription, handle.address.queue);
@@ -183,7 +206,7 @@ Warning subscribe(Session& session, void* descriptor, MQHOBJ& queue, MQHOBJ& sub
     if (made.is("DESTCLAS", "MANAGED")) managed = open_managed_queue(tx, std::string{made.text("DEST")});
     set_id(wanted.SubCorrelId, parse_id(made.text("DESTCORL")));
     set_text(wanted.ResObjectString, descriptor, tx.find<SubscriptionState>(made.name).value().filter.text);
-    if (wanted.SubUserData.VSBufSize > 0) set_text(wanted.SubUserData, descriptor, made.text("USERDATA"));
+    if ((wanted.Options & MQSO_RESUME) != 0) describe_resumed(wanted, made);
     Connection{session.manager}.commit(tx);
     if (managed) queue = session.add(std::move(*managed));
     subscription = session.add(std::move(handle));

@@ -43,6 +43,10 @@ static void subscriptions(void) {
     FAILS(MQRC_SUBSCRIPTION_IN_USE, MQSUB, connection, &sd, &queue, &second);
     OK(MQCLOSE, connection, &handle, MQCO_NONE);
     publish("news/b", 0, "kept");
+    sd = subscription("S", "", MQSO_RESUME);
+    OK(MQSUB, connection, &sd, &queue, &handle);
+    SAME(MQSO_RESUME | MQSO_DURABLE | MQSO_WILDCARD_TOPIC | MQSO_FIXED_USERID, sd.Options);
+    OK(MQCLOSE, connection, &handle, MQCO_KEEP_SUB);
     sd = subscription("S", "sport", MQSO_ALTER | MQSO_DURABLE);
     FAILS(MQRC_TOPIC_NOT_ALTERABLE, MQSUB, connection, &sd, &queue, &handle);
     sd.ObjectString = string_of("");
