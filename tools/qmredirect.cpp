@@ -79,8 +79,7 @@ int Redirects::change(RedirectChange::Kind kind) {
                          doubt->summary(), doubt->cure()));
     if (!waiting) return status(Exit::done);
     if (!dry_run_) return retry_and_report(*waiting, {.bound_for = change.source}, forwarding_);
-    print_retry_plan(*waiting, {.assumed_redirect = change.target}, false);
-    return status(Exit::done);
+    return print_retry_plan(*waiting, {.assumed_redirect = change.target}, false);
 }
 
 int Redirects::end() {

@@ -64,7 +64,9 @@ struct Forecast {
 /// manager of the home. It takes no lock, and changes nothing. Traces, plans, dry runs and warnings all use
 /// it.
 ///
-/// Each call takes account of the room that those before it would have used.
+/// Each call takes account of the room that those before it would have used. It follows each put to its end
+/// before the next, whereas channels run between commits. So where a route leads back to its own manager, it
+/// may give the last room on a queue there to another message than the real run does.
 class Predictor {
 public:
     enum class Purpose {

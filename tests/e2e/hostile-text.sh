@@ -59,8 +59,9 @@ shows qmadmin audit
 shows qmput "$hostile" --body b
 shows qmput Q "$hostile" --body b
 shows qmput Q --file "$hostile"
-exits 0 qmput X --body x --dedupe-key "$hostile"
-shows qmput X --body x --dedupe-key "$hostile"
+mqsc QM <<<"DEFINE QLOCAL(KEYED)"
+exits 0 qmput KEYED --body x --dedupe-key "$hostile"
+shows qmput KEYED --body x --dedupe-key "$hostile"
 shows qmadmin purge "$hostile" --yes
 shows qmbrowse Q --match "$hostile("
 shows qmbrowse Q --id "$hostile"

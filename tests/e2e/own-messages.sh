@@ -30,6 +30,9 @@ same "one message for each id" "a1 b" "$(qmget Q B --id 0a --id 0b | paste -sd' 
 qmput Q B --msg-id 0a --body a3
 says 1 "no message on Q for 1 id" qmreroute plan Q -m B --id 0a --id 0b --to DLQ
 
+mqsc B <<<"DEFINE QLOCAL(MUST) STREAMQ(ONE) STRMQOS(MUSTDUP)"
+says 3 "would retry 0" qmdlq retry -m B --all --to MUST --dry-run
+
 mqsc A <<'MQSC'
 DEFINE TOPIC(T) TOPICSTR('t') LOGAGE(0)
 DEFINE QALIAS(TO.TOPIC) TARGET(T) TARGTYPE(TOPIC)

@@ -94,7 +94,7 @@ int retry_and_report(const FailedMessages& messages, const RetryOptions& options
     return status(exit);
 }
 
-void print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json) {
+int print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json) {
     const RetryPlan plan = plan_retry(messages, options);
     Table table{{{"RETRY", Table::Align::right},
                  {"STAY", Table::Align::right},
@@ -130,6 +130,7 @@ void print_retry_plan(const FailedMessages& messages, const RetryOptions& option
         note(fmt::format("would leave {} that cannot be delivered", counted(refused, "message")));
     tell_of_untried(plan.untried.out_of_retries, Untried::out_of_retries_text);
     tell_of_untried(plan.untried.without_header, Untried::without_header_text);
+    return status(accepted == 0 && refused > 0 ? Exit::partly_done : Exit::done);
 }
 
 }  // namespace qm::cli

@@ -15,6 +15,7 @@ int move_dead_letters(const FailedMessages& messages, std::string_view done, con
 int retry_and_report(const FailedMessages& messages, const RetryOptions& options,
                      const Forwarding& forwarding, bool as_json = false);
 /// Prints where the retry would send the messages, and which it would leave.
-void print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json);
+/// Returns the exit status, which is a failure if every message that would be tried would be refused.
+int print_retry_plan(const FailedMessages& messages, const RetryOptions& options, bool as_json);
 
 }  // namespace qm::cli

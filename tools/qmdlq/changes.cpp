@@ -64,7 +64,7 @@ int Changes::run_retry() {
     const FailedMessages& messages = source_.to_retry(retry_.to);
     int result = status(Exit::done);
     if (source_.dry_run()) {
-        print_retry_plan(messages, retry_, json_);
+        result = print_retry_plan(messages, retry_, json_);
     } else {
         result = retry_and_report(messages, retry_, forwarding_, json_);
     }
