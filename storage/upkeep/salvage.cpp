@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "storage/commit/swap.h"
 #include "storage/sql/schema.h"
@@ -92,10 +94,12 @@ Salvage::Salvage(Store& damaged, const Path& folder)
     const Commit synced = damaged.locks().marks().synced.commit;
     std::optional<FoundRows> found{std::in_place, Pages{path, format, false}, scratch.path() / "rows",
                                    format};
-    if (commits_behind(found->database, synced) > 0)
-        found.emplace(Pages{path, format, true}, scratch.path() / "rows", format);
+    const std::int64_t dropped_by_sqlite = commits_behind(found->database, synced);
+    if (dropped_by_sqlite > 0) found.emplace(Pages{path, format, true}, scratch.path() / "rows", format);
     lost_commits_ = static_cast<std::uint64_t>(commits_behind(found->database, synced));
-    unreadable_pages_ = found->unreadable_pages;
+    // A bad frame can leave an older version of its page in force, whose rows all pass their checksums.
+    const bool passed_bad_frame = std::cmp_less(lost_commits_, dropped_by_sqlite);
+    unreadable_pages_ = std::max<std::uint64_t>(found->unreadable_pages, passed_bad_frame ? 1 : 0);
 
     Store::create(folder);
     write_store(Store::database_path(folder),

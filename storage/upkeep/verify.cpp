@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "storage/codec.h"
 #include "storage/commit/hold.h"
@@ -37,6 +38,14 @@ void check_structure(Database& database, Inspection& found) {
                  .query("SELECT 1 FROM sqlite_schema WHERE name=? AND sql=?", rows.bytes(0), rows.bytes(1))
                  .step())
             found.note(fmt::format("the definition of {} is missing or altered", rows.bytes(0)));
+}
+
+/// SQLite reads a file whose header asks for a later way of writing, and refuses every change to it.
+void check_writable(const Database& database, Inspection& found) {
+    constexpr std::uint64_t write_version_offset = 18;
+    std::array<char, 1> version{};
+    if (database.file().read_at(write_version_offset, version) == 1 && version[0] != 1 && version[0] != 2)
+        found.note(fmt::format("the header of {} is damaged", database.path().native()));
 }
 
 /// Walks one lane's rows in order.
@@ -195,7 +204,11 @@ void require_sound(const Database& database, const Inspection& inspection) {
 
 Inspection verify(Store& store) {
     Inspection found;
-    surviving_damage(found, "", [&] { found = inspect(Hold{store, Access::read}.database()); });
+    surviving_damage(found, "", [&] {
+        const Hold hold{store, Access::read};
+        found = inspect(hold.database());
+        check_writable(hold.database(), found);
+    });
     return found;
 }
 

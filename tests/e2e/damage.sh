@@ -98,6 +98,13 @@ dd if=/dev/zero of="$folder/store.db" bs=8192 count=1 conv=notrunc status=none
 says 0 "nothing lost" qmadmin salvage --yes
 qmbrowse BULK --bodies | cmp - orders
 
+# A header that forbids writing.
+start_again
+printf '\3' | dd of="$folder/store.db" bs=1 seek=18 conv=notrunc status=none
+says 74 "the header of" qmadmin verify
+says 0 "nothing lost" qmadmin salvage --yes
+qmput PAYROLL1 --body wages
+
 # A frame in the middle of the log. SQLite alone would drop all that follows it.
 start_again
 for body in before in-the-frame after; do qmput PAYROLL1 --file <(echo "$body" && head -c 9000 /dev/zero); done
@@ -106,6 +113,15 @@ says 74 "commits are missing" qmput PAYROLL1 --body more
 says 74 "commits are missing" qmbrowse PAYROLL1
 says 3 "lost from queue PAYROLL1: 1 message" qmadmin salvage --yes
 same "the others" "before after" "$(qmget PAYROLL1 --all 2>/dev/null | tr -d '\0' | xargs)"
+
+# A frame that no longer says which page it held, so that a definition goes back to what it was.
+mqsc QM <<<"ALTER QLOCAL(OWN) DESCR('only-in-the-log')"
+qmput PAYROLL1 --body after
+frame=$(($(sqlite3 -readonly "$folder/store.db" 'PRAGMA page_size') + 24))
+grep -abo only-in-the-log "$folder/store.db-wal" | cut -d: -f1 | while read -r offset; do
+  dd if=/dev/zero of="$folder/store.db-wal" bs=1 count=4 seek=$((offset - (offset - 32) % frame)) conv=notrunc status=none
+done
+says 3 "lost: 1 page" qmadmin salvage --yes
 
 # A log that somebody has deleted.
 qmput PAYROLL1 --body gone
