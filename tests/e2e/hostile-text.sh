@@ -72,7 +72,7 @@ shows runmqdlq DLQ --once -f <(echo 'ACTION(FWD) FWDQ(&REPLYQ)')
 same "JSON" "$hostile" "$(qmbrowse Q --json | jq -r .properties.k)"
 
 # A cure does what it says in the shell that it is pasted into.
-cure=$(qmdlq summary --json | jq -r .command)
+cure=$(qmdlq summary --queue DLQ --json | jq -r .command)
 same "the command's lines" 1 "$(wc -l <<<"$cure")"
 for shell in bash sh; do $shell -c "$cure" >/dev/null 2>&1 || true; done
 same "the cure selects the message" 1 "$(bash -c "${cure/retry/list} --json" | wc -l)"
