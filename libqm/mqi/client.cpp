@@ -1,10 +1,8 @@
 #include "libqm/mqi/client.h"
 
-#include <rapidjson/document.h>
-#include <rapidjson/pointer.h>
-
 #include <cstdlib>
 
+#include "libqm/base/json.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/mqi/arguments.h"
@@ -20,9 +18,7 @@ std::string variable(const char* name) {
 }
 
 std::string text_at(const rapidjson::Value& object, const char* pointer) {
-    const rapidjson::Value* value = rapidjson::Pointer{pointer}.Get(object);
-    if (value != nullptr && value->IsInt()) return std::to_string(value->GetInt());
-    return value != nullptr && value->IsString() ? value->GetString() : "";
+    return std::string{json_text_at(object, pointer).value_or("")};
 }
 
 ClientChannel channel_from(const rapidjson::Value& entry) {
@@ -43,10 +39,8 @@ std::vector<ClientChannel> read_channel_table(const std::string& path, std::stri
     if (!file) refuse(MQRC_CCDT_URL_ERROR, fmt::format("there is no channel table {}", path));
     std::string_view text = *file;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    rapidjson::Document table;
-    table.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
-    const rapidjson::Value* entries =
-        table.HasParseError() ? nullptr : rapidjson::Pointer{"/channel"}.Get(table);
+    const rapidjson::Document table = parse_json(text);
+    const rapidjson::Value* entries = rapidjson::Pointer{"/channel"}.Get(table);
     if (entries == nullptr || !entries->IsArray())
         refuse(MQRC_CCDT_URL_ERROR, fmt::format("{} is not a channel table in JSON", path),
                "qmkit does not read the binary form. Write the table as JSON, or set MQSERVER.");

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "libqm/base/error.h"
+#include "libqm/base/json.h"
 #include "libqm/base/property.h"
 #include "libqm/base/text.h"
 #include "libqm/queues/limits.h"
@@ -141,7 +142,7 @@ private:
         scope_ = Scope::outside;
 
         rapidjson::InsituStringStream stream{line.data()};
-        constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+        constexpr unsigned flags = rapidjson::kParseInsituFlag | json_numbers_as_text;
         rapidjson::ParseResult result = parser_.Parse<flags>(stream, *this);
         if (result && stream.Tell() < line.size())
             result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
