@@ -14,7 +14,6 @@
 namespace qm {
 namespace {
 
-constexpr std::uint64_t max_load_bytes = 8 << 20;
 constexpr std::size_t max_load_pieces = 512;
 /// Files up to this size go first, so that no acknowledgement waits behind a bulk transfer.
 constexpr std::uint64_t small_file_bytes = 4 << 10;
@@ -108,22 +107,30 @@ Piece Outbox::first_unsent(const storage::File& file, std::uint64_t piece_size) 
     return piece;
 }
 
-void Outbox::send(std::uint64_t piece_size, const Post& post) {
+void Outbox::send(std::uint64_t piece_size, const Post& post, const Holds& holds) {
     std::erase_if(progress_, [](const auto& entry) { return !storage::file_status(entry.first); });
     Load load;
     std::string bytes;
     for (const Waiting& waiting : look()) {
         const auto file = storage::File::open(waiting.path, storage::File::Access::read);
         if (!file) continue;
-        for (Piece piece = first_unsent(*file, piece_size); piece.index < piece.count(); ++piece.index) {
+        Piece piece = first_unsent(*file, piece_size);
+        // The pieces of two editions do not fit together. If each replaced the last, a receiver that needs
+        // longer than SHORTTMR for the file would never have all of one.
+        if (piece.index == 0 && piece.file_size > largest_piece_size &&
+            holds(waiting.addressee, piece.label(piece.count() - 1))) {
+            storage::remove_file(waiting.path);
+            continue;
+        }
+        for (; piece.index < piece.count(); ++piece.index) {
             load.origins.emplace_back(waiting.path, piece);
             bytes.resize(piece.length());
             Piece filled = piece;
             filled.bytes = {bytes.data(), file->read_at(piece.offset(), bytes)};
-            load.pieces.push_back({waiting.addressee, fmt::format("{}.{}", piece.file_label(), piece.index),
-                                   encode_piece(filled)});
+            load.pieces.push_back({waiting.addressee, piece.label(piece.index), encode_piece(filled)});
             load.bytes += bytes.size();
-            const bool full = load.bytes >= max_load_bytes || load.pieces.size() >= max_load_pieces;
+            const bool full =
+                load.bytes + piece_size > pace_.bytes() || load.pieces.size() >= max_load_pieces;
             if (full && !dispatch(std::exchange(load, {}), post)) return;
         }
     }
@@ -131,7 +138,12 @@ void Outbox::send(std::uint64_t piece_size, const Post& post) {
 }
 
 bool Outbox::dispatch(const Load& load, const Post& post) {
+    // If the post throws, the next connection starts slowly.
+    Pace pace = std::exchange(pace_, {});
+    const auto start = std::chrono::steady_clock::now();
     const std::size_t stored = post(load.pieces);
+    if (stored == load.pieces.size()) pace.record(load.bytes, std::chrono::steady_clock::now() - start);
+    pace_ = pace;
     for (const auto& [path, piece] : std::span{load.origins}.first(stored)) {
         if (piece.index + 1 < piece.count()) {
             progress_[path] = piece;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libqm/manager/home.h"
+#include "libqm/relay/pace.h"
 #include "libqm/relay/piece.h"
 #include "storage/files/watcher.h"
 
@@ -23,13 +24,16 @@ class Outbox {
 public:
     /// Hands pieces to a broker, and returns how many of them, from the first, it has stored.
     using Post = std::function<std::size_t(std::span<const OutgoingPiece>)>;
+    /// Whether the broker has a piece with this label that the addressee has yet to fetch.
+    using Holds = std::function<bool(std::string_view addressee, std::string_view label)>;
 
     /// Only for a relay that has its Heartbeat. It goes on from where the last one stopped.
     explicit Outbox(Home home);
 
-    /// Posts what waits, a few megabytes at a time, and removes each file once all of it is stored. It stops
-    /// at the first piece that is not stored, and the next call goes on from there.
-    void send(std::uint64_t piece_size, const Post& post);
+    /// Posts what waits, in loads that suit the link, and removes each file once all of it is stored. It
+    /// stops at the first piece that is not stored, and the next call goes on from there.
+    /// A large file is removed unsent if an earlier copy is still on its way.
+    void send(std::uint64_t piece_size, const Post& post, const Holds& holds);
     /// Sleeps until a file may have come since `send` last looked.
     void wait(Duration longest) { watcher_.wait(longest); }
     /// How many files have been sent in all.
@@ -56,6 +60,7 @@ private:
 
     Home home_;
     storage::Watcher watcher_;
+    Pace pace_;
     /// The last piece stored of each file that is partly sent.
     std::map<storage::Path, Piece> progress_;
     /// `progress_` as it is on disk, where it outlasts a relay that runs from cron.

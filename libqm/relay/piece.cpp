@@ -27,6 +27,10 @@ std::string Piece::file_label() const {
     return fmt::format("{:02x}", fmt::join(file, ""));
 }
 
+std::string Piece::label(std::uint64_t at) const {
+    return fmt::format("{}.{}", file_label(), at);
+}
+
 std::string encode_piece(const Piece& piece) {
     return fmt::format("{}{}", piece_magic, static_cast<char>(piece_format_version)) + storage::encode(piece);
 }

@@ -13,6 +13,9 @@ namespace qm {
 
 inline constexpr std::uint64_t smallest_piece_size = 1 << 10;
 inline constexpr std::uint64_t largest_piece_size = 512 << 10;
+/// What a relay sends. It cannot know the receiver's link, and a server drops a reader that takes ten seconds
+/// over one message.
+inline constexpr std::uint64_t usual_piece_size = 64 << 10;
 /// The most that encoding adds to a piece's bytes.
 inline constexpr std::uint64_t piece_overhead = 128;
 
@@ -34,6 +37,8 @@ struct Piece {
     [[nodiscard]] std::uint64_t length() const;
     /// `file` in hex.
     [[nodiscard]] std::string file_label() const;
+    /// What names the file's piece with that index to a broker.
+    [[nodiscard]] std::string label(std::uint64_t at) const;
 
     static void fields(auto& field) {
         field(1, &Piece::file);

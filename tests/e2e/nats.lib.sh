@@ -66,3 +66,10 @@ nats_request() (
 # shellcheck disable=SC2016  # The dollar sign is NATS's.
 stream() { nats_request "$1" '$JS.API.STREAM.INFO.QMKIT' | jq -r "$2"; }
 stream_is_empty() { [ "$(stream "$1" .state.messages)" = 0 ]; }
+
+# start_link NAME PORT SERVER_PORT BITS_PER_SECOND [OLD NEW]: see slow_link.py. What clients send is in NAME.sent.
+start_link() {
+  python3 "$project/tests/e2e/slow_link.py" "${@:2}" >"$scratch/$1.sent" 2>"$scratch/$1.log" &
+  pid_of[$1]=$!
+  eventually grep -qs listening "$scratch/$1.log"
+}

@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 constexpr std::chrono::nanoseconds longest_stay = 7 * 24h;
 /// After this, what was delivered to a relay that died is delivered again.
 constexpr std::chrono::nanoseconds redelivery_delay = 5s;
+/// How long a link may take to carry what is on it. The largest piece takes 17 s at 256 kbit/s.
+constexpr std::chrono::seconds link_patience = 30s;
 
 constexpr std::int64_t in_ms(std::chrono::milliseconds duration) {
     return duration.count();
@@ -61,7 +63,8 @@ void set_login(natsOptions* options, const RelaySettings& settings, Credentials&
                                              read_secret(settings.password_file).c_str()));
     if (!settings.token_file.empty())
         check_option(natsOptions_SetToken(options, read_secret(settings.token_file).c_str()));
-    if (settings.wants_tls()) check_option(natsOptions_SetSecure(options, true));
+    if (settings.wants_tls() || settings.secret_needs_tls())
+        check_option(natsOptions_SetSecure(options, true));
     if (!settings.ca_file.empty())
         check_option(natsOptions_LoadCATrustedCertificates(options, settings.ca_file.c_str()));
     if (!settings.certificate_file.empty())
@@ -140,9 +143,9 @@ void Broker::connect() {
     check_option(natsOptions_SetFailRequestsOnDisconnect(options, true));
     check_option(natsOptions_SetSendAsap(options, true));
     check_option(natsOptions_SetTimeout(options, in_ms(patience)));
-    check_option(natsOptions_SetPingInterval(options, in_ms(10s)));
-    check_option(natsOptions_SetWriteDeadline(options, in_ms(15s)));
-    // The library would print these itself. `failure` reports them with the request that they spoil.
+    check_option(natsOptions_SetPingInterval(options, in_ms(link_patience / 2)));
+    check_option(natsOptions_SetWriteDeadline(options, in_ms(link_patience)));
+    // The library would print these itself. `failure` and `check_permitted` report them.
     check_option(natsOptions_SetErrorHandler(
         options, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
     Credentials credentials;
@@ -154,6 +157,12 @@ void Broker::connect() {
     if (status != NATS_OK) {
         const std::string what =
             fmt::format("cannot connect to {}: {}", fmt::join(settings_.servers, ", "), nats_cause(status));
+        if (status == NATS_SECURE_CONNECTION_WANTED && !settings_.wants_tls())
+            throw Error{Exit::refused,
+                        fmt::format("the password or token was not sent to {}, as there is no TLS to hide it",
+                                    fmt::join(settings_.servers, ", ")),
+                        "Give the servers TLS, or log in with --creds. On a network that you trust, add "
+                        "--allow-cleartext."};
         if (status == NATS_CONNECTION_AUTH_FAILED)
             throw Error{Exit::not_authorised, what,
                         "Check --creds, --user and --password-file, or --token-file."};
@@ -165,9 +174,12 @@ void Broker::connect() {
     server_ = url.data();
 }
 
-Broker::StreamInfo Broker::find_stream() const {
+Broker::StreamInfo Broker::find_stream(const char* listed_subject) const {
+    jsOptions options;
+    jsOptions_Init(&options);
+    options.Stream.Info.SubjectsFilter = listed_subject;
     jsStreamInfo* info = nullptr;
-    const natsStatus status = js_GetStreamInfo(&info, jetstream_.get(), stream().c_str(), nullptr, nullptr);
+    const natsStatus status = js_GetStreamInfo(&info, jetstream_.get(), stream().c_str(), &options, nullptr);
     StreamInfo owned{info};
     if (status == NATS_NOT_FOUND) return nullptr;
     const std::string action = fmt::format("look up stream {}", stream());
@@ -219,6 +231,11 @@ std::uint64_t Broker::room() const {
     return limit - std::min(limit, info->State.Bytes);
 }
 
+bool Broker::holds(const std::string& subject) const {
+    const StreamInfo info = find_stream(subject.c_str());
+    return info && info->State.Subjects != nullptr && info->State.Subjects->Count > 0;
+}
+
 void Broker::provide_consumer(std::string_view manager) const {
     const std::string name = subject_token(manager);
     jsConsumerInfo* info = nullptr;
@@ -258,8 +275,32 @@ std::optional<BrokerMessage> Broker::next(std::chrono::milliseconds wait) const 
     return BrokerMessage{message};
 }
 
+std::optional<BrokerMessage> Broker::next_overdue() const {
+    flush();
+    return next(1s);
+}
+
 void Broker::flush() const {
-    check(natsConnection_FlushTimeout(connection_.get(), in_ms(patience)), "publish");
+    const natsStatus status = natsConnection_FlushTimeout(connection_.get(), in_ms(link_patience));
+    check_permitted();
+    if (status == NATS_TIMEOUT)
+        throw Error{
+            Exit::try_later, fmt::format("{} has not answered for {} s", server_, link_patience.count()),
+            "Check that the server is running, and that the link to it carries 256 kbit/s. Messages wait."};
+    check(status, "publish");
+}
+
+void Broker::check_permitted() const {
+    const char* objection = nullptr;
+    if (natsConnection_GetLastError(connection_.get(), &objection) != NATS_NOT_PERMITTED) return;
+    if (to_upper(objection).find("\"$JS.ACK.") == std::string::npos)
+        throw failure(fmt::format("use stream {}", stream()), "a request was refused");
+    // The subject is left out, as it differs for each piece, and each new trouble is logged.
+    throw AcknowledgementRefused{
+        Exit::not_authorised,
+        fmt::format("{} refuses the relay's acknowledgements, so what it fetches stays in stream {}", server_,
+                    stream()),
+        fmt::format(R"(Let the NATS user publish to "$JS.ACK.{0}.>" and "$JS.ACK.*.*.{0}.>".)", stream())};
 }
 
 void Broker::check_connected() const {
@@ -272,6 +313,9 @@ Error Broker::failure(std::string_view action, std::string_view cause) const {
     if (natsConnection_GetLastError(connection_.get(), &objection) == NATS_NOT_PERMITTED)
         return {Exit::not_authorised, fmt::format("{} ({})", what, printable(objection)),
                 "Give the NATS user the permissions in docs/relay.md."};
+    if (natsConnection_IsClosed(connection_.get()))
+        return {Exit::try_later, what,
+                "Check the link, and the server's log for why it ended the connection. Messages wait."};
     return {Exit::try_later, what,
             "Check that JetStream is enabled, and that most of the servers are running. Messages wait."};
 }

@@ -34,6 +34,12 @@ private:
     NatsOwned<natsMsg, natsMsg_Destroy> message_;
 };
 
+/// The server does not let the relay acknowledge what it fetches, so that stays in the stream.
+class AcknowledgementRefused : public Error {
+public:
+    using Error::Error;
+};
+
 /// One connection to one of the servers, with the relay's stream in place. Every failure throws Error, and is
 /// cured by making a new Broker: that tries each server again, and reads the secrets afresh.
 ///
@@ -42,7 +48,7 @@ private:
 /// `next`.
 class Broker {
 public:
-    /// How long a server may take to answer.
+    /// How long a server may take to answer over an idle link.
     static constexpr std::chrono::seconds patience{4};
 
     explicit Broker(const RelaySettings& settings);
@@ -53,6 +59,8 @@ public:
     [[nodiscard]] std::uint64_t largest_payload() const { return largest_payload_; }
     /// How many more bytes the stream should be given now.
     [[nodiscard]] std::uint64_t room() const;
+    /// Whether the stream has a message with this subject.
+    [[nodiscard]] bool holds(const std::string& subject) const;
     /// Creates the consumer for a manager's messages, unless it exists.
     void provide_consumer(std::string_view manager) const;
 
@@ -60,9 +68,14 @@ public:
     void ask(const std::string& subject, std::string_view payload, std::string_view tag) const;
     void acknowledge(const BrokerMessage& message) const;
     [[nodiscard]] std::optional<BrokerMessage> next(std::chrono::milliseconds wait) const;
-    /// Returns once the server has all that was published.
+    /// For an answer that is late: waits until all that is on the link has crossed it, in both directions. If
+    /// there is still none, the link is not the cause.
+    [[nodiscard]] std::optional<BrokerMessage> next_overdue() const;
+    /// Returns once the server has all that was published, and has refused none of it.
     void flush() const;
     void check_connected() const;
+    /// Throws if the server has refused anything on this connection.
+    void check_permitted() const;
     /// "cannot ACTION on SERVER: CAUSE", with what the server last objected to.
     [[nodiscard]] Error failure(std::string_view action, std::string_view cause) const;
 
@@ -70,7 +83,7 @@ private:
     using StreamInfo = NatsOwned<jsStreamInfo, jsStreamInfo_Destroy>;
 
     void connect();
-    [[nodiscard]] StreamInfo find_stream() const;
+    [[nodiscard]] StreamInfo find_stream(const char* listed_subject = nullptr) const;
     [[nodiscard]] StreamInfo create_stream() const;
     void check(natsStatus status, std::string_view action) const;
 

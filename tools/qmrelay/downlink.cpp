@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "libqm/base/text.h"
 #include "libqm/relay/inbox.h"
@@ -10,12 +11,15 @@
 namespace qm::cli {
 namespace {
 
-/// How many pieces may be on their way at once. The managers share them, but each may ask for one.
-constexpr std::size_t max_awaited = 32;
+/// The most that may be on its way at once. The managers share it, but each may ask for one piece.
+constexpr std::uint64_t max_awaited_bytes = 16 << 20;
+constexpr std::size_t max_request_pieces = 256;
 constexpr std::chrono::milliseconds moment{250};
 constexpr std::chrono::seconds survey_interval{1};
 /// JetStream's status for a request that has waited for as long as it was to.
 constexpr std::string_view request_expired = "408";
+/// How it describes one that has no room for the next message.
+constexpr std::string_view request_full = "Message Size Exceeds MaxBytes";
 
 }  // namespace
 
@@ -34,41 +38,71 @@ void Downlink::survey() {
     next_survey_ = Clock::now() + survey_interval;
 }
 
-void Downlink::request(const std::string& token, Feed& feed) const {
-    feed.fed = false;
-    feed.awaited = std::max<std::size_t>(max_awaited / feeds_.size(), 1);
-    feed.deadline = Clock::now() + linger_ + Broker::patience;
+void Downlink::request(const std::string& token, Feed& feed) {
+    const std::uint64_t bytes =
+        std::clamp<std::uint64_t>(max_awaited_bytes / feeds_.size(), Pace::least_bytes, feed.pace.bytes());
+    // A piece that is larger than the pace allows comes alone. To the server, 0 bytes is no limit.
+    const bool alone = feed.expects_large && bytes < 2 * largest_piece_size;
+    const Clock::time_point now = Clock::now();
+    feed.request = Request{.tag = std::to_string(++requests_made_),
+                           .awaited = alone ? 1 : max_request_pieces,
+                           .allowed_bytes = bytes,
+                           .start = now,
+                           .deadline = now + linger_ + Broker::patience};
     broker_.ask(fmt::format("$JS.API.CONSUMER.MSG.NEXT.{}.{}", broker_.stream(), token),
-                fmt::format(R"({{"batch":{},"expires":{}}})", feed.awaited,
-                            std::chrono::nanoseconds{linger_}.count()),
-                token);
+                fmt::format(R"({{"batch":{},"max_bytes":{},"expires":{}}})", feed.request->awaited,
+                            alone ? 0 : bytes, std::chrono::nanoseconds{linger_}.count()),
+                feed.request->tag);
+}
+
+void Downlink::end_request(Feed& feed) const {
+    const Clock::duration taken = Clock::now() - feed.request->start;
+    feed.pace.record(feed.request->brought_bytes, taken);
+    feed.request.reset();
+    // The server has given up on acknowledgements so late. Unless it has them first, it repeats the pieces.
+    if (taken > Broker::patience) broker_.flush();
 }
 
 Downlink::Haul Downlink::step() {
+    broker_.check_permitted();
     if (Clock::now() >= next_survey_) survey();
     for (auto& [token, feed] : feeds_)
-        if (feed.awaited == 0 && !feed.full && (mode_ == Mode::follow || !feed.drained)) request(token, feed);
+        if (!feed.request && !feed.full && (mode_ == Mode::follow || !feed.drained)) request(token, feed);
 
-    const auto message = broker_.next(moment);
-    if (message && !message->reply().empty()) return take_piece(*message);
-    if (message) take_status(*message);
+    const auto is_overdue = [](const auto& feed) {
+        return feed.second.request && Clock::now() >= feed.second.request->deadline;
+    };
+    auto message = broker_.next(moment);
     // A request dies with its consumer's leader. With no piece to hand, a slow disk is not the cause.
-    for (auto& [token, feed] : feeds_) {
-        if (feed.awaited == 0 || Clock::now() < feed.deadline) continue;
-        if (!message) throw broker_.failure(fmt::format("fetch for {}", feed.manager), "there is no answer");
-        feed.awaited = 0;
+    if (const auto late = std::ranges::find_if(feeds_, is_overdue); !message && late != feeds_.end()) {
+        message = broker_.next_overdue();
+        if (!message)
+            throw broker_.failure(fmt::format("fetch for {}", late->second.manager), "there is no answer");
     }
+    if (!message) return {};
+    if (!message->reply().empty()) return take_piece(*message);
+    take_status(*message);
+    for (auto& feed : feeds_)
+        if (is_overdue(feed)) end_request(feed.second);
     return {};
 }
 
 void Downlink::take_status(const BrokerMessage& status) {
-    const auto feed = feeds_.find(status.subject().substr(status.subject().rfind('.') + 1));
-    if (feed == feeds_.end()) return;
-    if (status.header("Status") != request_expired)
-        throw broker_.failure(fmt::format("fetch for {}", feed->second.manager),
+    const std::string_view tag = status.subject().substr(status.subject().rfind('.') + 1);
+    const auto found = std::ranges::find_if(
+        feeds_, [&](const auto& each) { return each.second.request && each.second.request->tag == tag; });
+    if (found == feeds_.end()) return;
+    Feed& feed = found->second;
+    const bool fed = feed.request->brought_bytes > 0;
+    if (status.header("Status") == request_expired) {
+        feed.drained = !fed;
+    } else if (status.header("Description") == request_full) {
+        feed.expects_large = feed.expects_large || !fed;
+    } else {
+        throw broker_.failure(fmt::format("fetch for {}", feed.manager),
                               printable(status.header("Description")));
-    feed->second.awaited = 0;
-    feed->second.drained = !feed->second.fed;
+    }
+    end_request(feed);
 }
 
 Downlink::Haul Downlink::take_piece(const BrokerMessage& message) {
@@ -77,13 +111,11 @@ Downlink::Haul Downlink::take_piece(const BrokerMessage& message) {
     const auto found = feeds_.find(rest.substr(0, rest.find('.')));
     if (found == feeds_.end() || found->second.full) {
         // It stays in the stream, and the request that brought it is over.
-        if (found != feeds_.end()) found->second.awaited = 0;
+        if (found != feeds_.end()) found->second.request.reset();
         return {};
     }
     Feed& feed = found->second;
-    feed.awaited -= std::min<std::size_t>(feed.awaited, 1);
-    feed.deadline = Clock::now() + linger_ + Broker::patience;
-    feed.fed = true;
+    feed.expects_large = message.payload().size() > usual_piece_size + piece_overhead;
     Haul haul;
     try {
         haul.files = receive_piece(home_, feed.manager, decode_piece(message.payload())) ? 1 : 0;
@@ -92,6 +124,15 @@ Downlink::Haul Downlink::take_piece(const BrokerMessage& message) {
                                      broker_.stream(), bad.what());
     }
     broker_.acknowledge(message);
+    // A refusal comes on its own, later. The first acknowledgement waits to see whether there is one.
+    if (!std::exchange(may_acknowledge_, true)) broker_.flush();
+    haul.acknowledged = true;
+
+    if (!feed.request) return haul;
+    Request& asked = *feed.request;
+    asked.brought_bytes += message.subject().size() + message.reply().size() + message.payload().size();
+    asked.deadline = Clock::now() + linger_ + Broker::patience;
+    if (--asked.awaited == 0 || asked.brought_bytes >= asked.allowed_bytes) end_request(feed);
     return haul;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "libqm/manager/home.h"
+#include "libqm/relay/pace.h"
 #include "tools/qmrelay/broker.h"
 
 namespace qm::cli {
@@ -13,6 +14,8 @@ class Downlink {
 public:
     struct Haul {
         std::uint64_t files = 0;
+        /// Whether a piece was acknowledged, on a connection where the server allows that.
+        bool acknowledged = false;
         /// Why a message that was no piece of a file was thrown away.
         std::optional<std::string> discarded;
     };
@@ -35,20 +38,30 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    struct Request {
+        /// Ends the subject of its statuses, which tells them from those of earlier requests.
+        std::string tag;
+        /// How many more messages it may bring.
+        std::size_t awaited = 0;
+        std::uint64_t allowed_bytes = 0;
+        std::uint64_t brought_bytes = 0;
+        Clock::time_point start;
+        /// When it should have ended.
+        Clock::time_point deadline;
+    };
     struct Feed {
         std::string manager;
-        /// How many more messages the request under way may bring.
-        std::size_t awaited = 0;
-        /// When that request should have ended.
-        Clock::time_point deadline;
-        /// Whether it has brought any.
-        bool fed = false;
+        std::optional<Request> request;
+        Pace pace;
+        /// Whether the next piece may be larger than usual.
+        bool expects_large = true;
         bool drained = false;
         bool full = false;
     };
 
     void survey();
-    void request(const std::string& token, Feed& feed) const;
+    void request(const std::string& token, Feed& feed);
+    void end_request(Feed& feed) const;
     void take_status(const BrokerMessage& status);
     Haul take_piece(const BrokerMessage& message);
 
@@ -60,6 +73,8 @@ private:
     /// By subject token.
     std::map<std::string, Feed, std::less<>> feeds_;
     Clock::time_point next_survey_;
+    std::uint64_t requests_made_ = 0;
+    bool may_acknowledge_ = false;
 };
 
 }  // namespace qm::cli

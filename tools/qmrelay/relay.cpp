@@ -90,14 +90,23 @@ void keep_sending(const std::stop_token& stop, const Home& home, const RelaySett
 
 void keep_fetching(const std::stop_token& stop, const Home& home, const RelaySettings& settings,
                    Direction& direction) {
+    // A new connection does not show that this is cured, until it has had something to acknowledge.
+    std::optional<Error> refusal;
     direction.keep_connected(stop, settings, [&](const Broker& broker) {
         Downlink downlink{broker, home, Downlink::Mode::follow};
         while (!stop.stop_requested()) {
-            Downlink::Haul haul = downlink.step();
+            Downlink::Haul haul;
+            try {
+                haul = downlink.step();
+            } catch (const AcknowledgementRefused& refused) {
+                refusal = refused;
+                throw;
+            }
+            if (haul.acknowledged) refusal.reset();
             direction.update([&](Direction::State& state) {
                 state.server = broker.server();
                 state.files += haul.files;
-                state.trouble = downlink.hold();
+                state.trouble = refusal ? refusal : downlink.hold();
                 if (haul.discarded) state.discarded = std::move(haul.discarded);
             });
         }

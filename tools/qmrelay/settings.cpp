@@ -1,6 +1,8 @@
 #include "tools/qmrelay/settings.h"
 
+#include <arpa/inet.h>
 #include <fmt/format.h>
+#include <netinet/in.h>
 
 #include <algorithm>
 #include <cctype>
@@ -33,6 +35,20 @@ void add_server_urls(std::vector<std::string>& servers, std::string_view list) {
     }
 }
 
+/// Goes by the URL's text alone, as what a name resolves to can change before the connection is made.
+bool is_loopback_url(std::string_view url) {
+    if (const auto scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+    const std::string host{url.ends_with(']') ? url : url.substr(0, url.rfind(':'))};
+    if (host.starts_with('[') && host.ends_with(']')) {
+        in6_addr address{};
+        return ::inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &address) == 1 &&
+               IN6_IS_ADDR_LOOPBACK(&address);
+    }
+    in_addr address{};
+    return host == "localhost" ||
+           (::inet_pton(AF_INET, host.c_str(), &address) == 1 && host.starts_with("127."));
+}
+
 bool is_stream_name(std::string_view name) {
     return name.size() <= longest_stream_name && std::ranges::all_of(name, [](unsigned char c) {
                return std::isalnum(c) != 0 || c == '_' || c == '-';
@@ -57,6 +73,8 @@ void RelaySettings::add_to(Command& command) {
     file("--tls-ca", ca_file, "Require TLS, and trust these certificates as well as the system's");
     file("--tls-cert", certificate_file, "Require TLS, and show this client certificate");
     file("--tls-key", key_file, "The client certificate's private key");
+    command.flag("--allow-cleartext", allow_cleartext,
+                 "Send a password or token to another host even without TLS");
 
     command.group("The stream");
     command.option("--stream", "NAME", stream,
@@ -95,6 +113,11 @@ void RelaySettings::complete() {
 bool RelaySettings::wants_tls() const {
     return !ca_file.empty() || !certificate_file.empty() ||
            std::ranges::any_of(servers, [](const std::string& url) { return url.starts_with("tls://"); });
+}
+
+bool RelaySettings::secret_needs_tls() const {
+    const bool has_secret = !password_file.empty() || !token_file.empty();
+    return has_secret && !allow_cleartext && !std::ranges::all_of(servers, is_loopback_url);
 }
 
 std::string read_secret(const std::string& path) {

@@ -16,10 +16,13 @@ struct RelaySettings {
     /// one. Throws Error.
     void complete();
     [[nodiscard]] bool wants_tls() const;
+    /// Whether a password or a token may leave this host, and so must not be sent without TLS.
+    [[nodiscard]] bool secret_needs_tls() const;
 
     std::vector<std::string> servers;
     std::string credentials_file, user, password_file, token_file;
     std::string ca_file, certificate_file, key_file;
+    bool allow_cleartext = false;
 
     std::string stream = "QMKIT";
     /// 0 is three on a cluster, and one on a single server.

@@ -1,11 +1,10 @@
 #include "tools/qmrelay/uplink.h"
 
 #include <fmt/format.h>
-#include <rapidjson/document.h>
-#include <rapidjson/pointer.h>
 
 #include <algorithm>
 
+#include "libqm/base/json.h"
 #include "libqm/base/text.h"
 
 namespace qm::cli {
@@ -21,6 +20,10 @@ Error held_back(const Broker& broker, std::string_view cause) {
             "Files wait in the spool. Check that every host's relay is running, or enlarge the stream."};
 }
 
+std::string piece_subject(const Broker& broker, std::string_view addressee, std::string_view label) {
+    return fmt::format("{}.{}.{}", broker.stream(), subject_token(addressee), label);
+}
+
 /// How many of the pieces, from the first, the stream has room for.
 std::size_t pieces_that_fit(const Broker& broker, std::span<const OutgoingPiece> pieces) {
     std::vector<std::uint64_t> totals;
@@ -33,23 +36,22 @@ std::size_t pieces_that_fit(const Broker& broker, std::span<const OutgoingPiece>
 
 /// Why a publication was not stored, by the server's answer to it.
 std::optional<std::string> refusal_in(std::string_view answer) {
-    rapidjson::Document json;
-    json.Parse<rapidjson::kParseIterativeFlag>(answer.data(), answer.size());
-    if (json.HasParseError() || !json.IsObject()) return "its answer is not JetStream's";
+    const rapidjson::Document json = parse_json(answer);
+    if (!json.IsObject()) return "its answer is not JetStream's";
     if (json.HasMember("seq") && !json.HasMember("error")) return std::nullopt;
-    const rapidjson::Value* text = rapidjson::Pointer{"/error/description"}.Get(json);
-    return text != nullptr && text->IsString() ? printable(text->GetString()) : "it gave no reason";
+    return printable(json_text_at(json, "/error/description").value_or("it gave no reason"));
 }
 
 /// Publishes them all before it waits for any answer. Returns how many, from the first, were stored.
 std::size_t publish_pieces(const Broker& broker, std::span<const OutgoingPiece> pieces,
                            std::optional<Error>& hold) {
     for (std::size_t index = 0; const OutgoingPiece& piece : pieces)
-        broker.ask(fmt::format("{}.{}.{}", broker.stream(), subject_token(piece.addressee), piece.label),
-                   piece.payload, std::to_string(index++));
+        broker.ask(piece_subject(broker, piece.addressee, piece.label), piece.payload,
+                   std::to_string(index++));
     std::vector<bool> stored(pieces.size());
     for (std::size_t awaited = pieces.size(); awaited > 0; --awaited) {
-        const auto answer = broker.next(Broker::patience);
+        auto answer = broker.next(Broker::patience);
+        if (!answer) answer = broker.next_overdue();
         if (!answer) throw broker.failure("send", "the stream does not answer");
         const auto tag = parse_integer(answer->subject().substr(answer->subject().rfind('.') + 1));
         const auto index = static_cast<std::size_t>(tag.value_or(-1));
@@ -71,13 +73,16 @@ std::optional<Error> send_outbox(const Broker& broker, Outbox& outbox, const std
                                 broker.largest_payload()),
                     "Raise the server's max_payload and the stream's largest message to 2 KB or more."};
     std::optional<Error> hold;
-    outbox.send(std::min(largest_piece_size, broker.largest_payload() - piece_overhead),
-                [&](std::span<const OutgoingPiece> pieces) -> std::size_t {
-                    if (stop.stop_requested()) return 0;
-                    const std::size_t fitting = pieces_that_fit(broker, pieces);
-                    if (fitting < pieces.size()) hold = held_back(broker, "it is full");
-                    return publish_pieces(broker, pieces.first(fitting), hold);
-                });
+    const auto post = [&](std::span<const OutgoingPiece> pieces) -> std::size_t {
+        if (stop.stop_requested()) return 0;
+        const std::size_t fitting = pieces_that_fit(broker, pieces);
+        if (fitting < pieces.size()) hold = held_back(broker, "it is full");
+        return publish_pieces(broker, pieces.first(fitting), hold);
+    };
+    const auto holds = [&](std::string_view addressee, std::string_view label) {
+        return broker.holds(piece_subject(broker, addressee, label));
+    };
+    outbox.send(std::min(usual_piece_size, broker.largest_payload() - piece_overhead), post, holds);
     return hold;
 }
 
