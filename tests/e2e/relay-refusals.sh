@@ -38,7 +38,7 @@ on b says 77 '"$JS.ACK.*.*.QMKIT.>"' qmrelay "${login[@]}"
 on a put IN@B A again
 on a qmrelay "${login[@]}"
 start_relay b "${login[@]}"
-eventually grep -q "refuses the relay's acknowledgements" b.log
+eventually grep -qs "refuses the relay's acknowledgements" b.log
 eventually relay_shows b B "Relay: RETRYING"
 # The subjects that docs/relay.md gives cure it.
 permit "$(grep -o '"[$]JS[.]ACK[^"]*"' "$project/docs/relay.md" | paste -sd,)"
