@@ -11,7 +11,7 @@
 
 namespace qm::mqi {
 
-void run_command(Session& session, const Outbound& command) {
+void authorise_command(Transaction& tx, const Session& session, const Outbound& command) {
     // The handlers check the rights of the process's user alone.
     if (!std::ranges::all_of(session.acting_users, &ActingUser::is_administrator))
         refuse(MQRC_NOT_AUTHORIZED, "a connection whose rights are narrowed cannot send PCF commands",
@@ -20,10 +20,11 @@ void run_command(Session& session, const Outbound& command) {
     const bool owns_reply_queue = std::ranges::any_of(session.handles, [&](const auto& open) {
         return open.second.is_own && open.second.resolved == reply_to;
     });
-    if (!reply_to.queue.empty() && !owns_reply_queue) {
-        Snapshot tx{session.manager, Sync::later};
-        require_rights(tx, {authority_to_put(tx, reply_to)});
-    }
+    if (!reply_to.queue.empty() && !owns_reply_queue) require_rights(tx, {authority_to_put(tx, reply_to)});
+}
+
+void run_command(Session& session, const Outbound& command) {
+    const Address& reply_to = command.descriptor.reply_to;
     const std::vector<std::string> replies = pcf::answer(session.manager, command.body);
     if (reply_to.queue.empty()) return;
 

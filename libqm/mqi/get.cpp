@@ -8,6 +8,7 @@
 #include "libqm/mqi/find.h"
 #include "libqm/mqi/message_handles.h"
 #include "libqm/objects/catalog.h"
+#include "storage/failure.h"
 
 namespace qm::mqi {
 namespace {
@@ -193,7 +194,13 @@ std::optional<Presented> try_get(Session& session, Handle& handle, const MQMD& w
     Attempt attempt{tx, session, handle, wanted, options};
     auto message = attempt.run(room);
     Connection connection{session.manager};
-    attempt.has_removed_persistent() ? connection.commit(tx) : tx.commit(Sync::later);
+    try {
+        attempt.has_removed_persistent() ? connection.commit(tx) : tx.commit(Sync::later);
+    } catch (const storage::Failure& failure) {
+        // It is off the queue, so the program must have it. If the power fails too, it may come again.
+        if (failure.kind() != storage::Failure::Kind::unsynced) throw;
+        session.manager.warn(failure.what());
+    }
     connection.forward();
     return message;
 }

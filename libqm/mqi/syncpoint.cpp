@@ -63,9 +63,9 @@ Admission admit(Session& session, Delivery& delivery, Outbound& message) {
     for (const auto& [number, handle] : session.handles)
         if (handle.is_own) context.allow_reports_to(handle.resolved);
     context.complete(descriptor);
-    return {{resolved_names(tx, route, message.open_options.value_or(0))},
-            is_persistent,
-            !route.onward && queue.name == pcf::command_queue && command_server_runs(tx)};
+    const bool is_command = !route.onward && queue.name == pcf::command_queue && command_server_runs(tx);
+    if (is_command) authorise_command(tx, session, message);
+    return {{resolved_names(tx, route, message.open_options.value_or(0))}, is_persistent, is_command};
 }
 
 Warning warning_for(const Outbound& message, std::uint64_t unheard) {
@@ -223,7 +223,14 @@ Warning commit(Session& session) {
         back_out(session);
         refuse(MQRC_BACKED_OUT, refusal.summary(), refusal.cure());
     }
-    for (const Outbound& command : end_unit(session, true).commands) run_command(session, command);
+    for (const Outbound& command : end_unit(session, true).commands) {
+        try {
+            run_command(session, command);
+        } catch (const std::exception&) {
+            // The unit is committed, and the program must not be told otherwise.
+            log_warning("a command failed: " + current_error().summary());
+        }
+    }
     return MQRC_NONE;
 }
 

@@ -37,3 +37,9 @@ has "the log" "MQCONNX failed 2538 MQRC_HOST_NOT_AVAILABLE: 'localhost(1415)' me
 has "the log" "qmchannel map 'localhost(1415)' QMGR" "$(<calls.log)"
 
 same "exports" "25 25" "$(nm -D --defined-only "$build/lib/libmqic.so" | awk '/ T MQ/ { verbs++ } END { print verbs, NR }')"
+
+needs strace
+QM_MQI_LOG=calls.log strace -o trace -s 99 -e trace=fdatasync,fsync,write "$build/tests/mqi/mqi_tests" persistence
+same "what is synced before it returns" \
+  "sync MQPUT sync MQGET MQPUT sync MQCMIT MQGET sync MQCMIT MQPUT MQGET sync MQDISC" \
+  "$(grep -oE 'sync|MQ[A-Z]+' trace | sed '1,/MQOPEN/d' | uniq | paste -sd' ')"

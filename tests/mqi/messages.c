@@ -174,7 +174,22 @@ static void groups_and_segments(void) {
     DRAINS("", connection, queue, 0);
 }
 
+/// tests/e2e/mqi.sh watches which of these calls sync.
+static void persistence(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", all_ways);
+    for (MQLONG round = 0; round < 3; ++round) {
+        const MQLONG options = round == 1 ? MQPMO_SYNCPOINT : MQPMO_NO_SYNCPOINT;
+        Message sent = message(options), got = message(options);
+        sent.md.Persistence = round < 2 ? MQPER_PERSISTENT : MQPER_NOT_PERSISTENT;
+        SAME(MQRC_NONE, put(connection, queue, &sent, "x"));
+        if (round == 1) OK(MQCMIT, connection);
+        CHECK(get(connection, queue, &got) == MQRC_NONE && got.md.Persistence == sent.md.Persistence);
+        if (round == 1) OK(MQCMIT, connection);
+    }
+}
+
 const Case message_cases[] = {
+    {"persistence", persistence},
     {"descriptors", descriptors},
     {"first_versions", first_versions},
     {"context", context},
