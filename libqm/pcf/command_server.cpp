@@ -37,9 +37,13 @@ Message failure_reply(Manager& manager, std::int32_t command, const Rejection& r
 /// A field that PCF has no number for, such as one of qmkit's own, is left out.
 Message row_reply(const Command& command, const Target& target, const mqsc::Row& row) {
     Message reply{.command = command.id};
-    for (const mqsc::Field& field : row.fields)
-        if (const Selector* selector = target.find(field.name))
-            if (auto parameter = selector->encode(field)) reply.parameters.push_back(std::move(*parameter));
+    for (mqsc::Field field : row.fields) {
+        // MQSC shows a connection's id in two parts.
+        if (field.name == "CONN") field.value.insert(0, row.find("EXTCONN")->value);
+        const Selector* selector = target.find(field.name);
+        if (auto parameter = selector == nullptr ? std::nullopt : selector->encode(field))
+            reply.parameters.push_back(std::move(*parameter));
+    }
     return reply;
 }
 

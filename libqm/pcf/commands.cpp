@@ -21,6 +21,12 @@ constexpr Target topics{"TOPIC", MQCA_TOPIC_NAME, MQIACF_TOPIC_ATTRS, no_object,
 constexpr Target topic_strings{"TOPICSTR", MQCA_TOPIC_STRING, 0, MQRCCF_TOPIC_STRING_NOT_FOUND};
 constexpr Target subscriptions{
     "SUB", MQCACF_SUB_NAME, MQIACF_SUB_ATTRS, MQRC_NO_SUBSCRIPTION, {&table::subscription}};
+constexpr Target connections{"CONN",
+                             MQBACF_CONNECTION_ID,
+                             MQIACF_CONNECTION_ATTRS,
+                             MQRCCF_CONNECTION_ID_ERROR,
+                             {&table::connection, &table::queue_status}};
+constexpr Target authority_records{"AUTHREC", 0, 0, no_object, {&table::authority_record}};
 constexpr Target security{"SECURITY"};
 
 constexpr Target manager_state{"QMSTATUS", 0, MQIACF_Q_MGR_STATUS_ATTRS, no_object, {&table::manager_status}};
@@ -51,7 +57,10 @@ constexpr Command command_rows[] = {
     {MQCMD_CHANGE_Q_MGR, "ALTER", &manager_target},
     {MQCMD_INQUIRE_Q_MGR, "DISPLAY", &manager_target},
     {MQCMD_INQUIRE_Q_MGR_STATUS, "DISPLAY", &manager_state},
+    {MQCMD_INQUIRE_CONNECTION, "DISPLAY", &connections},
     {MQCMD_PING_Q_MGR, "PING", &manager_target},
+    {MQCMD_SET_AUTH_REC, "SET", &authority_records},
+    {MQCMD_DELETE_AUTH_REC, "DELETE", &authority_records},
     {MQCMD_REFRESH_SECURITY, "REFRESH", &security},
 
     {MQCMD_CREATE_Q, "DEFINE", &queues},

@@ -36,6 +36,8 @@ constexpr Word message_reasons[] = {
     {mqsc::amq::filter_error.id, MQRCCF_FILTER_ERROR},
     {"AMQ8227E", MQRCCF_CHANNEL_NOT_FOUND},
     {"AMQ8420I", MQRCCF_CHL_STATUS_NOT_FOUND},
+    {"AMQ8459I", MQRCCF_NONE_FOUND},
+    {"AMQ8461E", MQRCCF_CONNECTION_ID_ERROR},
     {"AMQ8730W", MQRCCF_LISTENER_RUNNING},
     {"AMQ8731W", MQRCCF_LISTENER_STOPPED},
     {"AMQ9202E", MQRCCF_HOST_NOT_AVAILABLE},
@@ -126,7 +128,21 @@ std::string Translation::take_name(std::int32_t id) {
     return unpadded(name->strings.front());
 }
 
+/// MQSC names a connection by the last 8 bytes of its id, as the rest is the same for all of a manager's.
+std::string Translation::take_connection() {
+    constexpr std::size_t common_bytes = MQ_CONNECTION_ID_LENGTH - 8;
+    const Parameter* exact = take(MQBACF_CONNECTION_ID, Parameter::Type::bytes);
+    const Parameter* id =
+        exact != nullptr ? exact : take(MQBACF_GENERIC_CONNECTION_ID, Parameter::Type::bytes);
+    if (id == nullptr) throw missing(MQBACF_CONNECTION_ID);
+    const std::string& bytes = id->strings.front();
+    if (exact == nullptr && bytes.find_first_not_of('\0') == std::string::npos) return "*";
+    return to_upper(to_hex(bytes.substr(std::min(common_bytes, bytes.size())))) +
+           (exact == nullptr ? "*" : "");
+}
+
 std::string Translation::take_object_name(Manager& manager) {
+    if (target_->name == MQBACF_CONNECTION_ID) return take_connection();
     if (command_.to != 0) return take_name(command_.to);
     const bool by_id = target_->name == MQCACF_SUB_NAME && command_.verb != "DEFINE" &&
                        request_.find(target_->name) == nullptr;

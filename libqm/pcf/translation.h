@@ -31,6 +31,7 @@ private:
     /// Null if it is not there. Throws Rejection if it has another type.
     const Parameter* take(std::int32_t id, Parameter::Type type);
     std::string take_name(std::int32_t id);
+    std::string take_connection();
     std::string take_object_name(Manager& manager);
     std::string take_queue_keyword(Manager& manager, const std::string& name);
     void add(const Parameter& parameter, std::string_view keyword, std::string_view text);

@@ -53,4 +53,5 @@ typedef struct {
 } Case;
 
 /// Each ends with a case that has no name.
-extern const Case connection_cases[], message_cases[], property_cases[], topic_cases[], callback_cases[];
+extern const Case connection_cases[], message_cases[], property_cases[], topic_cases[], callback_cases[],
+    pcf_cases[];

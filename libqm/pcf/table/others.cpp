@@ -23,9 +23,58 @@ constexpr Selector process_rows[] = {
     string(MQCA_USER_DATA, "USERDATA", MQ_PROCESS_USER_DATA_LENGTH),
 };
 
+constexpr Word object_kinds[] = {{"QMGR", MQOT_Q_MGR},
+                                 {"QUEUE", MQOT_Q},
+                                 {"TOPIC", MQOT_TOPIC},
+                                 {"CHANNEL", MQOT_CHANNEL},
+                                 {"CLNTCONN", MQOT_CLNTCONN_CHANNEL},
+                                 {"LISTENER", MQOT_LISTENER},
+                                 {"NAMELIST", MQOT_NAMELIST},
+                                 {"PROCESS", MQOT_PROCESS},
+                                 {"SERVICE", MQOT_SERVICE},
+                                 {"AUTHINFO", MQOT_AUTH_INFO},
+                                 {"COMMINFO", MQOT_COMM_INFO},
+                                 {"RQMNAME", MQOT_REMOTE_Q_MGR_NAME}};
+constexpr Word authority_numbers[] = {{"ALTUSR", MQAUTH_ALT_USER_AUTHORITY},
+                                      {"BROWSE", MQAUTH_BROWSE},
+                                      {"CHG", MQAUTH_CHANGE},
+                                      {"CLR", MQAUTH_CLEAR},
+                                      {"CONNECT", MQAUTH_CONNECT},
+                                      {"CRT", MQAUTH_CREATE},
+                                      {"DLT", MQAUTH_DELETE},
+                                      {"DSP", MQAUTH_DISPLAY},
+                                      {"GET", MQAUTH_INPUT},
+                                      {"INQ", MQAUTH_INQUIRE},
+                                      {"PUT", MQAUTH_OUTPUT},
+                                      {"PASSALL", MQAUTH_PASS_ALL_CONTEXT},
+                                      {"PASSID", MQAUTH_PASS_IDENTITY_CONTEXT},
+                                      {"SET", MQAUTH_SET},
+                                      {"SETALL", MQAUTH_SET_ALL_CONTEXT},
+                                      {"SETID", MQAUTH_SET_IDENTITY_CONTEXT},
+                                      {"CTRL", MQAUTH_CONTROL},
+                                      {"CTRLX", MQAUTH_CONTROL_EXTENDED},
+                                      {"PUB", MQAUTH_PUBLISH},
+                                      {"SUB", MQAUTH_SUBSCRIBE},
+                                      {"RESUME", MQAUTH_RESUME},
+                                      {"SYSTEM", MQAUTH_SYSTEM},
+                                      {"ALL", MQAUTH_ALL},
+                                      {"ALLADM", MQAUTH_ALL_ADMIN},
+                                      {"ALLMQI", MQAUTH_ALL_MQI},
+                                      {"NONE", MQAUTH_NONE}};
+
+constexpr Selector authority_record_rows[] = {
+    string(MQCACF_AUTH_PROFILE_NAME, "PROFILE"),
+    integer(MQIACF_OBJECT_TYPE, "OBJTYPE", object_kinds),
+    integers(MQIACF_AUTH_ADD_AUTHS, "AUTHADD", authority_numbers),
+    integers(MQIACF_AUTH_REMOVE_AUTHS, "AUTHRMV", authority_numbers),
+    strings(MQCACF_GROUP_ENTITY_NAMES, "GROUP", 0),
+    strings(MQCACF_PRINCIPAL_ENTITY_NAMES, "PRINCIPAL", 0),
+};
+
 }  // namespace
 
 constinit const Selectors namelist = namelist_rows;
 constinit const Selectors process = process_rows;
+constinit const Selectors authority_record = authority_record_rows;
 
 }  // namespace qm::pcf::table

@@ -34,6 +34,10 @@ constexpr Word open_types[] = {{"ALL", MQQSOT_ALL}, {"INPUT", MQQSOT_INPUT}, {"O
 constexpr Word input_types[] = {{"NO", MQQSO_NO}, {"SHARED", MQQSO_SHARED}, {"EXCL", MQQSO_EXCLUSIVE}};
 constexpr Word consumer_states[] = {{"NONE", MQAS_NONE}};
 constexpr Word unit_types[] = {{"QMGR", MQUOWT_Q_MGR}};
+constexpr Word connection_parts[] = {
+    {"CONN", MQIACF_CONN_INFO_CONN}, {"HANDLE", MQIACF_CONN_INFO_HANDLE}, {"*", MQIACF_CONN_INFO_ALL}};
+constexpr Word open_options[] = {
+    {"MQOO_INPUT_SHARED", MQOO_INPUT_SHARED}, {"MQOO_OUTPUT", MQOO_OUTPUT}, {"MQOO_BROWSE", MQOO_BROWSE}};
 
 constexpr Selector queue_rows[] = {
     string(MQCA_Q_NAME, "QUEUE", MQ_Q_NAME_LENGTH),
@@ -145,9 +149,19 @@ constexpr Selector queue_status_rows[] = {
     string(MQCACF_USER_IDENTIFIER, "USERID", MQ_MAX_USER_ID_LENGTH),
 };
 
+/// Beyond those of a queue's handles.
+constexpr Selector connection_rows[] = {
+    bytes(MQBACF_CONNECTION_ID, "CONN"),
+    integer(MQIACF_CONN_INFO_TYPE, "TYPE", connection_parts),
+    string(MQCACF_OBJECT_NAME, "OBJNAME", MQ_OBJECT_NAME_LENGTH),
+    integer(MQIACF_OBJECT_TYPE, "OBJTYPE", target_types),
+    integer(MQIACF_OPEN_OPTIONS, "OPENOPTS", open_options),
+};
+
 }  // namespace
 
 constinit const Selectors queue = queue_rows;
 constinit const Selectors queue_status = queue_status_rows;
+constinit const Selectors connection = connection_rows;
 
 }  // namespace qm::pcf::table

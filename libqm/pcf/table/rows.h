@@ -8,7 +8,8 @@
 namespace qm::pcf::table {
 
 extern const Selectors manager, queue, channel, listener, namelist, process, topic, subscription;
-extern const Selectors manager_status, queue_status, channel_status, topic_status, subscription_status;
+extern const Selectors manager_status, queue_status, channel_status, topic_status, subscription_status,
+    connection, authority_record;
 
 constexpr Selector integer(std::int32_t id, std::string_view name, std::span<const Word> words = {}) {
     return {.id = id, .name = name, .words = words};
