@@ -40,6 +40,13 @@ install(EXPORT qmkit NAMESPACE qmkit:: FILE qmkit-config.cmake DESTINATION ${pac
 write_basic_package_version_file(qmkit-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/qmkit-config-version.cmake DESTINATION ${package_dir})
 
+# The MQI library is kept off the loader's own path, where it could take the place of IBM's by surprise.
+# Programs reach it through the links in lib64 of IBM's layout, and its $ORIGIN is then that folder.
+set(mqi_includedir ${CMAKE_INSTALL_INCLUDEDIR}/qmkit-mqi)
+set_target_properties(mqm PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libdir}")
+install(TARGETS mqm LIBRARY DESTINATION ${private_libdir})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/mqi/ DESTINATION ${mqi_includedir} FILES_MATCHING PATTERN *.h)
+
 # The manual.
 foreach(section 1 5 7)
   file(GLOB pages CONFIGURE_DEPENDS man/*.${section})

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # An installed tree works after it is moved, has IBM's paths, and can be built against.
 source "$(dirname "$0")/lib.sh"
-needs cmake
+needs cmake cc pkg-config
 build=$(dirname "$(command -v crtmqm)")/..
 [ -f "$build/cmake_install.cmake" ] || skip "the commands on PATH are not those of a build folder"
 
@@ -36,6 +36,31 @@ exits 0 cmake -S "$own/share/doc/qmkit/examples/unit-of-work" -B "$scratch/shout
 exits 0 cmake --build "$scratch/shout"
 same "the unit of work" "ONE TWO" "$("$scratch/shout/shout" QM1 one "" two | paste -sd' ')"
 same "what it backed out" 1 "$(depth FAILED QM1)"
+
+# An MQI program builds by IBM's paths with each name of the library, and by pkg-config.
+cat >"$scratch/connect.c" <<'C'
+#include <cmqc.h>
+#include <cmqcfc.h>
+#include <cmqstrc.h>
+#include <cmqxc.h>
+#include <stdio.h>
+int main(int count, char** words) {
+  MQLONG connection, completion, reason;
+  MQCONN(words[count - 1], &connection, &completion, &reason);
+  puts(MQRC_STR(reason));
+}
+C
+exits 0 cc -c "$scratch/connect.c" -o "$scratch/connect.o" -I"$own/inc"
+for name in mqm mqm_r mqic mqic_r; do
+  exits 0 cc "$scratch/connect.o" -o "$scratch/connect" -L"$own/lib64" -l$name
+  same "-l$name" MQRC_NONE "$(LD_LIBRARY_PATH=$own/lib64 "$scratch/connect" QM1)"
+done
+for prefix in "$own" "$system"; do
+  eval "flags=($(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs qmkit-mqi))"
+  # shellcheck disable=SC2154  # The eval sets it.
+  exits 0 cc "$scratch/connect.c" -o "$scratch/connect" "${flags[@]}"
+  same "by pkg-config" MQRC_Q_MGR_NAME_ERROR "$("$scratch/connect" MISSING)"
+done
 
 # The public API stays small, and shows nothing of the layers beneath it.
 (($(find "$own/include/qmkit" -name '*.h' | wc -l) <= 15)) || fail "there are over 15 headers"
