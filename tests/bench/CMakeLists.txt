@@ -1,6 +1,10 @@
 # Only scripts/bench builds these.
 add_executable(slowsync EXCLUDE_FROM_ALL slowsync.cpp)
 set_target_properties(slowsync PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+add_executable(mqi_bench_client EXCLUDE_FROM_ALL mqi_client.cpp)
+target_link_libraries(mqi_bench_client PRIVATE mqm)
+target_include_directories(mqi_bench_client PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(mqi_bench_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 pkg_check_modules(RABBITMQ QUIET IMPORTED_TARGET librabbitmq)
 foreach(peer nats rabbitmq)

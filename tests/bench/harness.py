@@ -163,6 +163,7 @@ class Inputs:
 
     REPEATS = 100  # runs of a single put or get, in each round
     LOOPS = 8
+    CALLS = 4000  # puts or gets by a program that stays connected
 
     def __init__(self, folder, count):
         self.folder = folder

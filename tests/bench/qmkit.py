@@ -403,3 +403,23 @@ class Qmkit(Contender):
             "sh -c 'exec qmtask create T -m A --source-topic t --target-unit B --target-topic t --start min 2>&1'")
         self.check("--topic t", "B")
         return seconds
+
+    # The MQI library.
+
+    def calls(self, unit: int = 0, persistence: str = "persistent", processes: int = 1) -> dict[str, float]:
+        self.fresh("A")
+        arguments = f"{self.inputs.CALLS} {unit} {persistence} {processes}"
+        put = self.watch.once(f"mqi_bench_client put {arguments}")
+        self.check("Q", "A", self.inputs.copies(self.inputs.CALLS))
+        get = self.watch.once(f"mqi_bench_client get {arguments}")
+        expect("the depth", 0, depth("Q", "A"))
+        return {"put": put, "get": get}
+
+    def calls_in_units(self) -> dict[str, float]:
+        return self.calls(unit=100)
+
+    def calls_not_persistent(self) -> dict[str, float]:
+        return self.calls(persistence="non-persistent")
+
+    def calls_in_parallel(self) -> dict[str, float]:
+        return self.calls(processes=self.inputs.LOOPS)

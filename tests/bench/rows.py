@@ -42,6 +42,11 @@ DEAD_LETTER_JOBS = ("summary", "retry", "handler")
 BULK_JOBS = {"put_all": "put all", "put_described": "put all with own descriptors", "get_all": "get all",
              "get_every_second": "get every second one", "move_all": "reroute all", "transfer": "transfer all",
              "large_in_and_out": "a 100 MB message in and out"}
+# Each has its name, its title, qmkit's job, Valkey's job, and the goal.
+MQI_JOBS = (("single", "persistent, one at a time", "calls", "calls", 0.9),
+            ("units", "in units of 100", "calls_in_units", "calls", 0.2),
+            ("non-persistent", "non-persistent", "calls_not_persistent", "calls", 0.2),
+            ("parallel", "persistent, 8 processes", "calls_in_parallel", "calls_in_parallel", None))
 
 ROWS = [
     Row("put-one.qmput", "One put, `qmput`", ours("put_one"), peer("put_one"), 0.65, slow_goal=0.9),
@@ -84,6 +89,9 @@ ROWS = [
         ours("request_reply"), Figure("earlier", "request_reply_by_hand"), 0.33),
     *(Row(f"earlier.{job.replace('_', '-')}", f"Against 0.1.0: {title}", ours(job), Figure("earlier", job), 1.5)
       for job, title in BULK_JOBS.items()),
+    *(Row(f"mqi.{verb}-{name}", f"MQ{verb.upper()}, {title}, against `valkey-benchmark`",
+          ours(job, verb), Figure("valkey", theirs, verb), goal)
+      for name, title, job, theirs, goal in MQI_JOBS for verb in ("put", "get")),
     Row("mqsc.script", "MQSC script of 10,000 commands", ours("script_of_10000"), 1.0, 1),
     Row("mqsc.growth", "MQSC, a tenth of 100,000 commands",
         ours("tenth_of_script_of_100000"), ours("script_of_10000"), 1.3),

@@ -27,6 +27,7 @@ class Valkey(Peer):
         program = "valkey" if shutil.which("valkey-server") else "redis"
         self.name = f"{program.title()} {run(f'{program}-server --version').split('v=')[1].split()[0]}"
         self.cli = f"{program}-cli -s {folder}/socket"
+        self.benchmark = f"{program}-benchmark -s {folder}/socket -q -n {self.inputs.CALLS}"
         # No snapshots and no log rewrites: they would only slow it.
         self.cleanup.enter_context(running(
             [f"{program}-server", "--port", "0", "--unixsocket", f"{folder}/socket", "--dir", folder, "--save", "",
@@ -51,6 +52,17 @@ class Valkey(Peer):
 
     def getting_one(self):
         return f"{self.cli} LPOP q"
+
+    def calls(self, clients: int = 1) -> dict[str, float]:
+        self.empty()
+        put = self.watch.once(f"{self.benchmark} -c {clients} RPUSH q {self.inputs.body}")
+        self.expect_left(self.inputs.CALLS)
+        get = self.watch.once(f"{self.benchmark} -c {clients} LPOP q")
+        self.expect_left(0)
+        return {"put": put, "get": get}
+
+    def calls_in_parallel(self) -> dict[str, float]:
+        return self.calls(self.inputs.LOOPS)
 
     def fill(self, source):
         return self.watch.once(f"{self.cli} --pipe", self.pushes(source))
