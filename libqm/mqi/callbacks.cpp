@@ -77,7 +77,13 @@ std::thread::id start_thread(const std::shared_ptr<Session>& session) {
     };
     const SignalsBlocked blocked;
     std::thread thread{[session] {
-        const std::scoped_lock lock{session->consumers.mutex};
+        Consumers& consumers = session->consumers;
+        const std::scoped_lock lock{consumers.mutex};
+        // IBM's binding for Node hangs if its first callback comes before it has noted that MQCTL has
+        // returned.
+        constexpr std::chrono::milliseconds head_start{50};
+        consumers.changed.wait_for(consumers.mutex, head_start,
+                                   [&] { return consumers.state == State::stopped; });
         dispatch(*session, false);
     }};
     const std::thread::id id = thread.get_id();
