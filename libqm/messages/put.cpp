@@ -15,6 +15,7 @@
 #include "libqm/messages/put_context.h"
 #include "libqm/objects/handles.h"
 #include "libqm/queues/dedupe.h"
+#include "libqm/queues/group_scan.h"
 #include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
@@ -32,10 +33,19 @@ struct Putter::State {
         if (body.size() > size_limit) refuse(body.size());
         if (dedupe) dedupe->note(body);
         ++added;
+        if (!options.group_id.empty()) grow_group(body.size());
         // Ids run on within a batch, so each further message with the user's id starts a batch of its own.
         // So does each in a group, which has its own number.
         const bool repeats_id = !given_id.empty() && std::exchange(id_used, true);
         if (repeats_id || !options.group_id.empty()) packer.repeat_id(given_id);
+    }
+    /// A larger group could never be got whole.
+    void grow_group(std::size_t length) {
+        if (added <= GroupScan::max_messages && (group_bytes += length) <= GroupScan::max_bytes) return;
+        throw Error{Exit::refused,
+                    fmt::format("a group holds at most {} messages and {} bytes", GroupScan::max_messages,
+                                GroupScan::max_bytes),
+                    "Put them as several groups."};
     }
     void after_add() {
         if (packer.weight() < options.commit_weight) return;
@@ -210,6 +220,7 @@ struct Putter::State {
     MessageId given_id;
     bool id_used = false;
     std::uint64_t added = 0;
+    std::size_t group_bytes = 0;
     /// The reply-to queues to which the user is known to have the right to put.
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;

@@ -53,7 +53,8 @@ set -m
 QM_LOCK_WAIT=60s qmput OTHER --body waited &
 waiter=$!
 set +m
-is_waiting() { [ -s "/proc/$1/timers" ] || grep -q timer "/proc/$1/timers"; }
+# The lock that the next in line holds is as long as its process id.
+is_waiting() { grep -q "OFDLCK.* 0 $(($1 - 1))\$" /proc/locks; }
 eventually is_waiting $waiter
 kill -TSTP $waiter
 eventually is_stopped $waiter

@@ -78,7 +78,10 @@ refused "at most 4000000 ids" qmget Q --id - < <(endless "$id")
 echo "A group of 100,000 messages"
 mqsc QM <<<'DEFINE QLOCAL(GROUPS) MAXDEPTH(999999)'
 fits qmput GROUPS --group-id 01 < <(seq 100000)
-fits qmput GROUPS --group-id 02 < <(seq 100001)
+refused "at most 100000 messages" qmput GROUPS --group-id 02 < <(seq 100001)
+# Another program can still number a larger one itself.
+seq 100001 | jq -c '{body: tostring, group_id: "02", sequence_number: ., message_flags: (if . == 100001 then 24 else 8 end)}' |
+  qmput GROUPS --json
 put GROUPS QM after
 capped qmget GROUPS --groups | cmp - <(seq 100000) || fail "the largest group was not got whole"
 refused "over 100000 messages" qmget GROUPS --groups
