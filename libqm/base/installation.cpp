@@ -18,7 +18,7 @@ std::filesystem::path installation_path() {
     std::filesystem::path folder = std::filesystem::canonical(library.dli_fname).parent_path();
     // A system prefix holds IBM's layout in a subfolder.
     if (folder.filename() == "qmkit") folder = folder.parent_path();  // The commands' private libraries.
-    if (const auto own = folder / "qmkit/mqm"; std::filesystem::exists(own)) return own;
+    if (auto own = folder / "qmkit/mqm"; std::filesystem::exists(own)) return own;
     while (folder.has_relative_path() && !std::filesystem::exists(folder / "bin"))
         folder = folder.parent_path();
     return folder;

@@ -204,8 +204,8 @@ void write_file(const Path& path, std::string_view content) {
 void copy_content(const File& source, const Path& target) {
     const File copy = File::open_or_create(target);
     std::string piece(1 << 20, '\0');
-    for (std::uint64_t done = 0; const std::size_t length = source.read_at(done, piece); done += length)
-        copy.write_at(done, {piece.data(), length});
+    for (std::uint64_t done = 0; done < source.size(); done += piece.size())
+        copy.write_at(done, {piece.data(), source.read_at(done, piece)});
 }
 
 bool remove_file(const Path& path) {

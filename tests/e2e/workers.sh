@@ -58,8 +58,8 @@ done
 exits 1 qmget Q
 same "--include-delayed" flaky "$(qmget Q --include-delayed)"
 put Q QM flaky
-exits 3 qmget Q -n 3 --wait 20s --retry-delay 100ms..1s --exec 'date +%s%3N >>times; [ "$QM_MSG_BACKOUT_COUNT" = 2 ]'
-mapfile -t times <times
+exits 3 qmget Q -n 3 --wait 20s --retry-delay 100ms..1s --exec 'date +%s%3N >>tries; [ "$QM_MSG_BACKOUT_COUNT" = 2 ]'
+mapfile -t times <tries
 ((times[1] - times[0] >= 100 && times[2] - times[1] >= 200)) || fail "tried at ${times[*]}"
 has_depth Q 0
 exits 64 qmget Q --exec true --retry-delay 1m..5s

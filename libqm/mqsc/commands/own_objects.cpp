@@ -18,7 +18,7 @@ std::string required_text(Arguments& arguments, std::string_view keyword) {
 }
 
 /// `set` returns whether it changed anything.
-Action setting(Amq message, std::function<bool(Transaction&)> set) {
+Action setting(Amq message, const std::function<bool(Transaction&)>& set) {
     return
         [=](Context& context) { set(context.tx()) ? context.changed(message) : context.unchanged(message); };
 }
