@@ -30,7 +30,9 @@ std::string HandleStatus::connection() const {
 
 ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_view queue,
                            HandleStatus::Access access) {
-    static const Time connected = current_time();
+    // Like the pid, this tells of the real process. A simulation's clock, which ticks when it is read, would
+    // be read here in a process's first run and not in its replay.
+    static const Time connected = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
     const std::string_view application = program_invocation_short_name;
     entry_ = handle_register(manager).add(storage::encode(
         HandleStatus{.name = std::string{name.substr(0, longest_name)},

@@ -1,6 +1,7 @@
 // Three managers on two hosts do random work under random faults, and a ledger checks every message for loss,
 // repeats and order, and every report against what happened. FAULT_SEED is the first seed, and FAULT_SEEDS
-// their number. With an even seed, the managers also form a cluster.
+// their number. With an even seed, the managers also form a cluster. With half of all seeds, they rotate
+// their keys.
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -37,18 +38,13 @@ struct SimulationCounts {
     std::map<int, int> reports;
 };
 
-/// A run that rotates keys is not always replayed exactly: the number of calls in a step may differ.
-bool rotates_keys(std::uint64_t seed) {
-    return seed % 4 == 0 || seed % 4 == 3;
-}
-
 class Simulation {
 public:
     Simulation(std::uint64_t seed, SimulationCounts& counts)
         : world_(seed),
           random_(seed),
           clustered_(seed % 2 == 0),
-          rotating_(rotates_keys(seed)),
+          rotating_(seed % 4 == 0 || seed % 4 == 3),
           counts_(counts) {}
 
     void run(int steps) {
@@ -306,7 +302,6 @@ private:
                     std::array{packer.take().front()});
     }
 
-    /// Ends every fault and obstacle, and takes all that there is.
     /// The peers on the other host hear of it only later.
     void rotate(const std::string& name) {
         history_.push_back("rotate the key of " + name);
@@ -324,6 +319,7 @@ private:
         }
     }
 
+    /// Ends every fault and obstacle, and takes all that there is.
     void heal() {
         trust_present_keys();
         for (const std::string& manager : simulated_managers)
@@ -404,7 +400,8 @@ TEST_CASE("simulation") {
     SimulationCounts counts, replay;
     for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
         const Names history = simulate(seed, counts);
-        if (seed >= first + 2 || rotates_keys(seed)) continue;
+        // Four seeds in a row are one of each kind.
+        if (seed >= first + 4) continue;
         const Names again = simulate(seed, replay);
         const auto [one, other] = std::ranges::mismatch(history, again);
         if (one != history.end() && other != again.end())
