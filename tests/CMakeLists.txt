@@ -25,7 +25,7 @@ qmkit_unite(fault_tests)
 target_link_libraries(fault_tests PRIVATE qmcore test_main)
 target_compile_definitions(fault_tests PRIVATE QMKIT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 set_target_properties(fault_tests PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-foreach(name power_loss io_errors simulation)
+foreach(name power_loss io_errors simulation old_peer)
   add_test(NAME ${name} COMMAND fault_tests --test-case=${name})
   set_tests_properties(${name} PROPERTIES LABELS faults TIMEOUT 900)
   # Given a log file, a sanitizer would call this program's mkdir before the program has started.

@@ -78,8 +78,10 @@ int ChannelCommand::rotate() const {
             "messages to and from {} wait until this is run on its host:\nqmchannel trust {} {} -m {}", peer,
             shell_quoted(opened.name()), key_text(rotation.key), shell_quoted(peer)));
     if (rotation.in_flight > 0)
-        note(fmt::format("{} in flight will be sent again, and delivered once by qmkit 0.2.0 or later",
-                         counted(rotation.in_flight, "message")));
+        note(
+            fmt::format("{} in flight will go again if the peer says that it lacks them. One that runs 0.1.0 "
+                        "cannot say, and its channel will then stall",
+                        counted(rotation.in_flight, "message")));
     return status(Exit::done);
 }
 
@@ -137,7 +139,8 @@ int main(int argc, char** argv) {
     command.subcommand("rotate-key", "give the manager a new key, and print it")
         .describe(
             "Managers of this QM_HOME follow at once. Each on another host must be told to trust the new "
-            "key, and messages wait until then. Those in flight are sent again, and arrive once.")
+            "key, and messages wait until then. Those in flight arrive once. If the peer runs 0.1.0, a "
+            "channel that has any stalls instead.")
         .action([&] { return given.rotate(); });
 
     Command& add = command.subcommand("trust", "exchange messages with a manager on another host");

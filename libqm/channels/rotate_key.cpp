@@ -20,7 +20,10 @@ void restart_links(Transaction& tx, KeyRotation& rotation) {
     for (Outbound& link : tx.list<Outbound>()) {
         // Whether or not this commits, the files can go: a shipment that is still wanted is sent again.
         for (const UnackedPacket& packet : link.unacked) withdraw_from_spool(home, link.peer, packet.token);
-        if (!home.has(link.peer)) rotation.in_flight += link.in_flight();
+        if (!link.unacked.empty() && !home.has(link.peer)) {
+            rotation.in_flight += link.in_flight();
+            recall_for_rotation(tx, link);
+        }
         link.last_try = {};
         // An idle link starts an epoch that claims no past, as a peer that does not follow rotations knows
         // none.

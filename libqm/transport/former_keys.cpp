@@ -21,6 +21,15 @@ struct FormerKeys {
     static void fields(auto& field) { field(1, &FormerKeys::keys); }
 };
 
+/// Named after a channel: the last epoch that had messages in flight when this manager rotated its key.
+struct RotatedEpoch {
+    static constexpr std::string_view record_kind = "rotated-epoch";
+
+    std::uint64_t epoch = 0;
+
+    static void fields(auto& field) { field(1, &RotatedEpoch::epoch); }
+};
+
 }  // namespace
 
 std::vector<Key> former_keys(Transaction& tx) {
@@ -67,6 +76,24 @@ bool follow_new_key(Transaction& tx, Outbound& link, const Envelope& envelope, c
     }
     save_outbound(tx, link);
     return false;
+}
+
+void recall_for_rotation(Transaction& tx, Outbound& link) {
+    tx.save(link.channel, RotatedEpoch{link.epoch});
+    recall(tx, link);
+}
+
+bool stall_if_rotation_unheeded(Transaction& tx, Outbound& link, const Envelope& envelope) {
+    if (envelope.follows_rotations || envelope.epoch != link.epoch || link.unacked.empty()) return false;
+    const auto rotated = tx.find<RotatedEpoch>(link.channel);
+    if (!rotated || rotated->epoch != link.epoch) return false;
+    mark_diverged(
+        tx, link,
+        fmt::format("{} runs qmkit 0.1.0, so it cannot say what became of the messages that were in "
+                    "flight when {} rotated its key",
+                    link.peer, tx.manager_name()));
+    save_outbound(tx, link);
+    return true;
 }
 
 Error unexplained_key(const Outbound& link, std::string_view manager) {

@@ -21,6 +21,12 @@ Inbound load_inbound(Transaction& tx, const Envelope& envelope, const Key& sende
 /// whether it is the same manager, and so the acknowledgement counts.
 bool follow_new_key(Transaction& tx, Outbound& link, const Envelope& envelope, const Key& sender);
 
+/// For a link with messages in flight when this manager rotates its key. They go again only once the peer has
+/// said which it lacks, since one that takes this for a new manager would accept them all a second time.
+void recall_for_rotation(Transaction& tx, Outbound& link);
+/// Stalls the link, and returns true, if the acknowledgement answers such a recall and is from such a peer.
+bool stall_if_rotation_unheeded(Transaction& tx, Outbound& link, const Envelope& envelope);
+
 /// What a link with messages in flight says while its peer has a key that it has not explained.
 Error unexplained_key(const Outbound& link, std::string_view manager);
 

@@ -100,6 +100,7 @@ void Intake::take_receipts(std::span<const Packet> packets) {
         Outbound link = load_outbound(tx, envelope.channel);
         if (link.peer != envelope.from) continue;
         if (link.peer_key != packet.sender && !follow_new_key(tx, link, envelope, packet.sender)) continue;
+        if (stall_if_rotation_unheeded(tx, link, envelope)) continue;
         const Receipt& receipt = *envelope.receipt;
         if (const std::uint64_t dead = apply_receipt(tx, link, envelope.epoch, receipt))
             report_.hear_of({link.peer, dead, receipt.dead_letter_reason, receipt.dead_letter_destination});
@@ -163,7 +164,12 @@ void Intake::answer(const Taken& taken) {
     const Inbound& link = taken.link;
     if (!taken.used.empty() || taken.has_news) {
         post_packet(manager_.home(), keys_, taken.sender,
-                    {manager_.name(), link.peer, link.channel, link.epoch, std::nullopt, link.receipt});
+                    {.from = manager_.name(),
+                     .to = link.peer,
+                     .channel = link.channel,
+                     .epoch = link.epoch,
+                     .receipt = link.receipt,
+                     .follows_rotations = true});
         answered_.insert(link.peer);
     }
     for (const Packet* packet : taken.used) storage::remove_file(path_of(packet->file_name));

@@ -52,6 +52,8 @@ struct Envelope {
     CallStep call = CallStep::none;
     /// The sender's, if it has rotated its key: see former_keys.h.
     std::vector<Key> former_keys;
+    /// In an acknowledgement: its sender heeds `former_keys`. A receiver that runs 0.1.0 does not.
+    bool follows_rotations = false;
 
     static void fields(auto& field) {
         field(1, &Envelope::from);
@@ -62,6 +64,7 @@ struct Envelope {
         field(6, &Envelope::receipt);
         field(7, &Envelope::former_keys);
         field(8, &Envelope::call);
+        field(9, &Envelope::follows_rotations);
     }
 };
 
