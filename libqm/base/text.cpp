@@ -68,6 +68,20 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+/// Padded on the right, a counter's 1000 would be its 10. An id with a leading zero or a letter, or a longer
+/// one, has a fixed width, and must not fail on the rare day when it ends in 00.
+void refuse_round_number(std::string_view text) {
+    constexpr std::size_t longest_counter = 8;
+    if (text.size() > longest_counter || text.starts_with('0') || !text.ends_with("00") ||
+        !parse_integer(text))
+        return;
+    std::string_view shorter = text;
+    while (shorter.ends_with("00")) shorter.remove_suffix(2);
+    throw Error(Exit::usage,
+                fmt::format("'{}' would be the same id as '{}', as ids are padded with zeros", text, shorter),
+                fmt::format("Give a counter as text: text:{}", text));
+}
+
 }  // namespace
 
 std::string to_hex(std::string_view bytes) {
@@ -103,6 +117,7 @@ MessageId parse_id(std::string_view text) {
     const auto bytes =
         text.starts_with(text_prefix) ? std::string{text.substr(text_prefix.size())} : from_hex(text);
     if (bytes && !bytes->empty() && bytes->size() <= MessageId::size) {
+        refuse_round_number(text);
         MessageId id;
         std::ranges::copy(*bytes, id.bytes.begin());
         return id;

@@ -31,7 +31,8 @@ TEST_CASE("any bytes survive hex and base64, and are shown as plain UTF-8") {
 TEST_CASE("an id is padded on the right") {
     CHECK(to_hex(parse_id("0AbC")) == "0abc" + std::string(44, '0'));
     CHECK(to_hex(parse_id("text:1")) == "31" + std::string(46, '0'));
-    for (const char* bad : {"1", "100", "text:", "text:1234567890123456789012345"})
+    for (const char* fixed_width : {"0100", "1a00", "1798901200"}) CHECK_NOTHROW(parse_id(fixed_width));
+    for (const char* bad : {"1", "100", "1000", "120000", "text:", "text:1234567890123456789012345"})
         CHECK_THROWS_AS(parse_id(bad), Error);
     for (const auto& bad : {std::string(), std::string("xy"), std::string(49, '1')})
         CHECK_THROWS_AS(parse_id(bad), Error);

@@ -132,9 +132,11 @@ void DumpFilter::read_id(std::string_view text) {
                     "-g takes m, c or g and then up to 24 characters, or xm, xc or xg and then hex digits");
     text.remove_prefix(1);
     const std::array fields{ibm::md::message_id, ibm::md::correl_id, ibm::md::group_id};
-    ids_.push_back({fields[which],
-                    parse_id(hex ? std::string(text)
-                                 : to_hex(std::string(text).append(MessageId::size - text.size(), ' ')))});
+    std::string digits =
+        hex ? std::string(text) : to_hex(std::string(text).append(MessageId::size - text.size(), ' '));
+    // IBM's command takes any whole bytes, even those that parse_id would take for a counter.
+    if (from_hex(digits) && digits.size() < 2 * MessageId::size) digits.resize(2 * MessageId::size, '0');
+    ids_.push_back({fields[which], parse_id(digits)});
 }
 
 void DumpFilter::read_ages(std::string_view text) {
