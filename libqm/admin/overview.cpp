@@ -21,6 +21,7 @@
 #include "libqm/rights/check.h"
 #include "libqm/routing/resolve.h"
 #include "libqm/state/task.h"
+#include "libqm/transport/ends.h"
 #include "storage/system.h"
 #include "storage/upkeep/flow.h"
 
@@ -28,6 +29,11 @@ namespace qm {
 namespace {
 
 constexpr std::uint64_t batches_to_glance_at = 100;
+
+std::string reroute_cure(const Overview& view, std::string_view queue) {
+    return fmt::format("\nOr choose another place for them: qmreroute run {} -m {}", shell_quoted(queue),
+                       shell_quoted(view.manager));
+}
 
 void add_channels(Transaction& tx, Overview& view) {
     view.channels = channel_statuses(tx);
@@ -53,9 +59,7 @@ void add_channels(Transaction& tx, Overview& view) {
                  ? channel.trouble->cure()
                  : mqsc_line(view.manager, fmt::format("START CHANNEL({})", mqsc_quoted(channel.channel)))});
         if (channel.trouble && channel.trouble->reason() == Reason::host_not_available && channel.backlog > 0)
-            view.concerns.back().cure +=
-                fmt::format("\nOr choose another place for them: qmreroute run {} -m {}",
-                            shell_quoted(channel.transmission_queue), shell_quoted(view.manager));
+            view.concerns.back().cure += reroute_cure(view, channel.transmission_queue);
     }
 }
 
@@ -100,20 +104,23 @@ void note_neglect(Overview& view, const QueueOverview& queue, const OverviewOpti
                                  "Start its consumer. To see what waits: " + browse});
 }
 
-void note_queue_concerns(Overview& view, const QueueOverview& queue) {
+void note_queue_concerns(Transaction& tx, Overview& view, const QueueOverview& queue) {
     if (queue.fill() >= QueueOverview::nearly_full)
         view.concerns.push_back(
             {"queue", queue.name,
              fmt::format("queue {} is {}, with {} of {} messages", queue.name,
                          queue.fill() < 1 ? "nearly full" : "full", queue.depth, queue.max_depth),
-             "Check its consumers, or raise its MAXDEPTH."});
+             "Check its consumers, or let it hold more: " +
+                 mqsc_line(view.manager,
+                           fmt::format("ALTER QLOCAL({}) MAXDEPTH({})", mqsc_quoted(queue.name),
+                                       std::clamp<std::uint64_t>(10 * queue.depth, 5000, 999'999'999)))});
     if (queue.transmits && queue.depth > 0 &&
         std::ranges::count(view.channels, queue.name, &ChannelStatus::transmission_queue) == 0)
         view.concerns.push_back(
             {"queue", queue.name,
              fmt::format("transmission queue {} holds {}, and no channel serves it", queue.name,
                          counted(queue.depth, "message")),
-             "Define and start a sender channel, or send them elsewhere with qmreroute."});
+             no_running_sender(tx, {}, {queue.name}).cure() + reroute_cure(view, queue.name)});
 }
 
 /// Damage costs the overview only the queue that has it.
@@ -154,7 +161,7 @@ void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_qu
     }
     std::ranges::stable_sort(view.queues, std::greater{}, &QueueOverview::fill);
     for (const QueueOverview& queue : view.queues) {
-        note_queue_concerns(view, queue);
+        note_queue_concerns(tx, view, queue);
         note_neglect(view, queue, options);
     }
 }

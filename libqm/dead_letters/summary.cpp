@@ -77,7 +77,7 @@ void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& 
     const std::optional<Error> obstacle = present_obstacle(tx, delivery, target, batch);
     if (!obstacle) {
         if (group.reason == Reason::backout_threshold_reached)
-            group.cure = "Correct the consumer, or the messages with qmdlq edit.";
+            group.cure = "Correct the consumer, or the messages: " + command_for(tx, messages, "edit", group);
         if (group.reason == Reason::msg_too_big_for_channel) group.cure = find_reason(*group.reason)->cure;
         return;
     }
@@ -105,13 +105,15 @@ void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& 
 void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
                bool may_search, FailureGroup& group) {
     const auto command = [&](std::string_view verb) { return command_for(tx, messages, verb, group); };
+    // Nothing selects the messages that have no header, so the command is for the first.
+    const std::string first = group.reason ? "" : " --id " + to_hex(batch.id(*batch.slots().begin()));
     if (messages.state() == FailureState::pending) {
         group.command = command("list") + " --state pending";
     } else if (messages.state() == FailureState::archived) {
-        group.command = command("restore") + (group.reason ? "" : " --id ID");
+        group.command = command("restore") + first;
     } else if (!group.reason || *group.reason == Reason::xmit_q_msg_error) {
         group.cure = "Choose the queue that they belong on.";
-        group.command = command("retry") + (group.reason ? "" : " --id ID") + " --to QUEUE";
+        group.command = command("retry") + first + " --to QUEUE";
     } else {
         group.command = command("retry");
         if (!group.destination.queue.empty())

@@ -226,14 +226,26 @@ Object require_logged_topic(Transaction& tx, std::string_view topic) {
     for (const Object& other : list_objects(tx, ObjectClass::topic))
         if (Log::is_kept_for(other)) strings.emplace_back(other.text("TOPICSTR"));
     const auto meant = nearest(topic, strings);
+    std::string cure = "Define a topic of your own, with DEFINE TOPIC.";
+    if (meant) {
+        cure = fmt::format("Did you mean {}?", printable(*meant));
+    } else if (!found) {
+        std::string name = to_upper(topic.substr(0, longest_name));
+        std::ranges::replace_if(
+            name,
+            [](char letter) {
+                return letter == '/' || !is_valid_name({&letter, 1});
+            },
+            '.');
+        cure = "To define it: " +
+               mqsc_line(tx.manager_name(),
+                         fmt::format("DEFINE TOPIC({}) TOPICSTR({})", mqsc_quoted(name), mqsc_quoted(topic)));
+    }
     throw Error{Reason::unknown_object_name,
                 found ? fmt::format("topic {} keeps no log, as it is a SYSTEM topic", found->name)
                       : fmt::format("topic '{}' is not defined on {}, so it has no log", printable(topic),
                                     tx.manager_name()),
-                meant ? fmt::format("Did you mean {}?", printable(*meant))
-                      : "To define one: " +
-                            mqsc_line(tx.manager_name(), fmt::format("DEFINE TOPIC(name) TOPICSTR({})",
-                                                                     mqsc_quoted(found ? "string" : topic)))};
+                std::move(cure)};
 }
 
 std::optional<Object> nearest_logged_topic(Transaction& tx, std::string_view topic) {

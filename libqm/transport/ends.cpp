@@ -104,11 +104,17 @@ Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, con
     if (idle == senders.end() && lane.queue == cluster_transmit_queue)
         return {Reason::channel_not_available, "no member of a cluster has the channel that they wait for",
                 "They go when it rejoins. To send them elsewhere, use qmreroute."};
-    if (idle == senders.end())
+    if (idle == senders.end()) {
+        // By custom, a transmission queue has the name of the manager that it leads to.
+        const std::string channel =
+            mqsc_quoted(fmt::format("{}.{}", tx.manager_name(), lane.queue).substr(0, longest_channel_name));
         return {Reason::channel_not_available, "no sender channel serves it",
-                mqsc_line(tx.manager_name(),
-                          fmt::format("DEFINE CHANNEL(name) CHLTYPE(SDR) CONNAME(manager) XMITQ({})",
-                                      mqsc_quoted(lane.queue)))};
+                fmt::format("If it leads to the manager {}: {} && {}", lane.queue,
+                            mqsc_line(tx.manager_name(),
+                                      fmt::format("DEFINE CHANNEL({0}) CHLTYPE(SDR) CONNAME({1}) XMITQ({1})",
+                                                  channel, mqsc_quoted(lane.queue))),
+                            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", channel)))};
+    }
     if (auto uncalled = uncalled_server(*idle); uncalled && !idle->stopped) return *uncalled;
     return {Reason::channel_not_available,
             fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),

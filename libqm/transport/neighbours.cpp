@@ -100,8 +100,9 @@ std::optional<std::string> Neighbours::name_for(Manager* from, const Endpoint& e
         throw Error{
             Reason::host_not_available,
             fmt::format("{} all have a listener on port {}", fmt::join(listening, ", "), endpoint.port),
-            fmt::format("Give each its own port, or choose one: qmchannel map '{}({})' QMGR", endpoint.host,
-                        endpoint.port)};
+            fmt::format("Give each its own port, or choose one, such as {}: qmchannel map {} {}",
+                        listening.front(), shell_quoted(fmt::format("{}({})", endpoint.host, endpoint.port)),
+                        shell_quoted(listening.front()))};
     return listening.empty() ? std::nullopt : std::optional{listening.front()};
 }
 

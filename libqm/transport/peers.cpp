@@ -89,9 +89,11 @@ void untrust(Manager& manager, std::string_view name) {
     require_owner(manager, "change whom it trusts");
     Transaction tx{manager};
     if (!tx.erase<TrustedPeer>(name))
-        throw Error{Reason::q_mgr_name_error,
-                    fmt::format("{} has no trusted peer {}", manager.name(), printable(name)),
-                    "qmchannel peers lists them. Managers of one QM_HOME always trust each other."};
+        throw Error{
+            Reason::q_mgr_name_error,
+            fmt::format("{} has no trusted peer {}", manager.name(), printable(name)),
+            "Managers of one QM_HOME always trust each other. To see the others: qmchannel peers -m " +
+                shell_quoted(manager.name())};
     audit(tx, {"untrust", std::string{name}});
     tx.commit();
 }

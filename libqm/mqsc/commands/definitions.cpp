@@ -177,7 +177,9 @@ void check_deletion(Transaction& tx, const Object& object, const Deletion& delet
         throw Refusal(
             amq::not_empty, object.name,
             fmt::format("the archive of queue {} holds {}", object.name, counted(archived, "message")),
-            "See them with qmdlq list --state archived. To delete them with it, add PURGE.");
+            fmt::format("To delete them with it, add PURGE. To see them: qmdlq list -m {} --queue {} --state "
+                        "archived",
+                        shell_quoted(tx.manager_name()), shell_quoted(object.name)));
 }
 
 void delete_definition(Context& context, const Deletion& deletion) {
