@@ -59,7 +59,7 @@ class Valkey(Peer):
         self.expect_left(self.inputs.CALLS)
         get = self.watch.once(f"{self.benchmark} -c {clients} LPOP q")
         self.expect_left(0)
-        return {"put": put, "get": get}
+        return {"": put + get, "put": put, "get": get}
 
     def calls_in_parallel(self) -> dict[str, float]:
         return self.calls(self.inputs.LOOPS)
