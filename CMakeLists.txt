@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(qmkit VERSION 0.1.0 DESCRIPTION "A queue-manager toolkit with no server" LANGUAGES CXX)
+project(qmkit VERSION 0.2.0 DESCRIPTION "A queue-manager toolkit with no server" LANGUAGES CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
