@@ -17,7 +17,7 @@ add_link_options("$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>:LINKER:-B
 add_link_options(LINKER:--gc-sections,--as-needed,--disable-new-dtags)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND QMKIT_UNITY)
   # g++ takes a source file that a unit includes for a header.
-  add_compile_options(-Wno-subobject-linkage)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # When it optimises, g++ 12 raises these falsely inside std::string and std::optional.

@@ -62,7 +62,7 @@ void print_descriptor(const ibm::Structure& descriptor) {
 }
 
 std::string shown_value(const Property& property) {
-    const std::string value = printable(property.value);
+    std::string value = printable(property.value);
     switch (property.type) {
         case PropertyType::text: return "'" + value + "'";
         case PropertyType::null: return "NULL";

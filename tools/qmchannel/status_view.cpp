@@ -58,7 +58,7 @@ void print_channel_json(const Manager& manager, const ChannelStatus& status,
 
 void print_trouble(const std::string& what, const std::string& cure) {
     write("\n");
-    for (const std::string& line : screen_lines(what + "\n" + cure, 0)) println("{}", line);
+    for (const std::string& line : screen_lines(fmt::format("{}\n{}", what, cure), 0)) println("{}", line);
 }
 
 void warn_of_set_aside(const Home& home, const std::string& manager) {
