@@ -16,16 +16,24 @@ std::uint64_t offset_in_origin(const Batch& batch, storage::Slot slot) {
 
 }  // namespace
 
-bool Repeats::Chain::has(std::uint64_t offset) const {
+bool Repeats::Chain::has(std::uint64_t offset, Time put_time) const {
     const auto range = std::ranges::upper_bound(ranges, offset, {}, &Range::end);
-    return range != ranges.end() && range->first <= offset;
+    return range != ranges.end() && range->first <= offset && range->spans(put_time);
+}
+
+bool Repeats::Chain::contradicts(const Range& run) const {
+    for (auto range = std::ranges::upper_bound(ranges, run.first, {}, &Range::end);
+         range != ranges.end() && range->first < run.end; ++range)
+        if (!range->spans(run.latest)) return true;
+    return false;
 }
 
 void Repeats::Chain::add(Range range) {
     const auto from = std::ranges::lower_bound(ranges, range.first, {}, &Range::end);
     auto to = from;
     for (; to != ranges.end() && to->first <= range.end; ++to)
-        range = {std::min(range.first, to->first), std::max(range.end, to->end)};
+        range = {std::min(range.first, to->first), std::max(range.end, to->end),
+                 std::min(range.earliest, to->earliest), std::max(range.latest, to->latest)};
     ranges.insert(ranges.erase(from, to), range);
     if (ranges.size() > max_ranges) ranges.erase(ranges.begin());
 }
@@ -50,7 +58,7 @@ storage::Bitmap Repeats::among(const Batch& batch) {
     const auto brought_by = [&](const Chain& chain) {
         storage::Bitmap slots;
         for (const storage::Slot slot : batch.slots())
-            if (chain.has(offset_in_origin(batch, slot))) slots.add(slot);
+            if (chain.has(offset_in_origin(batch, slot), batch.descriptor.put_time)) slots.add(slot);
         return slots;
     };
     const Chain* own = nullptr;
@@ -70,23 +78,33 @@ void Repeats::note(const Batch& batch) {
     const Publication& publication = batch.descriptor.publication;
     if (publication.origin.empty() || batch.empty()) return;
     const Publication::Origin& origin = publication.origin.front();
+    std::vector<Range> runs;
+    const storage::Bitmap& slots = batch.slots();
+    for (storage::Slot first = slots.find(0), end = 0; first != storage::Bitmap::none;
+         first = slots.find(end)) {
+        for (end = first; slots.has(end);) ++end;
+        const std::uint64_t offset = offset_in_origin(batch, first);
+        runs.push_back(
+            {offset, offset + (end - first), batch.descriptor.put_time, batch.descriptor.put_time});
+    }
+
     std::vector<Chain>& chains = brought(publication).chains;
-    const auto own = std::ranges::find_if(chains, [&](const Chain& chain) {
-        return chain.epoch == origin.epoch && chain.fingerprint == origin.chain;
-    });
+    const auto is_of_epoch = [&](const Chain& chain) { return chain.epoch == origin.epoch; };
+    const auto is_outdated = [&](const Chain& chain) {
+        return is_of_epoch(chain) &&
+               std::ranges::any_of(runs, [&](const Range& run) { return chain.contradicts(run); });
+    };
+    if (std::ranges::any_of(chains, is_outdated)) std::erase_if(chains, is_of_epoch);
+
+    const auto own = std::ranges::find_if(
+        chains, [&](const Chain& chain) { return is_of_epoch(chain) && chain.fingerprint == origin.chain; });
     if (own == chains.end()) {
         chains.push_back({origin.epoch, origin.chain});
     } else {
         std::rotate(own, own + 1, chains.end());
     }
     if (chains.size() > max_chains) chains.erase(chains.begin());
-
-    const storage::Bitmap& slots = batch.slots();
-    for (storage::Slot first = slots.find(0), end = 0; first != storage::Bitmap::none;
-         first = slots.find(end)) {
-        for (end = first; slots.has(end);) ++end;
-        chains.back().add({offset_in_origin(batch, first), offset_in_origin(batch, first) + (end - first)});
-    }
+    for (const Range& run : runs) chains.back().add(run);
 }
 
 void Repeats::save() {

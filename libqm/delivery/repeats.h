@@ -13,6 +13,9 @@ namespace qm {
 ///
 /// A message is a repeat if another chain has brought it, and this one has not. One that the same chain
 /// brings again is being replayed on purpose, by a task with an earlier start.
+///
+/// A manager whose files are put back from a copy keeps its epoch, and gives out offsets again. Put times
+/// tell the messages that it logs from then on from those that had their offsets before.
 class Repeats {
 public:
     explicit Repeats(Transaction& tx) : tx_(tx) {}
@@ -24,14 +27,20 @@ public:
     void save();
 
 private:
-    /// Offsets from `first` up to, but not including, `end`.
+    /// Offsets from `first` up to, but not including, `end`, and when the first and last of their messages
+    /// were put.
     struct Range {
         std::uint64_t first = 0;
         std::uint64_t end = 0;
+        Time earliest;
+        Time latest;
 
+        [[nodiscard]] bool spans(Time put_time) const { return earliest <= put_time && put_time <= latest; }
         static void fields(auto& field) {
             field(1, &Range::first);
             field(2, &Range::end);
+            field(3, &Range::earliest);
+            field(4, &Range::latest);
         }
     };
     struct Chain {
@@ -40,7 +49,9 @@ private:
         /// In order, and apart.
         std::vector<Range> ranges;
 
-        [[nodiscard]] bool has(std::uint64_t offset) const;
+        [[nodiscard]] bool has(std::uint64_t offset, Time put_time) const;
+        /// Whether it knows other messages by any of these offsets.
+        [[nodiscard]] bool contradicts(const Range& run) const;
         void add(Range range);
         static void fields(auto& field) {
             field(1, &Chain::epoch);

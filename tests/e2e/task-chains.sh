@@ -36,3 +36,21 @@ same "from the logs of two nested topics" 9 "$(arrived)"
 
 task A C t/x t/other other
 same "to another topic string" "8 9" "$(arrived)"
+
+# The offsets that come again reach C by a chain that has not brought them before.
+managers D
+connect D C
+mqsc D <<<"DEFINE TOPIC(T) TOPICSTR('t')"
+cp -a "$QM_HOME/qmgrs/D" "$scratch/copy"
+task D C t t
+printf '10\n11\n' | qmput --topic t D
+same "before a manager is put back" "10 11" "$(arrived)"
+rm -r "$QM_HOME/qmgrs/D"; cp -a "$scratch/copy" "$QM_HOME/qmgrs/D"
+connect D B
+task D B t t
+qmput --topic t D --body 12
+qmput --topic t D --body 13
+same "after it is put back with cp" "12 13" "$(arrived)"
+connect D A
+task D A t t
+same "and those by a further chain" "" "$(arrived)"
