@@ -36,6 +36,24 @@ ClaimList read_list(const Path& path) {
     return checksum_of(bytes) == header.checksum ? decode<ClaimList>(bytes) : ClaimList{};
 }
 
+/// Turns the slices that have no gaps into runs, and joins those that meet.
+std::vector<ClaimedSlice> in_runs(std::vector<ClaimedSlice> slices) {
+    std::vector<ClaimedSlice> joined;
+    for (ClaimedSlice& slice : slices) {
+        const auto count = static_cast<Slot>(slice.slots.count());
+        const Position first = slice.end() - count;
+        if (count == 0 || slice.position + slice.slots.find(0) != first) {
+            joined.push_back(std::move(slice));
+        } else if (!joined.empty() && joined.back().run > 0 && joined.back().lane == slice.lane &&
+                   joined.back().end() == first) {
+            joined.back().run += count;
+        } else {
+            joined.push_back({.lane = slice.lane, .position = first, .run = count});
+        }
+    }
+    return joined;
+}
+
 }  // namespace
 
 Path ClaimBoard::list_path(std::int64_t number) const {
@@ -47,7 +65,7 @@ void ClaimBoard::reserve() const {
 }
 
 Claim ClaimBoard::post(std::vector<ClaimedSlice> slices) {
-    const std::string list = encode(ClaimList{std::move(slices)});
+    const std::string list = encode(ClaimList{in_runs(std::move(slices))});
     const ListHeader header{list.size(), checksum_of(list)};
     for (std::int64_t number = 0;; ++number) {
         auto lock = RangeLock::try_byte(lock_file_.path(), consumer_bytes.start + number);
@@ -72,9 +90,8 @@ void ClaimBoard::read_lists(ByteRange bytes) {
     const auto lock = find_lock(lock_file_, bytes);
     if (!lock) return;
     for (ClaimedSlice& slice : read_list(list_path(lock->start - consumer_bytes.start)).slices) {
-        const Slot span = slice.slots.span();
-        widest_ = std::max(widest_, span);
-        const std::pair key{slice.lane, slice.position + span};
+        widest_ = std::max(widest_, static_cast<Slot>(slice.end() - slice.position));
+        const std::pair key{slice.lane, slice.end()};
         live_->emplace(key, std::move(slice));
     }
     read_lists({bytes.start, lock->start - bytes.start});
@@ -86,9 +103,24 @@ void ClaimBoard::exclude_claimed(LaneId lane, Position position, Bitmap& slots) 
     if (claims.empty()) return;
     const Position end = position + slots.span();
     const auto beyond = claims.lower_bound({lane, end + widest_});
-    for (auto claim = claims.upper_bound({lane, position}); claim != beyond; ++claim)
-        if (claim->second.position < end)
-            slots -= claim->second.slots.shifted(claim->second.position - position);
+    for (auto claim = claims.upper_bound({lane, position}); claim != beyond; ++claim) {
+        const ClaimedSlice& slice = claim->second;
+        if (slice.position >= end) continue;
+        const auto slot_at = [&](Position at) {
+            return static_cast<Slot>(std::clamp(at, position, end) - position);
+        };
+        slots -= slice.run > 0 ? Bitmap::range(slot_at(slice.position), slot_at(slice.end()))
+                               : slice.slots.shifted(slice.position - position);
+    }
+}
+
+Position ClaimBoard::skip_runs(LaneId lane, Position position) {
+    for (auto claim = live().upper_bound({lane, position}); claim != live().end(); ++claim) {
+        const ClaimedSlice& slice = claim->second;
+        if (slice.lane != lane || slice.run == 0 || slice.position > position) break;
+        position = slice.end();
+    }
+    return position;
 }
 
 bool ClaimBoard::any_in(LaneId lane) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -13,11 +14,15 @@ struct ClaimedSlice {
     LaneId lane = 0;
     Position position = 0;
     Bitmap slots;
+    /// In place of `slots`: this many in a row. A unit of work's gets so cost their readers the same as one.
+    Slot run = 0;
 
+    [[nodiscard]] Position end() const { return position + std::max(run, slots.span()); }
     static void fields(auto& field) {
         field(1, &ClaimedSlice::lane);
         field(2, &ClaimedSlice::position);
         field(3, &ClaimedSlice::slots);
+        field(4, &ClaimedSlice::run);
     }
 };
 
@@ -35,6 +40,8 @@ public:
     Claim post(std::vector<ClaimedSlice> slices);
     /// Removes the claimed ones from `slots`, whose slot 0 stands at `position`.
     void exclude_claimed(LaneId lane, Position position, Bitmap& slots);
+    /// The first position, from `position` on, that is in no claimed run.
+    Position skip_runs(LaneId lane, Position position);
     bool any_in(LaneId lane);
 
     /// Marks the atomic put with this number as alive.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "storage/codec.h"
 #include "storage/transaction_state.h"
@@ -145,6 +146,10 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
         if (passed > 0) slots -= Bitmap::range(0, passed);
         if (cursor.count) cursor.count->unmet -= static_cast<std::int64_t>(slots.count());
         if (cursor.unclaimed_only) state_->claims.exclude_claimed(lane.id, entry->position, slots);
+        if (slots.empty() && cursor.unclaimed_only) {
+            const Position beyond = state_->claims.skip_runs(lane.id, cursor.position);
+            if (std::exchange(cursor.position, beyond) != beyond) cursor.count.reset();
+        }
         if (slots.empty()) continue;
 
         batch.emplace();

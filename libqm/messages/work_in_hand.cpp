@@ -72,9 +72,9 @@ std::vector<std::pair<Batch, AtThreshold>> abandoned_messages(Transaction& tx, s
     const storage::Register notes = work_register(tx.manager());
     std::vector<std::pair<Batch, AtThreshold>> abandoned;
     std::set<std::pair<std::string, storage::Position>> places;
-    for (const storage::Register::Note& note : notes.notes()) {
+    for (const storage::Register::Note& note : notes.orphans()) {
         const auto in_hand = storage::decode<InHand>(note.bytes);
-        if (note.writer_lives || in_hand.queue != queue) continue;
+        if (in_hand.queue != queue) continue;
         auto message = noted_message(tx, in_hand);
         if (!message) {
             if (!tx.is_snapshot()) notes.erase_orphan(note);
@@ -103,7 +103,7 @@ std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Bat
 bool is_noted_in_hand(Manager& manager, const Batch& message) {
     // The fields that name the message come first, and those that are not set take no room.
     const std::string start = storage::encode(note_of(message));
-    return std::ranges::any_of(work_register(manager).notes(), [&](const storage::Register::Note& note) {
+    return std::ranges::any_of(work_register(manager).orphans(), [&](const storage::Register::Note& note) {
         return note.bytes.starts_with(start);
     });
 }

@@ -17,7 +17,7 @@ class Manager;
 std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const storage::Batch& claimed,
                                                      bool whole_group = false,
                                                      AtThreshold at_threshold = AtThreshold::moves);
-/// Whether any note names the batch's first message. If that is free, its worker has died. It reads no store.
+/// Whether a dead worker's note names the batch's first message. It reads no store.
 bool is_noted_in_hand(Manager& manager, const storage::Batch& message);
 
 /// Backs out the queue's messages that are noted as in hand and that nobody claims any more.

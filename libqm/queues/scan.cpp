@@ -16,6 +16,14 @@ constexpr std::size_t chunk_batches = 4096;
 /// consumer of that, so it reads everything again this often.
 constexpr Duration reread_interval = std::chrono::minutes{1};
 
+/// Moves the cursor to the next message that nobody has claimed.
+void skip_claimed(Transaction& tx, storage::Cursor& cursor) {
+    storage::Cursor ahead = cursor;
+    ahead.unclaimed_only = true;
+    const auto batch = tx.store().next(ahead);
+    cursor.position = batch ? batch->position(batch->slots().find(0)) : ahead.position;
+}
+
 }  // namespace
 
 Scan::Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection, Purpose purpose)
@@ -136,6 +144,7 @@ std::optional<Batch> Scan::next_to_consume(Transaction& tx) {
 
     const std::size_t present = batch->size();
     tx.store().drop_claimed(*batch);
+    if (batch->empty()) skip_claimed(tx, cursor);
     // A claim may end at any time, and a range counts every message.
     const bool must_see_again = batch->size() < present || filter_.selection().range;
     Time until = tx.now() + reread_interval;

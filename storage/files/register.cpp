@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -33,6 +34,8 @@ struct NoteSlot {
 
 /// Processes start their search for a slot at different places, so that few of them try many.
 constexpr std::int64_t first_slots = 60;
+/// As the length of a lock.
+constexpr std::int64_t to_the_end = 0;
 
 std::uint64_t slot_offset(std::int64_t slot) {
     return static_cast<std::uint64_t>(slot) * sizeof(NoteSlot);
@@ -51,8 +54,8 @@ bool write_slot(const File& file, std::int64_t slot, std::string_view note) {
 }
 
 /// False if another opening of the file holds the slot.
-bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK) {
-    flock request{.l_type = type, .l_whence = SEEK_SET, .l_start = slot, .l_len = 1, .l_pid = 0};
+bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK, std::int64_t slots = 1) {
+    flock request{.l_type = type, .l_whence = SEEK_SET, .l_start = slot, .l_len = slots, .l_pid = 0};
     if (::fcntl(file.descriptor(), F_OFD_SETLK, &request) == 0) return true;
     if (errno == EAGAIN || errno == EACCES) return false;
     throw Failure::from_errno(errno, "lock", file.path());
@@ -62,6 +65,49 @@ bool lock_slot(const File& file, std::int64_t slot, short type = F_WRLCK) {
 std::int64_t end_of_lock(const File& file, std::int64_t slot) {
     const auto lock = find_lock(file, {slot, 1});
     return lock ? lock->start + lock->length : 0;
+}
+
+std::int64_t slot_count(const File& file) {
+    return static_cast<std::int64_t>(file.size() / sizeof(NoteSlot));
+}
+
+std::vector<Register::Note> notes_in(const File& file, std::int64_t first, std::int64_t end) {
+    std::vector<NoteSlot> slots(static_cast<std::size_t>(std::max<std::int64_t>(end - first, 0)));
+    std::ignore = file.read_at(slot_offset(first),
+                               {reinterpret_cast<char*>(slots.data()), slots.size() * sizeof(NoteSlot)});
+    std::vector<Register::Note> found;
+    for (std::int64_t slot = first, held_until = 0; const NoteSlot& stored : slots) {
+        if (const std::string_view note = stored.note(); !note.empty()) {
+            if (slot >= held_until) held_until = end_of_lock(file, slot);
+            found.push_back({slot, std::string{note}, slot < held_until});
+        }
+        ++slot;
+    }
+    return found;
+}
+
+void add_orphans(const File& file, std::int64_t first, std::int64_t end, std::vector<Register::Note>& found) {
+    while (first < end) {
+        const auto lock = find_lock(file, {first, end - first});
+        if (!lock || lock->length == to_the_end) break;
+        add_orphans(file, first, lock->start, found);
+        first = lock->start + lock->length;
+    }
+    if (first >= end) return;
+    for (Register::Note& note : notes_in(file, first, end))
+        if (!note.writer_lives) found.push_back(std::move(note));
+}
+
+/// Cuts off the empty slots that a large unit of work has left, which every reader would read.
+void shorten(const File& file) try {
+    const auto notes = notes_in(file, first_slots, slot_count(file));
+    const std::int64_t end = notes.empty() ? first_slots : notes.back().slot + 1;
+    if (end >= slot_count(file) || !lock_slot(file, end, F_WRLCK, to_the_end)) return;
+    if (notes_in(file, end, slot_count(file)).empty())
+        std::ignore = ::ftruncate(file.descriptor(), static_cast<off_t>(slot_offset(end)));
+    lock_slot(file, end, F_UNLCK, to_the_end);
+} catch (const std::exception&) {
+    return;  // It is only longer than it need be.
 }
 
 }  // namespace
@@ -74,6 +120,7 @@ Register::Entry& Register::Entry::operator=(Entry&& other) noexcept {
 
 Register::Entry::~Entry() {
     for (const std::int64_t slot : slots_) write_slot(file_, slot, {});
+    if (std::ssize(slots_) > first_slots) shorten(file_);
 }
 
 void Register::Entry::absorb(Entry other) {
@@ -107,23 +154,21 @@ std::optional<Register::Entry> Register::add(std::string_view note) const try {
 std::vector<Register::Note> Register::notes() const {
     const auto file = File::open(path_, File::Access::read);
     if (!file) return {};
-    std::vector<NoteSlot> slots(file->size() / sizeof(NoteSlot));
-    std::ignore = file->read_at(0, {reinterpret_cast<char*>(slots.data()), slots.size() * sizeof(NoteSlot)});
+    return notes_in(*file, 0, slot_count(*file));
+}
+
+std::vector<Register::Note> Register::orphans() const {
+    const auto file = File::open(path_, File::Access::read);
     std::vector<Note> found;
-    for (std::int64_t slot = 0, held_until = 0; const NoteSlot& stored : slots) {
-        if (const std::string_view note = stored.note(); !note.empty()) {
-            if (slot >= held_until) held_until = end_of_lock(*file, slot);
-            found.push_back({slot, std::string{note}, slot < held_until});
-        }
-        ++slot;
-    }
+    if (file) add_orphans(*file, 0, slot_count(*file), found);
     return found;
 }
 
 void Register::erase_orphan(const Note& note) const {
     const auto file = File::open(path_, File::Access::read_write);
-    if (file && lock_slot(*file, note.slot) && read_slot(*file, note.slot) == note.bytes)
-        write_slot(*file, note.slot, {});
+    if (!file || !lock_slot(*file, note.slot) || read_slot(*file, note.slot) != note.bytes) return;
+    write_slot(*file, note.slot, {});
+    if (note.slot + 1 == slot_count(*file)) shorten(*file);
 }
 
 }  // namespace qm::storage

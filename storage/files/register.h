@@ -46,6 +46,8 @@ public:
 
     [[nodiscard]] std::optional<Entry> add(std::string_view note) const;
     [[nodiscard]] std::vector<Note> notes() const;
+    /// Those whose writers have died. It does not read the others, however many they are.
+    [[nodiscard]] std::vector<Note> orphans() const;
     /// Erases the note, unless its writer lives or another has taken its place.
     void erase_orphan(const Note& note) const;
 

@@ -4,9 +4,42 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fstream>
+
+#include "storage/store.h"
 #include "tests/unit/scene.h"
 
 namespace qm::test {
+
+TEST_CASE("a large unit of work hides just its own messages, and costs other consumers little") {
+    const Scene scene;
+    Manager manager = scene.create("M", "DEFINE QLOCAL(IN)");
+    Manager other = scene.open("M");
+    for (int batch = 0; batch < 40; ++batch)
+        put(manager, {"IN"}, {std::to_string(batch) + "a", std::to_string(batch) + "b"},
+            {.correl_id = manager.new_ids(1)});
+
+    std::optional<Getter> early{std::in_place, other, "IN", GetOptions{.at_once = 1}};
+    UnitOfWork unit{manager, "test"};
+    for (int got = 0; got < 75; ++got) {
+        if (got == 20) CHECK(first_message(early->claim()).body == "10a");
+        REQUIRE(unit.get("IN"));
+    }
+    const std::filesystem::path folder = manager.store().folder();
+    for (const auto& file : std::filesystem::directory_iterator{folder}) {
+        std::uint64_t listed_bytes = 0;
+        std::ifstream{file.path()}.read(reinterpret_cast<char*>(&listed_bytes), sizeof listed_bytes);
+        if (file.path().stem() == "claim") CHECK(listed_bytes < 100);
+    }
+    early.reset();
+    CHECK(unit.get("IN").value().body == "10a");
+    CHECK(unit.get("IN").value().body == "38a");
+
+    const auto noted_bytes = std::filesystem::file_size(folder / "workers");
+    unit.commit();
+    CHECK(bodies(other, "IN") == Texts{"38b", "39a", "39b"});
+    CHECK(std::filesystem::file_size(folder / "workers") < noted_bytes);
+}
 
 TEST_CASE("a unit of work settles its gets and puts together") {
     const Scene scene;
