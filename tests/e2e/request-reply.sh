@@ -44,6 +44,11 @@ says 3 "exit status 1" qmget Q --exec 'echo half; false' --to OUT
 put Q B two three
 says 75 2053 qmget Q --all --exec cat --to OUT
 same "a full destination" "one two/three 0" "$(taken OUT .body)/$(taken Q '.body, .backout_count')"
+put Q B late
+says 3 "timed out" qmget Q --exec 'echo half; sleep 60 &' --to OUT --timeout 200ms
+says 3 "that a message may have" qmget Q --exec 'cat /dev/zero' --to OUT
+qmget Q --exec 'printf "in "; (sleep .3; printf two) &' --to OUT
+same "output that outlasts the shell" "in two" "$(taken OUT .body)"
 exits 64 qmget Q --reply
 exits 64 qmget Q --exec cat --reply --to OUT
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <system_error>
 #include <utility>
@@ -85,6 +86,7 @@ public:
         // With SIGCHLD ignored, as a parent may leave it, the exit status would be lost.
         std::signal(SIGCHLD, SIG_DFL);
         if (timeout_) watchdog_.emplace(*timeout_);
+        started_ = std::chrono::steady_clock::now();
         if (command.input) {
             input_.reset(::memfd_create("message", MFD_CLOEXEC));
             if (input_.get() < 0) cannot_run_command(errno);
@@ -104,6 +106,7 @@ public:
         for (int reads = 0; reads < 32 && is_heard() && listen(0);) ++reads;
         while (!has_ended(0)) {
         }
+        if (result_.succeeded()) hear_out();
         if (watchdog_ && watchdog_->dismiss()) result_.timed_out = timeout_;
         return std::move(result_);
     }
@@ -141,6 +144,18 @@ private:
         ::posix_spawnattr_destroy(&attributes);
         ::posix_spawn_file_actions_destroy(&streams);
         if (error != 0) cannot_run_command(error);
+    }
+
+    /// The output is not whole until all that the command started has closed it, as in `tee >(filter)`.
+    void hear_out() {
+        while (output_.ours.get() >= 0 && result_.signal == 0) {
+            if (timeout_ && std::chrono::steady_clock::now() - started_ > *timeout_) {
+                result_.timed_out = timeout_;
+                return;
+            }
+            listen(straggler_poll_ms);
+            if (interrupting_signal() == SIGINT) result_.signal = SIGINT;
+        }
     }
 
     [[nodiscard]] bool is_heard() const { return errors_.ours.get() >= 0 || output_.ours.get() >= 0; }
@@ -184,6 +199,7 @@ private:
     }
 
     std::optional<Duration> timeout_;
+    std::chrono::steady_clock::time_point started_;
     std::optional<Watchdog> watchdog_;
     bool passed_on_interrupt_ = false;
     OwnedDescriptor input_;

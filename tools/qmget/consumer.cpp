@@ -131,6 +131,11 @@ std::optional<Consumer::Failure> Consumer::run(Manager& manager, const Getter& g
         throw Error{Exit::try_later,
                     fmt::format("the command is in trouble ({}), so message {} stays as it was",
                                 result.ending(), to_hex(message.id))};
+    if (result.output.size() > longest_body) {
+        const std::string cause =
+            fmt::format("the command printed more than the {} bytes that a message may have", longest_body);
+        return Failure{message.id, cause, cause};
+    }
     if (!result.succeeded())
         return Failure{message.id, result.ending(), with_errors(result.ending(), result)};
     if (!keeps_output()) return std::nullopt;
