@@ -15,14 +15,13 @@
 namespace qm {
 
 std::vector<Stall> Connection::run(const std::function<void(Forwarder&)>& schedule) {
-    if (manager_.read_only()) return {};
     Outgoing& outgoing = manager_.outgoing();
     // What the channels move on the way belongs to others.
     auto awaited = std::exchange(outgoing.awaited, std::nullopt);
     ForwardReport report;
     try {
         Forwarder forwarder{Neighbours{manager_}};
-        schedule(forwarder);
+        if (!manager_.read_only()) schedule(forwarder);
         report = forwarder.run();
     } catch (const std::exception&) {
         // A spool or a note that cannot be read must not fail the command.

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
+#include <utility>
 
 #include "storage/codec.h"
 #include "storage/sql/block_table.h"
@@ -42,6 +44,8 @@ private:
         /// The lowest position that the next slice may have.
         Position next = 0;
         IdRanges lost;
+        /// What its damaged rows seem to hold.
+        std::vector<Slice> guessed;
     };
 
     bool survives(const auto& read) {
@@ -123,7 +127,7 @@ private:
                     if (admit(lane, entry)) segment.entries.push_back(std::move(entry));
                 if (!segment.entries.empty()) insert_segment(to_, segment, scratch);
             } else if (const auto lane = lanes_.find(row.integer(1)); lane != lanes_.end()) {
-                for (const Slice& slice : guess_slices(row)) lane->second.lost.add(slice);
+                std::ranges::move(guess_slices(row), std::back_inserter(lane->second.guessed));
             }
         }
     }
@@ -156,6 +160,9 @@ private:
             write_lane(to_, lane.row);
             counters_.next_number = std::max(counters_.next_number, id + 1);
             const std::int64_t missing = lane.recorded_depth.value_or(0) - lane.row.depth;
+            // A guess that names too many is itself damaged.
+            if (std::cmp_less_equal(lane.lost.count() + IdRanges{lane.guessed}.count(), missing))
+                for (const Slice& slice : lane.guessed) lane.lost.add(slice);
             const auto lost = std::max(static_cast<std::int64_t>(lane.lost.count()), missing);
             if (lost <= 0) continue;
             losses_.messages[*lane.row.lane] = {static_cast<std::uint64_t>(lost), std::move(lane.lost)};

@@ -20,7 +20,7 @@ same "its dump loads" "16 4096 4096 48" "$(field Q QM "$sizes")"
 
 # Memory follows the size of descriptors as well as that of bodies.
 mqsc QM <<<'DEFINE QLOCAL(MANY)'
-memory=96 fits qmput MANY --json < <(seq -f "{\"body\":\"\",\"report\":%.0f,\"dead_letter\":$failure,\"last_refusal\":$failure}" 2500)
+memory=96 fits qmput MANY --json < <(seq -f "{\"body\":\"\",\"feedback\":%.0f,\"dead_letter\":$failure,\"last_refusal\":$failure}" 2500)
 
 # The receiver's refusal quotes a destination whose every byte is shown as four.
 unprintable=$(text 11000 '\1')

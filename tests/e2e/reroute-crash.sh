@@ -21,11 +21,11 @@ stage() {
 }
 
 kills=0
-for call in fdatasync fsync; do
+for call in fdatasync fsync '?rename,?renameat,renameat2'; do
   last=
   for ((n = 1; ; n++)); do
     start_again "$scratch/start"
-    { strace -o /dev/null -e trace=$call -e inject=$call:signal=KILL:when=$n "${command[@]}" && break; } 2>/dev/null
+    { strace -o /dev/null -e "trace=$call" -e "inject=$call:signal=KILL:when=$n" "${command[@]}" && break; } 2>/dev/null
     # A checkpoint has several syncs, and a kill at most of them leaves the same files as the one before.
     state=$(stage)
     [ "$state" != "$last" ] || continue

@@ -95,7 +95,7 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
     std::vector<Row> advertised =
         clustered ? cluster_queue_rows(context, display.pattern()) : std::vector<Row>{};
     if (object_class == ObjectClass::queue &&
-        (display.wants("CURDEPTH") || has_orphaned_queues(context.manager())))
+        (display.wants("CURDEPTH") || has_orphaned_queues(context.tx().manager())))
         context.catch_up_with_traffic();
     Transaction& tx = context.tx();
     const Pattern& pattern = display.pattern();

@@ -66,7 +66,7 @@ Action display_handle_status(Arguments& arguments, const std::string& name) {
                            .others = "APPLDESC APPLTAG APPLTYPE ASTATE BROWSE CHANNEL CONNAME HSTATE INPUT "
                                      "INQUIRE OUTPUT PID QMURID SET TID URID URTYPE USERID"}};
     return [display, wanted](Context& context) {
-        std::vector<HandleStatus> handles = OpenHandles{context.manager()}.all();
+        std::vector<HandleStatus> handles = OpenHandles{context.tx().manager()}.all();
         std::ranges::stable_sort(handles, {}, &HandleStatus::queue);
         std::vector<Row> rows;
         for (const HandleStatus& handle : handles)
@@ -92,13 +92,13 @@ Action display_connections(Arguments& arguments) {
              "APPLDESC APPLTAG APPLTYPE ASTATE CHANNEL CLIENTID CONNAME CONNOPTS CONNTAG EXTURID HSTATE "
              "OPENOPTS PID QMURID TID UOWLOG UOWSTATE UOWSTDA UOWSTTI URTYPE USERID"}};
     return [display, type](Context& context) {
-        const OpenHandles handles{context.manager()};
+        const OpenHandles handles{context.tx().manager()};
         std::vector<Row> rows;
         std::string last;
         for (const HandleStatus& handle : handles.all()) {
             const bool is_another = std::exchange(last, handle.connection()) != handle.connection();
             if (display.pattern().matches(last) && (is_another || type != "CONN"))
-                rows.push_back(connection_row(context.manager().name(), handle, type));
+                rows.push_back(connection_row(context.tx().manager().name(), handle, type));
         }
         display.show(context, std::move(rows));
     };
