@@ -69,6 +69,7 @@ bool Store::read_only() {
 }
 
 void Store::sync(std::int64_t commit) {
+    if (commit <= synced_) return;
     try {
         Hold hold{*this, Access::read};
         hold.sync(std::min(commit, hold.latest()));

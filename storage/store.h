@@ -76,6 +76,8 @@ private:
     /// The number of this connection's last commit, until that is synced.
     std::int64_t unsynced_ = 0;
     std::int64_t put_off_ = 0;
+    /// The latest commit that this connection knows to be on the disk.
+    std::int64_t synced_ = 0;
 };
 
 }  // namespace qm::storage

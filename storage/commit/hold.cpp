@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+
 #include "storage/sql/vfs.h"
 
 namespace qm::storage {
@@ -80,6 +82,7 @@ void Hold::sync(std::int64_t number, Sync when) {
     } catch (const Failure& failure) {
         store_.fail_to_sync(failure);
     }
+    store_.synced_ = std::max(store_.synced_, number);
     if (number >= store_.unsynced_) store_.unsynced_ = 0;
 }
 
