@@ -90,6 +90,10 @@ void Transaction::State::place(LaneRow& lane, const Batch& batch, Position posit
 void Transaction::State::reweigh(Slice& slice) {
     const bool lengths_are_even = slice.longest <= slice.typical + slice.typical / 8 + 1;
     if (lengths_are_even || slice.slots.empty()) return;
+    // A long unbroken run was not picked for its lengths, and a bulk move should read no block.
+    if (const std::size_t count = slice.slots.count();
+        count >= 64 && count == slice.slots.span() - slice.slots.find(0))
+        return;
     // A larger number could make the row grow. Whoever reads the bodies reports any damage.
     damage_in(
         [&] { slice.typical = std::min(slice.typical, blocks.mean_length(slice).value_or(slice.typical)); });
