@@ -16,8 +16,6 @@ namespace {
 // SQLite's Unix VFS cannot transfer 128 KiB or more in one call.
 constexpr std::size_t transfer_size = 64 << 10;
 
-constexpr sqlite3_int64 short_log_bytes = 1200 << 10;
-
 /// In the log, each page follows a header, whose second word is zero unless the frame ends a commit.
 constexpr int frame_header_bytes = 24;
 
@@ -97,9 +95,7 @@ public:
         run_ = offset >= next_read_ && offset <= next_read_ + frame_header_bytes ? run_ + 1 : 0;
         next_read_ = offset + size;
         const auto held = [&] { return offset >= ahead_.start && offset + size <= ahead_.end(); };
-        // For a short log, the buffer's page faults would cost more than the calls that it saves.
-        const bool is_short_log = database_ != nullptr && offset < short_log_bytes;
-        if (!held() && run_ >= 3 && !is_short_log) {
+        if (!held() && run_ >= 3) {
             ahead_.start = offset;
             ahead_.bytes.resize(transfer_size);
             if (read_real(ahead_.bytes.data(), transfer_size, offset) != SQLITE_OK) ahead_.bytes.clear();
