@@ -79,8 +79,8 @@ const char* drain(MQHCONN on, MQHOBJ queue, MQLONG options) {
 }
 
 int main(int count, char** arguments) {
-    const Case* const lists[] = {connection_cases, message_cases, property_cases, topic_cases,
-                                 callback_cases, pcf_cases};
+    const Case* const lists[] = {connection_cases, message_cases,  property_cases,
+                                 topic_cases,      callback_cases, pcf_cases};
     int run = 0;
     for (size_t list = 0; list < sizeof lists / sizeof *lists; ++list)
         for (const Case* next = lists[list]; next->name != NULL; ++next) {
