@@ -319,6 +319,7 @@ Scenario create_scenario() {
                     require(told.confirmed == 0 || world.home("A").has("A"), "the manager is gone");
                     if (!world.home("A").has("A")) create_manager(world.home("A"), "A", {});
                     world.put("A", queue, {0});
+                    lose_unsynced(world);
                 },
             .is_right = [](World& /*world*/, const Holdings& held,
                            const Told& /*told*/) { return held[0] == Numbers{0}; }};
@@ -329,6 +330,11 @@ Scenario create_scenario() {
 bool arrived(World& /*world*/, const Holdings& held, const Told& told) {
     return held[0] == numbers(0, static_cast<int>(held[0].size())) && as_told(held[0].size(), told) &&
            std::all_of(held.begin() + 1, held.end(), std::mem_fn(&Numbers::empty));
+}
+
+void lose_unsynced(World& world) {
+    Random unused{world.restarts() + 1U};
+    world.cut_power(Cut::drops_all, unused);
 }
 
 void a_dozen_messages(World& world) {

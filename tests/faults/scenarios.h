@@ -37,6 +37,8 @@ inline const Address in_a{"IN", "A"};
 
 /// The first queue has the first messages that were put, in order, and the other queues have none.
 bool arrived(World& world, const Holdings& held, const Told& told);
+/// Cuts the power at once, before any other command can happen to sync what the last has left.
+void lose_unsynced(World& world);
 void a_dozen_messages(World& world);
 
 /// Those about the store's own files: its log, and the jobs that replace its database.

@@ -110,6 +110,21 @@ void put_beside_a_reader(World& world, int& confirmed) {
     put_next(world, confirmed);
 }
 
+/// No writer comes between the killed put and the reader.
+Scenario first_reader_scenario() {
+    return {.name = "first reader",
+            .queues = {in_a},
+            .prepare = [](World& world) { world.create("A"); },
+            .run = put_next,
+            .take_up =
+                [](World& world, const Told& /*told*/) {
+                    const Numbers seen = world.browse(in_a);
+                    lose_unsynced(world);
+                    require(world.browse(in_a) == seen, "a power cut took back what a reader saw");
+                },
+            .is_right = arrived};
+}
+
 void unpack_fixture(std::string_view name, const storage::Path& target) {
     const std::string command = fmt::format("gunzip <'{}/format-1/{}.gz'", QMKIT_FIXTURES, name);
     const std::unique_ptr<FILE, int (*)(FILE*)> pipe{::popen(command.c_str(), "r"), ::pclose};
@@ -170,6 +185,7 @@ Scenario salvage_scenario() {
 std::vector<Scenario> store_scenarios() {
     return {log_scenario("checkpoint", put_across_a_checkpoint),
             log_scenario("beside a reader", put_beside_a_reader),
+            first_reader_scenario(),
             restore_scenario(),
             compact_scenario(),
             migration_scenario(),
