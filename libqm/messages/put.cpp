@@ -215,13 +215,12 @@ struct Putter::State {
     std::optional<Dedupe> dedupe;
     std::optional<storage::Staging> staging;
     storage::Packer packer;
-    /// What is being stored, or a full transmission queue has refused.
-    storage::Packed unsent;
     MessageId given_id;
     bool id_used = false;
     std::uint64_t added = 0;
     std::size_t group_bytes = 0;
-    /// The reply-to queues to which the user is known to have the right to put.
+    /// What is being stored, or a full transmission queue has refused.
+    storage::Packed unsent;
     std::uint64_t uncommitted = 0;
     std::vector<std::pair<MessageId, std::size_t>> uncommitted_ids;
     std::atomic<std::uint64_t> stored = 0;
