@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "storage/files/file.h"
 
 namespace qm::storage {
@@ -8,15 +10,20 @@ namespace qm::storage {
 /// The kernel does not report what another host writes to a network file system, so keep the waits short.
 class Watcher {
 public:
+    /// Names a watched file or folder.
+    using Watch = int;
+    /// Stands for changes that the kernel could not tell apart, or could not watch for.
+    static constexpr Watch anything = -1;
+
     Watcher();
 
     /// Wakes when the file is written. A missing path is ignored.
-    void watch_file(const Path& path);
+    Watch watch_file(const Path& path);
     /// Wakes when a whole file arrives in the folder. A missing path is ignored.
-    void watch_folder(const Path& path);
+    Watch watch_folder(const Path& path);
     /// Returns after a change, a signal or `longest`, and sometimes sooner. It also returns if the descriptor
-    /// `bell` can be read.
-    void wait(Duration longest, int bell = -1);
+    /// `bell` can be read. The result says what has changed.
+    std::set<Watch> wait(Duration longest, int bell = -1);
 
 private:
     File events_;
