@@ -18,6 +18,10 @@ target_include_directories(unit_tests PRIVATE ${PROJECT_BINARY_DIR}/generated)
 add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES LABELS unit TIMEOUT 300)
 
+# The MQI's verbs, for test programs in which they must share libqm and SQLite with the rest.
+set(mqi_objects $<TARGET_OBJECTS:mqm>)
+set(mqi_headers $<TARGET_PROPERTY:mqm,INTERFACE_INCLUDE_DIRECTORIES>)
+
 # faults/*.cpp make another. It exports its own open, pwrite, fsync and the like to libqm and SQLite.
 file(GLOB fault_sources CONFIGURE_DEPENDS faults/*.cpp)
 add_executable(fault_tests ${fault_sources})

@@ -33,27 +33,30 @@ Target chosen_target() {
         {"headers", mq_headers},      {"json", message_json},
         {"sealed", sealed_packet},    {"packet", opened_packet},
         {"store", stored_rows},       {"selector", selector_text},
-        {"bulletin", cluster_update}, {"pcf", pcf_command}};
+        {"bulletin", cluster_update}, {"pcf", pcf_command},
+        {"mqi", mqi_calls},           {"salvage", damaged_store}};
     const char* name = std::getenv("FUZZ_TARGET");
     require(name != nullptr && targets.contains(name), "FUZZ_TARGET names a folder of tests/fuzz/seeds");
     return targets.at(name);
 }
 
-Manager new_manager() {
-    const Home home{scratch() / "home"};
-    create_manager(home, "B", {});
-    Manager made{home, "B"};
+}  // namespace
+
+void define(Manager& manager, std::string_view commands) {
     mqsc::ScriptReader script;
-    for_each_line(definitions, [&](std::string_view line) { script.feed(line); });
-    {
-        mqsc::Session session{&made, {}};
-        session.run(script.ready());
-        require(session.totals().failed + session.totals().syntax_errors == 0, "the definitions are made");
-    }
-    return made;
+    for_each_line(commands, [&](std::string_view line) { script.feed(line); });
+    mqsc::Session session{&manager, {}};
+    session.run(script.ready());
+    require(!session.failure() && session.totals().failed + session.totals().syntax_errors == 0,
+            fmt::format("these commands succeed: {}", commands));
 }
 
-}  // namespace
+Manager new_manager(const Home& home) {
+    create_manager(home, "B", {});
+    Manager made{home, "B"};
+    define(made, definitions);
+    return made;
+}
 
 void require(bool holds, std::string_view what) {
     if (holds) return;
@@ -73,7 +76,7 @@ const std::filesystem::path& scratch() {
 }
 
 Manager& manager() {
-    static Manager shared = new_manager();
+    static Manager shared = new_manager(Home{scratch() / "home"});
     return shared;
 }
 

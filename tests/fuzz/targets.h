@@ -32,6 +32,10 @@ void cluster_update(std::string_view input);
 /// A segment, a block's ends and its data, with a 16-bit length before the first two. Their checksums are
 /// made right, as no change would otherwise get past them.
 void stored_rows(std::string_view input);
+/// `Choices` of damage to a database and its log, which are then salvaged.
+void damaged_store(std::string_view input);
+/// `Choices` of calls to the MQI, and of their arguments.
+void mqi_calls(std::string_view input);
 
 /// Aborts unless it holds.
 void require(bool holds, std::string_view what);
@@ -45,6 +49,10 @@ const std::filesystem::path& scratch();
 /// Manager B, with the queues IN and SMALL, a dead-letter queue, a subscription and the receiver A.B. It is
 /// a full repository of cluster K.
 Manager& manager();
+/// Makes another like it.
+Manager new_manager(const Home& home);
+/// Runs lines of MQSC, which must succeed.
+void define(Manager& manager, std::string_view commands);
 
 /// Calls `take` with each line, less its line feed.
 void for_each_line(std::string_view text, auto&& take) {
