@@ -40,7 +40,7 @@ void add_manager_settings(Command& command, ManagerSettings& settings) {
     command.option(
         "-p", "PORT", set_port,
         "Define a listener, so that CONNAME('localhost(PORT)') means this manager. No socket is opened.");
-    command.group("Stored and shown by DISPLAY QMGR, with no other effect");
+    command.group("Other attributes of the manager");
     command.option("-h", "COUNT", sets("MAXHANDS"), "MAXHANDS.");
     command.option("-t", "MILLISECONDS", sets("TRIGINT"), "TRIGINT.");
     command.option("-x", "COUNT", sets("MAXUMSGS"), "MAXUMSGS.");

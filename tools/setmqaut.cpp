@@ -39,9 +39,8 @@ int main(int argc, char** argv) {
             "ctrlx. On any object: dsp, crt, chg and dlt. On the manager also ctrl and reroute. The words "
             "all, "
             "alladm and allmqi stand for IBM MQ's sets, which include neither move nor reroute; but -all "
-            "revokes "
-            "everything. -remove deletes the record. IBM MQ's other authorities are stored, and have no "
-            "effect.")
+            "revokes everything. -remove deletes the record. Of IBM MQ's other authorities, system has no "
+            "effect, and only the MQI checks the rest.")
         .example("Let a group put to the application's queues",
                  "setmqaut -m QM1 -t queue -n 'APP.**' -g users +put")
         .example("Let a user see the status", "setmqaut -m QM1 -t qmgr -p nobody +dsp")

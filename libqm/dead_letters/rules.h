@@ -8,7 +8,7 @@
 #include "libqm/mqsc/script.h"
 #include "storage/model/descriptor.h"
 
-// The dead-letter handler's rules table, in IBM MQ's language. docs/rules-table.md describes it.
+// The dead-letter handler's rules table, in IBM MQ's language. qmkit-rules(5) describes it.
 
 namespace qm {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 // A broker limits the size of what it carries, so a relay sends each spool file as pieces.
-// docs/relay.md gives the format.
+// docs/spool.md gives the format.
 
 namespace qm {
 

@@ -1,21 +1,9 @@
 #!/usr/bin/env bash
-# The examples work: the ```sh blocks of docs/, and the EXAMPLES of the manual pages.
-# A page's examples run in order under `bash -e`, in a QM_HOME and a folder of its own.
-#
-# Left out:
-#   blocks that are not ```sh     transcripts, configuration, and install.md's commands, which build and install
-#   qmrelay's page, relay.md      they contact a NATS server
-#   performance.md                its commands are benchmarks
-#   tutorial.md                   transcripts.sh runs it, and README.md
-#   pipes to dot                  cat stands in for Graphviz
+# The EXAMPLES of the manual pages work. A page's run in order under `bash -e`, in a QM_HOME and a folder of its own.
+# qmrelay's are left out, as they contact a NATS server, and cat stands in for Graphviz. transcripts.sh runs the guides.
 source "$(dirname "$0")/lib.sh"
 needs jq timeout
 export TMPDIR=$scratch
-
-# blocks FILE: the ```sh blocks of a Markdown file.
-blocks() {
-  awk '/^```/ { inside = /^```sh$/; next } inside' "$1"
-}
 
 # The examples of the manual page on standard input.
 examples() {
@@ -35,15 +23,12 @@ adapted() {
 /--follow|--watch| &$/{s/ &$//; s/^/stays /}
 # bash -e ignores a failure on the left of &&.
 s/ && /; /
-# Stand-ins for the reader's own group, message and job.
+# Stand-ins for the reader's own group and job.
 s/--group users/--group $(id -gn)/
-s/414d5120\.\.\./\$(qmbrowse DLQ QM1 --ids -n 1)/
 s/^qmreroute undo 7/qmreroute undo 1/
 s/^qmdlq undo 7/qmdlq undo 1/
-# These exist already, to hold the messages that later examples look for.
-s/^DEFINE (QLOCAL\(DLQ\)|TOPIC\(ORDERS\))/& REPLACE/
 # For these, 1 is an answer: a difference, a warning, or no such message.
-s/^(diff <|runmqsc --diff|qmstat --trouble|qmtrace --(property|contains)|qmdlq check .*--crit|qmbrowse .*priority > 5).*/& || [ \$? = 1 ]/
+s/^(diff <|runmqsc --diff|qmstat --trouble|qmtrace --(property|contains)|qmdlq check .*--crit).*/& || [ \$? = 1 ]/
 SED
   )"
 }
@@ -61,7 +46,7 @@ prepare_common() {
   connect QM1 QM2
   mqsc QM2 <<<"DEFINE QLOCAL(ORDERS)"
   {
-    printf 'DEFINE QLOCAL(%s)\n' ORDERS ORDERS.V2 DLQ DLQ.PARKED OLD REPLIES FILES FROM.MAINFRAME TEST.A
+    printf 'DEFINE QLOCAL(%s)\n' ORDERS ORDERS.V2 DLQ DLQ.PARKED OLD REPLIES FILES TEST.A
     echo "ALTER QMGR DEADQ(DLQ)"
   } | mqsc QM1
   put ORDERS QM1 "urgent order" "order 2"
@@ -87,33 +72,20 @@ MQSC
 # prepare PAGE: what that page takes for granted.
 prepare() {
   case $1 in
-    ci.md | channels.md | clusters.md | rights.md | crtmqm.1 | qmkit.7) return ;;
-    mqsc.md | dmpmqcfg.1) managers QM1 QM2 ;;
+    crtmqm.1 | qmkit.7) return ;;
+    dmpmqcfg.1) managers QM1 QM2 ;;
     qmtask.1) managers EAST WEST ;;
     qmtrace.1) managers GATEWAY ;;
     *) cp -a "$scratch/common/." . ;;
   esac
   case $1 in
-    mqsc.md | dmpmqcfg.1) mqsc QM1 <<<"DEFINE QLOCAL(APP.IN)" ;;
+    dmpmqcfg.1) mqsc QM1 <<<"DEFINE QLOCAL(APP.IN)" ;;
     runmqsc.1) mqsc QM1 <<<"DELETE QLOCAL(ORDERS) PURGE" ;;
-    messages.md) export QM_NAME=QM1 ;;
-    topics.md)
-      mqsc QM1 <<<"DEFINE TOPIC(ORDERS) TOPICSTR('orders')"
-      seq 1200 | qmput --topic orders/eu QM1
-      ;;
-    dead-letters.md)
-      export VISUAL="sed -i s/EURO/EUR/"
-      dead_letters 2362 ORDERS '{"currency": "EURO"}'
-      ;;
     qmtrace.1)
       export QM_NAME=GATEWAY
       mqsc GATEWAY <<<"DEFINE QLOCAL(ORDERS)"
       ;;
-    dumps.md | dmpmqmsg.1)
-      exits 0 dmpmqmsg -m QM1 -i DLQ -f dlq.dump
-      cp dlq.dump production-dlq.dump
-      ;;
-    reroute.md) dead_letters 2085 ORDERS lost; spare_route DR ;;
+    dmpmqmsg.1) exits 0 dmpmqmsg -m QM1 -i DLQ -f dlq.dump ;;
     qmreroute.1)
       dead_letters 2085 ORDERS lost
       spare_route QM3
@@ -159,10 +131,6 @@ cd "$scratch/common"
 QM_HOME=$PWD/home
 prepare_common
 
-for file in "$project"/docs/*.md; do
-  page=$(basename "$file")
-  if [[ $page != @(relay|performance|tutorial).md && $(blocks "$file") ]]; then start "$page" "$(blocks "$file")"; fi
-done
 for source in "$project"/tools/*.cpp; do
   command=$(basename "$source" .cpp)
   [ "$command" = qmrelay ] || start "$command.1" "$("$command" --manual | examples)"

@@ -7,7 +7,7 @@ two_hosts
 taken() { on b qmget IN B --all 2>/dev/null | paste -sd' '; }
 state() { on a channel A A.B '.state, .backlog, .unacknowledged'; }
 
-# The recipe in docs/channels.md.
+# The recipe in docs/hosts.md.
 on b mqsc B <<<'DEFINE QLOCAL(SECRET.QUEUE)'
 on a put SECRET.QUEUE@B A confidential
 lacks "a spool file" confidential "$(tr -d '\0' <"$scratch"/a/spool/B/*)"

@@ -52,9 +52,9 @@ void DescriptorOptions::add_to(Command& command) {
     });
     add("--expiry", "TIME", "Discard each message this long after it is put, such as 30s or 2h",
         [this](Text text) { lifetime_ = parse_expiry(text); });
-    add("--correl-id", "HEX", "The correlation id, up to 48 hex digits",
+    add("--correl-id", "ID", "The correlation id: up to 48 hex digits, or text:TEXT",
         [this](Text text) { descriptor_.correl_id = parse_id(text); });
-    add("--msg-id", "HEX", "The id of every message, in place of new ones",
+    add("--msg-id", "ID", "The id of every message, in place of new ones",
         [this](Text text) { id_ = parse_id(text); });
     add("--reply-to", "QUEUE[@QMGR]", "Where replies should go", [this](Text text) {
         descriptor_.reply_to = parse_address(text);

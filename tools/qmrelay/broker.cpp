@@ -215,7 +215,7 @@ Broker::StreamInfo Broker::create_stream() const {
     if (status != NATS_OK && code != JSStreamNameExistErr)
         throw Error{Exit::try_later, failure(action, nats_cause(status)).what(),
                     "Check that the servers can meet --replicas and --stream-size, or have an administrator "
-                    "create it as docs/relay.md says."};
+                    "create it as man qmrelay says."};
     StreamInfo info = find_stream();
     if (!info) throw failure(action, "it is not ready yet");
     return info;

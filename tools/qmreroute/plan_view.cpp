@@ -12,6 +12,7 @@ namespace {
 /// One labelled entry. Further lines of the text line up under its first.
 void entry(std::string_view label, std::string_view text, Colour colour = Colour::bold) {
     constexpr std::size_t indent = 13;
+    if (text.ends_with('\n')) text.remove_suffix(1);
     if (text.empty()) return;
     for (const std::string& line : screen_lines(text, indent))
         println("{}{}", painted(fmt::format("{:<{}}", std::exchange(label, ""), indent), colour), line);
