@@ -10,11 +10,12 @@
 // and optionals and vectors of those. A member that has its default value is left out, so a field can be
 // added without a new format version.
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <optional>
 #include <protozero/pbf_reader.hpp>
-#include <protozero/pbf_writer.hpp>
+#include <protozero/varint.hpp>
 #include <string>
 #include <vector>
 
@@ -48,24 +49,73 @@ inline std::string_view read_bytes(protozero::pbf_reader& in) {
     return {view.data(), view.size()};
 }
 
+/// Writes fields over a string, which it cuts to size as it ends. protozero's own writer grows its string a
+/// byte at a time, which was a sixth of the time to move a message that has its own descriptor.
+class Writer {
+public:
+    explicit Writer(std::string& bytes) : bytes_(bytes) {}
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+    ~Writer() { bytes_.erase(size_); }
+
+    void add_number(std::uint32_t tag, std::int64_t number) {
+        start_field(tag, protozero::pbf_wire_type::varint, protozero::encode_zigzag64(number), 0);
+    }
+    void add_bytes(std::uint32_t tag, std::string_view bytes) {
+        start_field(tag, protozero::pbf_wire_type::length_delimited, bytes.size(), bytes.size());
+        std::copy(bytes.begin(), bytes.end(), &bytes_[size_]);
+        size_ += bytes.size();
+    }
+    /// The field holds what `add_fields` adds.
+    void add_nested(std::uint32_t tag, const auto& add_fields) {
+        add_bytes(tag, {});
+        const std::size_t start = size_;
+        add_fields();
+        const std::size_t length = size_ - start;
+        if (const auto wider = static_cast<std::size_t>(protozero::length_of_varint(length) - 1); wider > 0) {
+            make_room(wider);
+            std::memmove(&bytes_[start + wider], &bytes_[start], length);
+            size_ += wider;
+        }
+        protozero::add_varint_to_buffer(&bytes_[start - 1], length);
+    }
+
+private:
+    void make_room(std::size_t more) {
+        constexpr std::size_t spare = 200;
+        if (bytes_.size() - size_ < more) bytes_.resize(size_ + more + spare);
+    }
+    void start_field(std::uint32_t tag, protozero::pbf_wire_type type, std::uint64_t number,
+                     std::size_t more) {
+        make_room(std::size_t{2} * protozero::max_varint_length + more);
+        char* const start = &bytes_[size_];
+        int length = protozero::add_varint_to_buffer(start, tag << 3U | static_cast<std::uint32_t>(type));
+        length += protozero::add_varint_to_buffer(start + length, number);
+        size_ += static_cast<std::size_t>(length);
+    }
+
+    std::string& bytes_;
+    std::size_t size_ = 0;
+};
+
 /// Returns whether it wrote any.
 template <class T>
-bool write_fields(protozero::pbf_writer& out, const T& value);
+bool write_fields(Writer& out, const T& value);
 template <class T>
 void read_fields(std::string_view bytes, T& value);
 
 template <class T>
-void write(protozero::pbf_writer& out, std::uint32_t tag, const T& value) {
+void write(Writer& out, std::uint32_t tag, const T& value) {
     if constexpr (Number<T>) {
-        out.add_sint64(tag, static_cast<std::int64_t>(value));
+        out.add_number(tag, static_cast<std::int64_t>(value));
     } else if constexpr (std::is_same_v<T, Time>) {
-        out.add_sint64(tag, value.time_since_epoch().count());
+        out.add_number(tag, value.time_since_epoch().count());
     } else if constexpr (std::is_same_v<T, Duration>) {
-        out.add_sint64(tag, value.count());
+        out.add_number(tag, value.count());
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-        out.add_bytes(tag, value.data(), value.size());
+        out.add_bytes(tag, value);
     } else if constexpr (ByteArray<T>) {
-        out.add_bytes(tag, reinterpret_cast<const char*>(value.data()), value.size());
+        out.add_bytes(tag, {reinterpret_cast<const char*>(value.data()), value.size()});
     } else if constexpr (std::is_same_v<T, MessageId>) {
         write(out, tag, value.bytes);
     } else if constexpr (std::is_same_v<T, Bitmap>) {
@@ -75,10 +125,11 @@ void write(protozero::pbf_writer& out, std::uint32_t tag, const T& value) {
     } else if constexpr (is_a<T, std::vector>) {
         for (const auto& item : value) write(out, tag, item);
     } else {
-        // protozero drops a nested message that has no fields, and an empty one must still count as present.
+        // An empty struct has a mark, which is part of the format.
         constexpr std::uint32_t presence_tag = 1000;
-        protozero::pbf_writer nested{out, tag};
-        if (!write_fields(nested, value)) nested.add_bool(presence_tag, true);
+        out.add_nested(tag, [&] {
+            if (!write_fields(out, value)) out.add_number(presence_tag, -1);
+        });
     }
 }
 
@@ -108,7 +159,7 @@ void read(protozero::pbf_reader& in, T& value) {
 }
 
 template <class T>
-bool write_fields(protozero::pbf_writer& out, const T& value) {
+bool write_fields(Writer& out, const T& value) {
     static const T defaults{};
     bool wrote = false;
     auto field = [&]<class Member, class Owner>(std::uint32_t tag, Member Owner::*member) {
@@ -147,8 +198,7 @@ void read_fields(std::string_view bytes, T& value) {
 /// Replaces the content of `bytes`, and reuses their memory.
 template <class T>
 void encode_into(std::string& bytes, const T& value) {
-    bytes.clear();
-    protozero::pbf_writer out{bytes};
+    codec::Writer out{bytes};
     codec::write_fields(out, value);
 }
 
