@@ -84,7 +84,7 @@ Selection only(Versions versions, Selection selection) {
 
 void require_sole_versions(const FailedMessages& originals) {
     std::set<MessageId> seen;
-    originals.survey([&](Transaction& tx, Delivery& /*delivery*/, const Batch& batch) {
+    originals.survey([&](Transaction& tx, const Batch& batch) {
         for (const storage::Slot slot : batch.slots()) {
             const MessageId id = batch.id(slot);
             if (!seen.insert(id).second)

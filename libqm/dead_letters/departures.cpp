@@ -26,7 +26,6 @@ bool message_user_holds(Transaction& tx, const std::string& user, const Required
 
 std::optional<Error> reason_to_refuse(Transaction& tx, const Route& route, const Address& address,
                                       std::string_view queue, const std::optional<std::string>& user) {
-    if (route.failure) return std::nullopt;
     if (!route.onward && !route.publishes() && route.queue().name == queue)
         return Error{Reason::max_activities,
                      fmt::format("{} leads back to {}, where the messages are", to_string(address), queue),
@@ -60,16 +59,16 @@ std::optional<Error> missing_queue(const Home& home, const Address& remote) try 
 
 }  // namespace
 
-const std::optional<Error>& Gate::refusal(Transaction& tx, Delivery& delivery, const Address& address,
-                                          const std::optional<std::string>& on_behalf_of) {
-    if (std::exchange(read_at_, tx.now()) != tx.now()) known_.clear();
-    const auto [entry, added] = known_.try_emplace({address, on_behalf_of});
-    if (!added) return entry->second;
+std::optional<Error> Gate::refusal(Transaction& tx, Delivery& delivery, const Address& address,
+                                   const std::optional<std::string>& on_behalf_of) {
     const Route& route = delivery.route(address);
-    entry->second = reason_to_refuse(tx, route, address, queue_, on_behalf_of);
-    if (!entry->second && !route.failure && route.onward)
-        entry->second = remote_refusal(tx.manager().home(), *route.onward);
-    return entry->second;
+    if (route.failure) return std::nullopt;  // The put says why.
+    if (std::exchange(read_at_, tx.now()) != tx.now()) known_.clear();
+    const auto key = std::tie(address, on_behalf_of);
+    if (const auto known = known_.find(key); known != known_.end()) return known->second;
+    std::optional<Error> cause = reason_to_refuse(tx, route, address, queue_, on_behalf_of);
+    if (!cause && route.onward) cause = remote_refusal(tx.manager().home(), *route.onward);
+    return known_[key] = std::move(cause);
 }
 
 std::optional<Error> Gate::remote_refusal(const Home& home, const Address& remote) {
@@ -89,10 +88,14 @@ bool Gate::ask_other_managers(const Home& home) {
 }
 
 void Logbook::note(std::string_view action, const Batch& batch, const Target& target) {
-    const auto* address = std::get_if<Address>(&target);
-    if (address != nullptr && named_.size() < max_audited_targets) named_.insert(*address);
-    MessageList& list =
-        moved_[{action, address != nullptr && named_.contains(*address) ? *address : Address{}}];
+    static const Address unnamed;
+    const Address& address = std::holds_alternative<Address>(target) ? std::get<Address>(target) : unnamed;
+    auto entry = moved_.find(std::tie(action, address));
+    if (entry == moved_.end()) {
+        if (address != unnamed && named_.size() < max_audited_targets) named_.insert(address);
+        entry = moved_.try_emplace({action, named_.contains(address) ? address : unnamed}).first;
+    }
+    MessageList& list = entry->second;
     std::holds_alternative<Discard>(target) ? list.add_destroyed(batch) : list.add(batch);
 }
 

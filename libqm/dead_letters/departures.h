@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <tuple>
+
 #include "libqm/delivery/mover.h"
 #include "libqm/objects/lease.h"
 #include "libqm/rights/message_list.h"
@@ -19,8 +23,8 @@ public:
     ///
     /// Until that manager has been asked, the refusal is "try later", with no reason code. As a mover's veto,
     /// that ends the step, and the messages are offered again in the next.
-    const std::optional<Error>& refusal(Transaction& tx, Delivery& delivery, const Address& address,
-                                        const std::optional<std::string>& on_behalf_of = {});
+    std::optional<Error> refusal(Transaction& tx, Delivery& delivery, const Address& address,
+                                 const std::optional<std::string>& on_behalf_of = {});
     /// Asks about the addresses that were put off, and returns whether there were any. Hold no transaction.
     bool ask_other_managers(const Home& home);
     void forget_answers() { answers_.clear(); }
@@ -29,7 +33,7 @@ private:
     std::optional<Error> remote_refusal(const Home& home, const Address& remote);
 
     std::string queue_;
-    std::map<std::pair<Address, std::optional<std::string>>, std::optional<Error>> known_;
+    std::map<std::tuple<Address, std::optional<std::string>>, std::optional<Error>, std::less<>> known_;
     Time read_at_;
     std::set<Address> questions_;
     /// Why each remote queue is missing, if it is.
@@ -51,7 +55,7 @@ private:
     std::string queue_;
     std::string selection_;
     JobNumber job_;
-    std::map<std::pair<std::string_view, Address>, MessageList> moved_;
+    std::map<std::tuple<std::string_view, Address>, MessageList, std::less<>> moved_;
     /// The targets that have had an entry of their own.
     std::set<Address> named_;
 };

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "libqm/channels/connection.h"
-#include "libqm/delivery/delivery.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
 #include "libqm/queues/count.h"
@@ -128,12 +127,11 @@ void FailedMessages::read(bool with_bodies, const std::function<void(const Chunk
     }
 }
 
-void FailedMessages::survey(const std::function<void(Transaction&, Delivery&, Batch&)>& visit) const {
+void FailedMessages::survey(const std::function<void(Transaction&, const Batch&)>& visit) const {
     for (Scan scan = look(false); !scan.done();) {
         Snapshot tx{manager_};
-        Delivery delivery{tx};
         scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-            visit(tx, delivery, batch);
+            visit(tx, batch);
             return true;
         });
         tx.commit();

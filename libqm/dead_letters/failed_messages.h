@@ -8,7 +8,6 @@
 
 namespace qm {
 
-class Delivery;
 class Scan;
 class Transaction;
 
@@ -54,7 +53,7 @@ public:
     std::uint64_t count(const std::function<void(const Chunk&)>& see = {}) const;
 
     /// For libqm: as `count`, but each batch is given inside a transaction, to ask where it could go.
-    void survey(const std::function<void(Transaction&, Delivery&, storage::Batch&)>& visit) const;
+    void survey(const std::function<void(Transaction&, const storage::Batch&)>& visit) const;
     /// For libqm: a pass that shows them. Throws Error unless the user may see as much.
     [[nodiscard]] Scan look(bool at_bodies) const;
     /// For libqm: a pass that may take them. Throws Error unless the user may get from the queue.

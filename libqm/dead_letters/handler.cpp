@@ -63,6 +63,7 @@ public:
             rules_used_up_ = false;
             pass(floor);
         } while (rules_used_up_ && !cancelled());
+        if (std::exchange(acted_, false)) active_at_ = Steady::now();
         return report_;
     }
 
@@ -124,7 +125,7 @@ private:
         rules.after_staying = [this](Transaction& /*tx*/, const Batch& batch) { count(batch, current_); };
         rules.after_moving = [this](Transaction& /*tx*/, const Batch& batch, const Target& target) {
             logbook_.note(audited_as(current_.rule->action), batch, target);
-            active_at_ = Steady::now();
+            acted_ = true;
             count(batch, current_);
         };
         rules.after_refusal = rules.after_blocking = [this](Transaction& tx, const Batch& batch,
@@ -137,8 +138,6 @@ private:
         if (current_.result != Result::done) return Stay{};
         const Rule& rule = *current_.rule;
         if (rule.action == Rule::Action::retry) {
-            note_destination(tx, descriptor,
-                             redirector_.target(tx, descriptor.dead_letter.value().destination));
             current_.target = redirector_.retry(tx, descriptor);
         } else if (rule.action == Rule::Action::forward) {
             current_.target = rule.forward_address(descriptor);
@@ -162,7 +161,7 @@ private:
         ledger_.record(batch.descriptor, rule, made, tx.now());
         note_refusal(tx, batch, handling.target, cause);
         tx.store().amend(batch);
-        active_at_ = Steady::now();
+        acted_ = true;
         count(batch, handling);
 
         // Most refusals lead nowhere new, and need no further pass.
@@ -208,6 +207,7 @@ private:
     HandlerReport report_;
     Handling current_;
     bool rules_used_up_ = false;
+    bool acted_ = false;
     std::vector<std::pair<Batch, Handling>> unlogged_;
 
     /// The arrival number after the last message that a round has covered.

@@ -50,7 +50,7 @@ private:
         };
         rules.veto = [this](Transaction& tx, Delivery& delivery, const Address& target,
                             const Descriptor& /*marked*/) {
-            const std::optional<Error>& refusal = policy_.gate.refusal(tx, delivery, target);
+            std::optional<Error> refusal = policy_.gate.refusal(tx, delivery, target);
             if (!refusal && target != entry_) expect_at(tx, delivery.route(target), target);
             return refusal;
         };

@@ -19,6 +19,8 @@ public:
         Transaction& tx = predictor_.tx();
         const Address* target = policy_.target(tx, batch.descriptor);
         if (target == nullptr) return policy_.count_staying(batch, plan_.untried);
+        if (routes_.size() > MoveTally::max_destinations && is_further_dead_end(batch.descriptor, *target))
+            return void(routes_[{}].refused += batch.size());
         Delivery& delivery = predictor_.delivery({tx.manager_name(), *target});
         RetryRoute& route = route_of(tx, delivery, batch.descriptor, *target);
         const auto refuse = [&](std::size_t count, const Error& cause) {
@@ -51,6 +53,14 @@ public:
     }
 
 private:
+    /// The predictor keeps what it learns of each address, and every message may have a missing queue of its
+    /// own.
+    bool is_further_dead_end(const Descriptor& descriptor, const Address& target) {
+        return descriptor.dead_letter && routes_[{}].refusal &&
+               !routes_.contains(descriptor.dead_letter->destination) &&
+               resolve(predictor_.tx(), target, {}, Cure::not_wanted).failure;
+    }
+
     RetryRoute& route_of(Transaction& tx, Delivery& delivery, const Descriptor& descriptor,
                          const Address& target) {
         const Address destination = descriptor.dead_letter ? descriptor.dead_letter->destination : Address{};

@@ -31,6 +31,13 @@ std::string command_for(Transaction& tx, const FailedMessages& messages, std::st
     return line;
 }
 
+std::string command_to_list(Transaction& tx, const FailedMessages& messages, const FailureGroup& group) {
+    const std::string line = command_for(tx, messages, "list", group);
+    return messages.state() == FailureState::unresolved
+               ? line
+               : fmt::format("{} --state {}", line, to_string(messages.state()));
+}
+
 /// Why a retry of the batch would be refused now.
 std::optional<Error> present_obstacle(Transaction& tx, Delivery& delivery, const Address& target,
                                       const Batch& batch) {
@@ -71,9 +78,10 @@ std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const
 
 /// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every
 /// queue's name.
-void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
-                     bool may_search, FailureGroup& group) {
+void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Batch& batch, bool may_search,
+                     FailureGroup& group) {
     const Address target = Redirector{}.target(tx, group.destination);
+    Delivery delivery{tx};
     const std::optional<Error> obstacle = present_obstacle(tx, delivery, target, batch);
     if (!obstacle) {
         if (group.reason == Reason::backout_threshold_reached)
@@ -102,13 +110,13 @@ void prescribe_retry(Transaction& tx, Delivery& delivery, const FailedMessages& 
                                   shell_quoted(meant.value_or("TARGET")), shell_quoted(tx.manager_name()));
 }
 
-void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messages, const Batch& batch,
-               bool may_search, FailureGroup& group) {
+void prescribe(Transaction& tx, const FailedMessages& messages, const Batch& batch, bool may_search,
+               FailureGroup& group) {
     const auto command = [&](std::string_view verb) { return command_for(tx, messages, verb, group); };
     // Nothing selects the messages that have no header, so the command is for the first.
     const std::string first = group.reason ? "" : " --id " + to_hex(batch.id(*batch.slots().begin()));
     if (messages.state() == FailureState::pending) {
-        group.command = command("list") + " --state pending";
+        group.command = command_to_list(tx, messages, group);
     } else if (messages.state() == FailureState::archived) {
         group.command = command("restore") + first;
     } else if (!group.reason || *group.reason == Reason::xmit_q_msg_error) {
@@ -116,8 +124,7 @@ void prescribe(Transaction& tx, Delivery& delivery, const FailedMessages& messag
         group.command = command("retry") + first + " --to QUEUE";
     } else {
         group.command = command("retry");
-        if (!group.destination.queue.empty())
-            prescribe_retry(tx, delivery, messages, batch, may_search, group);
+        if (!group.destination.queue.empty()) prescribe_retry(tx, messages, batch, may_search, group);
     }
 }
 
@@ -143,13 +150,24 @@ void FailureCount::add(const FailureCount& more) {
 std::vector<FailureGroup> summarize(const FailedMessages& messages) {
     std::map<std::pair<std::optional<Reason>, Address>, FailureGroup> groups;
     auto entry = groups.end();
-    messages.survey([&](Transaction& tx, Delivery& delivery, const Batch& batch) {
+    FailureGroup others{
+        .manager = messages.manager().name(),
+        .queue = messages.queue(),
+        .other_reasons = true,
+        .meaning = "Applications have given these more reasons of their own than can be listed."};
+    messages.survey([&](Transaction& tx, const Batch& batch) {
         const DeadLetter* failure = batch.descriptor.dead_letter || messages.state() == FailureState::pending
                                         ? latest_failure(batch.descriptor)
                                         : nullptr;
         std::pair<std::optional<Reason>, Address> key;
         if (failure != nullptr) key = {Reason{failure->reason}, failure->destination};
-        if (groups.size() >= max_failure_groups && !groups.contains(key)) key.second = {};
+        if (groups.size() >= max_failure_groups && !groups.contains(key)) {
+            key.second = {};
+            if (key.first && find_reason(*key.first) == nullptr && !groups.contains(key)) {
+                if (others.count == 0) others.command = command_to_list(tx, messages, others);
+                return others.add(batch);
+            }
+        }
         if (entry == groups.end() || entry->first != key) entry = groups.try_emplace(key).first;
         FailureGroup& group = entry->second;
         if (group.count == 0) {
@@ -158,21 +176,21 @@ std::vector<FailureGroup> summarize(const FailedMessages& messages) {
             group.queue = messages.queue();
             group.meaning = meaning_of(group.reason);
             if (failure != nullptr) group.detail = failure->detail;
-            prescribe(tx, delivery, messages, batch, groups.size() <= max_groups_searched, group);
+            prescribe(tx, messages, batch, groups.size() <= max_groups_searched, group);
         }
         group.add(batch);
     });
     std::vector<FailureGroup> sorted;
     sorted.reserve(groups.size());
     for (auto& [key, group] : groups) sorted.push_back(std::move(group));
+    if (others.count > 0) sorted.push_back(std::move(others));
     std::ranges::stable_sort(sorted, std::greater{}, &FailureGroup::count);
     return sorted;
 }
 
 FailureCount count_failures(const FailedMessages& messages) {
     FailureCount total;
-    messages.survey(
-        [&](Transaction& /*tx*/, Delivery& /*delivery*/, const Batch& batch) { total.add(batch); });
+    messages.survey([&](Transaction& /*tx*/, const Batch& batch) { total.add(batch); });
     return total;
 }
 

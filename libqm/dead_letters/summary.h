@@ -20,8 +20,10 @@ struct FailureGroup : FailureCount {
     /// Where they lie. Empty for pending messages.
     std::string manager;
     std::string queue;
-    /// Not set for messages that have no dead-letter header.
+    /// Not set for messages that have no dead-letter header, nor with `other_reasons`.
     std::optional<Reason> reason;
+    /// The one group for all the further reasons that are applications' own, past `max_failure_groups`.
+    bool other_reasons = false;
     /// Blank where there are more groups than `max_failure_groups`, for all the further destinations.
     Address destination;
     std::string meaning;

@@ -22,6 +22,8 @@ namespace {
 /// No manager's MAXMSGL can be lower, so shorter bodies need not read it.
 constexpr std::size_t least_manager_limit = 32 << 10;
 constexpr std::int64_t deepest_queue = 999'999'999;
+/// No command shows more refusals from one transaction.
+constexpr std::size_t max_cures = 10;
 
 /// Why a route takes no message at all.
 std::optional<Error> barrier_on(const Route& route, std::string_view manager) {
@@ -82,8 +84,18 @@ Outcome sort_by_length(Transaction& tx, Batch& batch, std::size_t limit) {
 }
 
 Delivery::Inlet& Delivery::inlet(const Address& address) {
-    if (const auto known = inlets_.find(address); known != inlets_.end()) return known->second;
-    Inlet made{.route = resolve(tx_, address, handle())};
+    if (latest_inlet_ != nullptr && latest_inlet_->first == address) return latest_inlet_->second;
+    auto entry = inlets_.lower_bound(address);
+    if (entry == inlets_.end() || entry->first != address)
+        entry = inlets_.emplace_hint(entry, address, make_inlet(address));
+    latest_inlet_ = &*entry;
+    return entry->second;
+}
+
+Delivery::Inlet Delivery::make_inlet(const Address& address) {
+    Inlet made{.route =
+                   resolve(tx_, address, handle(), dead_ends_ < max_cures ? Cure::wanted : Cure::not_wanted)};
+    if (made.route.failure) ++dead_ends_;
     for (const Step& step : made.route.steps)
         if (!made.barrier) made.barrier = lease_barrier(tx_, step.object, job_);
     if (!made.barrier) made.barrier = barrier_on(made.route, tx_.manager_name());
@@ -101,7 +113,7 @@ Delivery::Inlet& Delivery::inlet(const Address& address) {
         made.longest_life = expiry_cap(made.route);
         made.stream_queue = queue.text("STREAMQ");
     }
-    return inlets_.emplace(address, std::move(made)).first->second;
+    return made;
 }
 
 const Object& Delivery::manager() {

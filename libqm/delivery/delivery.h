@@ -58,6 +58,8 @@ class Delivery {
 public:
     /// `job` is the reroute job that makes the puts, and so may use the queues that it has leased.
     explicit Delivery(Transaction& tx, std::uint64_t job = 0) : tx_(tx), job_(job) {}
+    Delivery(const Delivery&) = delete;
+    Delivery& operator=(const Delivery&) = delete;
 
     /// Makes the puts part of a run that outlasts this transaction. Call it before anything else.
     void belong_to(OpenHandle& handle) { given_handle_ = &handle; }
@@ -71,7 +73,7 @@ public:
     [[nodiscard]] Transaction& tx() const { return tx_; }
     /// The manager's own attributes.
     const Object& manager();
-    /// Resolves each address once.
+    /// Resolves each address once. Only the first few that lead nowhere get a cure of their own.
     const Route& route(const Address& address) { return inlet(address).route; }
     /// The longest body that the address takes.
     std::size_t length_limit(const Address& address);
@@ -117,6 +119,7 @@ private:
     };
 
     Inlet& inlet(const Address& address);
+    Inlet make_inlet(const Address& address);
     /// What a put would do, apart from streaming.
     Outcome admit(Inlet& inlet, const Address& address, Batch& batch);
     void stream(const Inlet& inlet, const Batch& batch, Outcome& outcome);
@@ -134,6 +137,9 @@ private:
     Transaction& tx_;
     std::uint64_t job_;
     std::map<Address, Inlet> inlets_;
+    /// The one last asked for, as a put asks several times.
+    std::pair<const Address, Inlet>* latest_inlet_ = nullptr;
+    std::size_t dead_ends_ = 0;
     std::optional<Object> manager_;
     OpenHandle own_handle_;
     OpenHandle* given_handle_ = nullptr;

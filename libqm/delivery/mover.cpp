@@ -101,9 +101,15 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
             blocked_.emplace(address, *outcome.refusal);
             continue;
         }
-        const Batch refused = batch.split_off(outcome.refused);
         count_refusal(address, *outcome.refusal, outcome.refused);
-        if (rules_.after_refusal) rules_.after_refusal(tx, refused, *outcome.refusal);
+        const auto tell = [&](const Batch& refused) {
+            if (rules_.after_refusal) rules_.after_refusal(tx, refused, *outcome.refusal);
+        };
+        if (outcome.refused == batch.size()) {
+            tell(batch);
+            return true;
+        }
+        tell(batch.split_off(outcome.refused));
     }
     return true;
 }

@@ -67,12 +67,14 @@ Address Redirector::retry(Transaction& tx, Descriptor& descriptor) {
 }
 
 const Address& Redirector::target(Transaction& tx, const Address& destination) {
-    if (std::exchange(read_at_, tx.now()) != tx.now()) targets_.clear();
-    const auto [entry, added] = targets_.try_emplace(destination, destination);
-    if (added)
-        if (auto redirect = tx.find<Redirect>(to_string(relative_to(tx.manager_name(), destination))))
-            entry->second = std::move(redirect->target);
-    return entry->second;
+    if (std::exchange(read_at_, tx.now()) != tx.now()) {
+        targets_.clear();
+        unredirected_ = {};
+    }
+    if (destination == unredirected_) return unredirected_;
+    if (const auto known = targets_.find(destination); known != targets_.end()) return known->second;
+    auto redirect = tx.find<Redirect>(to_string(relative_to(tx.manager_name(), destination)));
+    return redirect ? targets_[destination] = std::move(redirect->target) : unredirected_ = destination;
 }
 
 void note_destination(const Transaction& tx, Descriptor& descriptor, const Address& target) {

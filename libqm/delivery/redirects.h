@@ -46,11 +46,13 @@ class Redirector {
 public:
     /// Marks a dead letter as retried, and returns where it must go. It needs a dead-letter header.
     Address retry(Transaction& tx, Descriptor& descriptor);
-    /// Where a retry to `destination` goes. It changes nothing.
+    /// Where a retry to `destination` goes. It changes nothing, and is valid until the next call.
     const Address& target(Transaction& tx, const Address& destination);
 
 private:
     std::map<Address, Address> targets_;
+    /// The last destination that had no redirect.
+    Address unredirected_;
     Time read_at_;
 };
 

@@ -81,11 +81,15 @@ std::optional<Object> find_object(Transaction& tx, ObjectClass object_class, std
 
 Object require_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
     if (auto object = find_object(tx, object_class, name)) return std::move(*object);
+    throw missing_object(tx, object_class, name);
+}
+
+Error missing_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
     std::string cure = near_miss(tx, object_class, name);
     if (cure.empty() && object_class == ObjectClass::queue && is_valid_name(name))
         cure = "To create it: " +
                mqsc_line(tx.manager_name(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(name)));
-    throw unknown_object(tx, object_class, name, std::move(cure));
+    return unknown_object(tx, object_class, name, std::move(cure));
 }
 
 Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view name, std::string cure) {

@@ -18,7 +18,9 @@ Object manager_object(Transaction& tx);
 std::optional<Object> find_object(Transaction& tx, ObjectClass object_class, std::string_view name);
 /// Throws Error (2085; 2540 for a channel), with "did you mean" for a near miss.
 Object require_object(Transaction& tx, ObjectClass object_class, std::string_view name);
-/// The two halves of that Error. `near_miss` reads every name of the class, and may return nothing.
+/// That Error.
+Error missing_object(Transaction& tx, ObjectClass object_class, std::string_view name);
+/// Its two halves. `near_miss` reads every name of the class, and may return nothing.
 Error unknown_object(Transaction& tx, ObjectClass object_class, std::string_view name, std::string cure);
 std::string near_miss(Transaction& tx, ObjectClass object_class, std::string_view name);
 /// The objects whose names start with `prefix`, in name order.

@@ -43,11 +43,12 @@ Object require_transmission_queue(Transaction& tx, const std::string& name, Tran
     return std::move(*queue);
 }
 
-/// Walks the definitions, adding to a route. A dead end throws Error.
+/// Walks the definitions, adding to a route. A dead end throws Error, except for a missing queue or
+/// manager: each of a million messages may name its own, and a throw is slow.
 class Resolver {
 public:
-    Resolver(Transaction& tx, Route& route, const OpenHandle& handle)
-        : tx_(tx), route_(route), handle_(handle) {}
+    Resolver(Transaction& tx, Route& route, const OpenHandle& handle, Cure cure)
+        : tx_(tx), route_(route), handle_(handle), cure_(cure) {}
 
     void follow(const Address& address) {
         if (route_.steps.size() >= max_steps)
@@ -78,7 +79,8 @@ private:
         auto found = find_queue(address.queue);
         const bool shared = !found || (found->type == ObjectType::local_queue && names_cluster(*found));
         if (shared && address.manager.empty() && follow_cluster(address, found ? &*found : nullptr)) return;
-        Object object = found ? std::move(*found) : fail_for_lack_of(address, through_alias);
+        if (!found) return fail_for_lack_of(address, through_alias);
+        Object object = std::move(*found);
         if (through_alias &&
             (object.type == ObjectType::alias_queue || object.type == ObjectType::model_queue))
             throw Error{Reason::alias_base_q_type_error,
@@ -92,13 +94,12 @@ private:
         }
     }
 
-    Object fail_for_lack_of(const Address& address, bool through_alias) {
-        try {
-            if (through_alias) throw unknown_base(route_.steps.back().object);
-            return require_object(tx_, ObjectClass::queue, address.queue);
-        } catch (const Error& failure) {
-            throw explain_missing_queue(tx_, address, failure).value_or(failure);
-        }
+    void fail_for_lack_of(const Address& address, bool through_alias) {
+        route_.failure = through_alias           ? unknown_base(route_.steps.back().object)
+                         : cure_ == Cure::wanted ? missing_object(tx_, ObjectClass::queue, address.queue)
+                                                 : unknown_object(tx_, ObjectClass::queue, address.queue, {});
+        if (auto explained = explain_missing_queue(tx_, address, *route_.failure))
+            route_.failure = std::move(explained);
     }
 
     /// Returns whether the route goes on to other members.
@@ -149,7 +150,7 @@ private:
             return transmit(Step::Kind::transmission_queue, named->name, address, named_faults);
         if (follow_cluster(address, nullptr)) return;
         const std::string fallback{manager_object(tx_).text("DEFXMITQ")};
-        if (fallback.empty()) throw unknown_manager(address);
+        if (fallback.empty()) return void(route_.failure = unknown_manager(address));
         transmit(Step::Kind::default_transmission_queue, fallback, address, default_faults);
     }
 
@@ -200,6 +201,7 @@ private:
     Transaction& tx_;
     Route& route_;
     const OpenHandle& handle_;
+    Cure cure_;
 };
 
 Route route_for_input(Transaction& tx, std::string_view name) {
@@ -246,10 +248,10 @@ bool is_manager_alias(const Object& object) {
     return object.type == ObjectType::remote_queue && object.text("RNAME").empty();
 }
 
-Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle) {
+Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle, Cure cure) {
     Route route;
     try {
-        Resolver{tx, route, handle}.follow(address);
+        Resolver{tx, route, handle, cure}.follow(address);
     } catch (const Error& error) {
         route.failure = error;
     }

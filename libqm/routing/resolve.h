@@ -63,7 +63,11 @@ struct Route {
     [[nodiscard]] bool publishes() const { return !failure && steps.back().kind == Step::Kind::topic; }
 };
 
-Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle = {});
+/// The cure for a missing queue takes a look at every queue's name, for the one that was meant.
+enum class Cure { wanted, not_wanted };
+
+Route resolve(Transaction& tx, const Address& address, const OpenHandle& handle = {},
+              Cure cure = Cure::wanted);
 
 /// Whether it is a remote queue with no RNAME.
 bool is_manager_alias(const Object& object);

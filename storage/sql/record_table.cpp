@@ -12,6 +12,15 @@ namespace qm::storage {
 namespace {
 
 constexpr const char* records_from = "SELECT * FROM record WHERE (kind,name)>=(?,?) ORDER BY kind,name";
+constexpr const char* key_after_all = "\xff";
+
+/// Keys sort as rows do.
+std::string record_key(std::string_view kind, std::string_view name) {
+    std::string key(kind.size() + 1 + name.size(), '\0');
+    kind.copy(key.data(), kind.size());
+    name.copy(&key[kind.size() + 1], name.size());
+    return key;
+}
 
 [[noreturn]] void record_damaged(const Database& database, const Query& row) {
     database.damaged(fmt::format("the {} record '{}' fails its checksum", row.bytes(0), row.bytes(1)));
@@ -39,21 +48,28 @@ void write_record(Database& database, std::string_view kind, std::string_view na
                  record_checksum(kind, name, value).value());
 }
 
-void RecordTable::check_row_before(std::string_view kind, std::string_view name) {
+std::string RecordTable::key_before(std::string_view kind, std::string_view name) {
     Query row = database_.query("SELECT * FROM record WHERE (kind,name)<(?,?) ORDER BY kind DESC,name DESC",
                                 kind, name);
-    if (row.step()) check_record_name(database_, row);
+    if (!row.step()) return {};
+    check_record_name(database_, row);
+    return record_key(row.bytes(0), row.bytes(1));
 }
 
 std::optional<std::string> RecordTable::find(std::string_view kind, std::string_view name) {
     if (const auto changes = rehearsed_.find(kind); changes != rehearsed_.end())
         if (const auto change = changes->second.find(name); change != changes->second.end())
             return change->second;
+    const std::string wanted = record_key(kind, name);
+    if (const auto gap = gaps_.upper_bound(wanted); gap != gaps_.end() && gap->second < wanted)
+        return std::nullopt;
+    std::string after = key_after_all;
     if (Query row = database_.query(records_from, kind, name); row.step()) {
         if (row.bytes(0) == kind && row.bytes(1) == name) return std::string{read_record(database_, row)};
         check_record_name(database_, row);
+        after = record_key(row.bytes(0), row.bytes(1));
     }
-    check_row_before(kind, name);
+    gaps_.insert_or_assign(std::move(after), key_before(kind, name));
     return std::nullopt;
 }
 
@@ -66,7 +82,7 @@ std::vector<Record> RecordTable::list(std::string_view kind, std::string_view pr
     const auto is_past_start = [&](std::string_view name) { return after.empty() || name != after; };
 
     std::vector<Record> found;
-    check_row_before(kind, start);
+    key_before(kind, start);
     for (Query row = database_.query(records_from, kind, start); std::ssize(found) != limit && row.step();) {
         if (row.bytes(0) != kind || !row.bytes(1).starts_with(prefix)) {
             check_record_name(database_, row);
@@ -87,6 +103,7 @@ std::vector<Record> RecordTable::list(std::string_view kind, std::string_view pr
 }
 
 void RecordTable::put(std::string_view kind, std::string_view name, std::string_view value) {
+    gaps_.clear();
     if (access_ == Access::write) return write_record(database_, kind, name, value);
     rehearsed_[std::string{kind}][std::string{name}] = value;
 }

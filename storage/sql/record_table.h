@@ -33,12 +33,15 @@ private:
     /// By name; nothing for a record that is erased.
     using Changes = std::map<std::string, std::optional<std::string>, std::less<>>;
 
-    /// Throws Failure if the row before this place has a damaged name.
-    void check_row_before(std::string_view kind, std::string_view name);
+    /// The key of the row before this place, or a blank. Throws Failure if the row has a damaged name.
+    std::string key_before(std::string_view kind, std::string_view name);
 
     Database& database_;
     Access access_;
     std::map<std::string, Changes, std::less<>> rehearsed_;
+    /// Where searches have found nothing: for the key of a row, that of the one before it. A million names
+    /// that do not exist then cost no more queries than there are records.
+    std::map<std::string, std::string> gaps_;
 };
 
 }  // namespace qm::storage

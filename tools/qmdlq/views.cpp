@@ -27,6 +27,10 @@ std::string place_of(const FailureGroup& group) {
     return group.queue.empty() ? group.manager : to_string(Address{group.queue, group.manager});
 }
 
+const char* in_place_of_reason(const FailureGroup& group) {
+    return group.other_reasons ? "other reasons" : "no header";
+}
+
 void print_group_table(const std::vector<FailureGroup>& groups) {
     Table table{{{"COUNT", Table::Align::right},
                  {"ON"},
@@ -36,7 +40,7 @@ void print_group_table(const std::vector<FailureGroup>& groups) {
     for (const FailureGroup& group : groups)
         table.add({std::to_string(group.count),
                    place_of(group),
-                   group.reason ? reason_cell(*group.reason) : "no header",
+                   group.reason ? reason_cell(*group.reason) : in_place_of_reason(group),
                    {to_string(group.destination), Colour::cyan},
                    age_text(group.oldest)});
     table.print();
@@ -46,7 +50,7 @@ void print_group(const FailureGroup& group, bool with_place) {
     std::string destination = printable(to_string(group.destination));
     if (destination.empty()) destination = "other destinations";
     const std::string count = counted(group.count, "message");
-    const std::string reason = group.reason ? to_string(*group.reason) : "no header";
+    const std::string reason = group.reason ? to_string(*group.reason) : in_place_of_reason(group);
     const std::string age = to_string(age_of(group.oldest));
     const std::optional<ScreenSize> screen = screen_size();
     const bool fits = !screen || display_width(fmt::format("{}  {}  for {}  oldest {}", count, reason,
@@ -66,7 +70,8 @@ void print_group_json(JsonLine& json, const FailureGroup& group) {
         json.number("reason", static_cast<std::int32_t>(*group.reason))
             .text("reason_name", info != nullptr ? info->name : "");
     } else {
-        json.null("reason").null("reason_name");
+        json.null("reason");
+        group.other_reasons ? json.text("reason_name", in_place_of_reason(group)) : json.null("reason_name");
     }
     json.text("dest_queue", group.destination.queue)
         .text("dest_qmgr", group.destination.manager)
