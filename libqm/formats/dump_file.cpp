@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "libqm/base/error.h"
+#include "libqm/formats/sync_together.h"
 
 namespace qm {
 namespace {
@@ -23,9 +26,7 @@ storage::UserFile open_dump(const storage::Path& path, bool appending,
 }  // namespace
 
 DumpFile::DumpFile(const std::filesystem::path& path, bool append, const std::function<bool()>& may_overwrite)
-    : file_(open_dump(path, append, may_overwrite)), committed_size_(file_.size()) {
-    file_.sync_name();
-}
+    : file_(open_dump(path, append, may_overwrite)), committed_size_(file_.size()) {}
 
 DumpFile::~DumpFile() {
     if (!committed_) file_.cut_back(committed_size_);
@@ -36,10 +37,17 @@ void DumpFile::write(std::string_view bytes) {
     file_.write(bytes);
 }
 
-void DumpFile::commit() {
-    file_.sync();
-    committed_size_ = file_.size();
-    committed_ = true;
+void DumpFile::commit(std::deque<DumpFile>& files) {
+    sync_together(files.size(), [&](std::size_t index) { files[index].file_.sync(); });
+    std::set<storage::Path> folders;
+    for (const DumpFile& dump : files)
+        if (auto folder = dump.name_synced_ ? std::nullopt : dump.file_.folder())
+            folders.insert(std::move(*folder));
+    for (const storage::Path& folder : folders) storage::sync_folder(folder);
+    for (DumpFile& dump : files) {
+        dump.committed_size_ = dump.file_.size();
+        dump.committed_ = dump.name_synced_ = true;
+    }
 }
 
 }  // namespace qm

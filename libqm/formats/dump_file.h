@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
 #include "storage/files/user_file.h"
@@ -18,13 +19,14 @@ public:
     ~DumpFile();
 
     void write(std::string_view bytes);
-    /// Returns once everything written is synced.
-    void commit();
+    /// Returns once the files' names, and everything written to them, are synced.
+    static void commit(std::deque<DumpFile>& files);
 
 private:
     storage::UserFile file_;
     std::uint64_t committed_size_;
     bool committed_ = true;
+    bool name_synced_ = false;
 };
 
 }  // namespace qm

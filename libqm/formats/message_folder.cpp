@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <list>
-
-#include "libqm/base/background.h"
 #include "libqm/base/text.h"
 #include "storage/files/user_file.h"
 #include "storage/system.h"
@@ -25,20 +22,6 @@ struct UnnamedFiles {
             std::filesystem::remove(files[i].first.path(), ignored);
     }
 };
-
-/// A disk serves syncs that wait together with one flush, so many files are shared out among threads.
-void sync_together(const UnnamedFiles& unnamed) {
-    constexpr std::size_t share = 8;
-    const auto sync_share = [&](std::size_t first) {
-        for (std::size_t i = first; i < std::min(first + share, unnamed.files.size()); ++i)
-            unnamed.files[i].first.sync();
-    };
-    std::list<Background> helpers;
-    for (std::size_t first = share; first < unnamed.files.size(); first += share)
-        helpers.emplace_back().start([&, first] { sync_share(first); });
-    sync_share(0);
-    for (Background& helper : helpers) helper.wait();
-}
 
 UserFile create_unnamed(const storage::Path& folder) {
     for (;;) {
@@ -61,7 +44,7 @@ std::vector<std::filesystem::path> MessageFolder::save(const Chunk& chunk) {
     chunk.for_each([&](const Message& message) {
         unnamed.files.emplace_back(create_unnamed(path_), message.id).first.write(message.body);
     });
-    sync_together(unnamed);
+    sync_together(unnamed.files.size(), [&](std::size_t index) { unnamed.files[index].first.sync(); });
 
     std::vector<std::filesystem::path> other_names;
     for (const auto& [file, id] : unnamed.files) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "libqm/formats/sync_together.h"
 #include "libqm/queues/message.h"
 
 namespace qm {
@@ -11,7 +12,7 @@ namespace qm {
 class MessageFolder {
 public:
     /// `save` keeps a file open for each message of a chunk.
-    static constexpr std::uint64_t max_at_once = 128;
+    static constexpr std::uint64_t max_at_once = max_files_synced_together;
 
     /// Creates the folder, for its owner alone, if it is missing.
     explicit MessageFolder(std::filesystem::path path);

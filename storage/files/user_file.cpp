@@ -39,7 +39,12 @@ void UserFile::sync() const {
 }
 
 void UserFile::sync_name() const {
-    if (is_regular()) sync_folder(std::filesystem::canonical(path()).parent_path());
+    if (const auto holder = folder()) sync_folder(*holder);
+}
+
+std::optional<Path> UserFile::folder() const {
+    if (!is_regular()) return std::nullopt;
+    return std::filesystem::canonical(path()).parent_path();
 }
 
 bool UserFile::rename_to_new(const Path& target) const {

@@ -23,6 +23,8 @@ public:
     void sync() const;
     /// Syncs the folder that holds it, so that a new file's name lasts too.
     void sync_name() const;
+    /// That folder. Nothing for a device or a pipe.
+    [[nodiscard]] std::optional<Path> folder() const;
     /// Renames it, or returns false if `target` exists.
     [[nodiscard]] bool rename_to_new(const Path& target) const;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "libqm/formats/dump_file.h"
 #include "libqm/formats/dump_writer.h"
 #include "tools/dmpmqmsg/file_names.h"
@@ -14,6 +16,8 @@ public:
     FileOutput(const DumpOptions& options, std::string manager);
     FileOutput(const FileOutput&) = delete;
     FileOutput& operator=(const FileOutput&) = delete;
+    /// After a failure, it keeps the files of a series that are whole.
+    ~FileOutput();
 
     static bool is_standard_output(std::string_view name) { return name == "stdout" || name == "-"; }
 
@@ -37,8 +41,10 @@ private:
     FileNames names_;
     bool numbered_;
     ibm::DumpWriter writer_;
-    /// Empty for standard output.
-    std::optional<DumpFile> file_;
+    /// The dump, or those of a series that are not yet synced. Empty for standard output.
+    std::deque<DumpFile> open_;
+    /// Whether the last of them lacks its end.
+    bool unended_ = false;
     std::uint64_t files_ = 0;
 };
 
