@@ -51,6 +51,23 @@ void append_printable(std::string& shown, std::string_view valid_utf8) {
     shown.append(plain, valid_utf8.end());
 }
 
+constexpr std::size_t hex_run = 32;
+
+/// It has a fixed length and no branches, so that compilers use vector instructions.
+bool decode_hex_run(const char* digits, char* bytes) {
+    std::array<std::uint8_t, hex_run> values{};
+    std::uint8_t highest = 0;
+    for (std::size_t i = 0; i < hex_run; ++i) {
+        const auto digit = static_cast<std::uint8_t>(digits[i] - '0');
+        const auto letter = static_cast<std::uint8_t>((digits[i] | ' ') - 'a');
+        values[i] = digit < 10 ? digit : static_cast<std::uint8_t>(std::min<std::uint8_t>(letter, 6) + 10);
+        highest |= values[i];
+    }
+    for (std::size_t i = 0; i < hex_run / 2; ++i)
+        bytes[i] = static_cast<char>(values[2 * i] << 4U | values[2 * i + 1]);
+    return highest < 16;
+}
+
 /// The fewest insertions, deletions, changes and swaps of neighbours that turn one word into the other.
 std::size_t slips_between(std::string_view a, std::string_view b) {
     std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
@@ -96,14 +113,19 @@ std::string to_hex(const MessageId& id) {
 
 bool decode_hex(std::string_view text, char* bytes) {
     if (text.size() % 2 != 0) return false;
-    for (std::uint64_t word = 0; !text.empty();) {
-        const std::string_view digits = text.substr(0, 2 * sizeof word);
-        if (std::from_chars(digits.begin(), digits.end(), word, 16).ptr != digits.end()) return false;
-        word = htobe64(word << (64 - 4 * digits.size()));
-        bytes = std::copy_n(reinterpret_cast<const char*>(&word), digits.size() / 2, bytes);
-        text.remove_prefix(digits.size());
+    if (text.size() < hex_run) {
+        std::array<char, hex_run> padded{};
+        padded.fill('0');
+        text.copy(padded.data(), text.size());
+        const bool is_hex = decode_hex_run(padded.data(), padded.data());
+        std::copy_n(padded.begin(), text.size() / 2, bytes);
+        return is_hex;
     }
-    return true;
+    // The last run may overlap the one before.
+    const std::size_t last = text.size() - hex_run;
+    for (std::size_t start = 0; start < last; start += hex_run)
+        if (!decode_hex_run(&text[start], bytes + start / 2)) return false;
+    return decode_hex_run(&text[last], bytes + last / 2);
 }
 
 std::optional<std::string> from_hex(std::string_view text) {
@@ -113,6 +135,9 @@ std::optional<std::string> from_hex(std::string_view text) {
 }
 
 MessageId parse_id(std::string_view text) {
+    if (MessageId id;
+        text.size() == 2 * MessageId::size && decode_hex(text, reinterpret_cast<char*>(id.bytes.data())))
+        return id;
     constexpr std::string_view text_prefix = "text:";
     const auto bytes =
         text.starts_with(text_prefix) ? std::string{text.substr(text_prefix.size())} : from_hex(text);

@@ -65,9 +65,9 @@ void restore_extras(Decoded& message, Descriptor&& extras) {
     descriptor.earlier_failures = std::move(extras.earlier_failures);
     descriptor.properties = std::move(extras.properties);
     if (descriptor.properties.empty() || descriptor.format != rfh2_format) return;
-    if (const auto header = read_rfh2(message.body)) {
-        header->content.describe(descriptor);
-        message.body.remove_prefix(header->size);
+    if (const std::size_t size = rfh2_size(message.body)) {
+        rfh2_content(message.body).describe(descriptor);
+        message.body.remove_prefix(size);
     }
 }
 

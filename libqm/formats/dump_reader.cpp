@@ -41,8 +41,6 @@ char kind_of(std::string_view line) {
 
 std::optional<Decoded> DumpReader::next(Time now) {
     if (dialect_ == Dialect::unknown) read_heading();
-    descriptor_ = md::initial();
-    members_seen_ = 0;
     data_.clear();
     if (!(dialect_ == Dialect::dump ? read_dump_message() : read_listed_message())) return std::nullopt;
 
@@ -53,8 +51,9 @@ std::optional<Decoded> DumpReader::next(Time now) {
 }
 
 void DumpReader::advance() {
-    while (const auto next = lines_()) {
-        std::string_view line{next->data(), next->size()};
+    while (ahead_ || (ahead_ = lines_())) {
+        std::string_view line = ahead_->substr(0, ahead_->find('\n'));
+        line.size() < ahead_->size() ? ahead_->remove_prefix(line.size() + 1) : ahead_.reset();
         const bool carriage_return = line.ends_with('\r');
         ++line_number_;
         if (dialect_ == Dialect::unknown) crlf_ = carriage_return;
@@ -133,6 +132,7 @@ bool DumpReader::read_dump_message() {
     if (!has_data)
         refuse(fmt::format("the message that starts on line {} has no data", message_line_),
                "The file may be cut short. An empty body is written as an X line without digits.");
+    reset_members_not_seen();
     return true;
 }
 
@@ -142,23 +142,46 @@ void DumpReader::read_attribute() {
     // Members nearly always come in order.
     const md::Member* member = &md::members[next_member_ % md::members.size()];
     if (!is_it(*member)) member = std::ranges::find_if(md::members, is_it);
-    if (member != md::members.end()) {
-        next_member_ = static_cast<std::size_t>(member - md::members.begin()) + 1;
-        if ((std::exchange(members_seen_, members_seen_ | 1U << next_member_) & 1U << next_member_) != 0)
-            refuse(fmt::format("{} is given twice", code),
-                   "The message before may have lost its data lines.");
-    } else if (member = std::ranges::find_if(md::text_members, is_it); member == md::text_members.end()) {
-        member = nullptr;
+    md::Member given = member != md::members.end() ? *member : md::Member{};
+    if (const auto* as_text = std::ranges::find_if(md::text_members, is_it);
+        as_text != md::text_members.end()) {
+        given = *as_text;
+        member = std::ranges::find(md::members, given.name, &md::Member::name);
     }
-    if (member == nullptr || (line_->size() > 5 && !is_blank((*line_)[5])))
+    if (member == md::members.end() || (line_->size() > 5 && !is_blank((*line_)[5])))
         refuse(fmt::format("'{}' names no field of a descriptor", line_->substr(0, 12)));
-    // Most lines are as they were in the message before.
-    Attribute& before = attributes_before_[(next_member_ + md::members.size() - 1) % md::members.size()];
-    if (*line_ == before.line) return descriptor_.set_bytes(member->field, before.bytes);
-    set_member(*member, after(*line_, 6));
-    if (line_->size() > longest_usual_attribute) return;
-    before.line = *line_;
-    before.bytes = descriptor_.bytes(member->field);
+    const auto index = static_cast<std::size_t>(member - md::members.begin());
+    if (members_seen_[index])
+        refuse(fmt::format("{} is given twice", code), "The message before may have lost its data lines.");
+    set_member(given, after(*line_, 6));
+    members_seen_.set(index);
+    next_member_ = index + 1;
+
+    std::string& remembered = member_lines_[index];
+    remembered.clear();
+    if (line_->size() <= longest_usual_attribute && !line_->ends_with('\r'))
+        remembered.append(*line_).append(crlf_ ? "\r\n" : "\n");
+    skip_repeated_attributes();
+}
+
+void DumpReader::skip_repeated_attributes() {
+    for (; ahead_ && next_member_ < md::members.size() && !members_seen_[next_member_]; ++next_member_) {
+        const std::string& before = member_lines_[next_member_];
+        if (before.empty() || !ahead_->starts_with(before)) return;
+        ahead_->remove_prefix(before.size());
+        ++line_number_;
+        members_seen_.set(next_member_);
+    }
+}
+
+void DumpReader::reset_members_not_seen() {
+    const auto missing = members_seen_before_ & ~members_seen_;
+    members_seen_before_ = std::exchange(members_seen_, {});
+    for (std::size_t index = 0; missing.any() && index < missing.size(); ++index) {
+        if (!missing[index]) continue;
+        descriptor_.set_bytes(md::members[index].field, md::initial().bytes(md::members[index].field));
+        member_lines_[index].clear();
+    }
 }
 
 void DumpReader::set_member(const md::Member& member, std::string_view value) {
@@ -213,6 +236,7 @@ bool DumpReader::read_listed_message() {
     while (line_ && !without_blanks(*line_).starts_with("****Message descriptor")) advance();
     if (!line_) return false;
     message_line_ = line_number_;
+    descriptor_ = md::initial();
     for (advance(); line_ && !without_blanks(*line_).starts_with("****"); advance())
         if (!without_blanks(*line_).starts_with("**")) read_listed_members();
     while (line_ && !without_blanks(*line_).starts_with("length - ")) {
@@ -288,6 +312,11 @@ std::string_view DumpReader::bytes_of(std::string_view hex) {
     if (!decode_hex(hex, decoded_.data()))
         refuse(fmt::format("'{}' is not pairs of hex digits", hex.substr(0, 70)));
     return decoded_;
+}
+
+void DumpReader::refuse_long_line() const {
+    throw Error(Exit::refused, fmt::format("line {} of {} is longer than the limit of {} bytes",
+                                           line_number_ + 1, name_, longest_line));
 }
 
 void DumpReader::refuse(std::string_view problem, std::string cure) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <functional>
 #include <optional>
 
@@ -10,7 +11,7 @@ namespace qm::ibm {
 /// Reads the files of IBM's dmpmqmsg and qload, and the output of amqsbcg.
 class DumpReader {
 public:
-    /// Gives each line in turn without its line feed, but with any carriage return.
+    /// Gives the next line, or several, without the last line feed but with any carriage returns.
     using Lines = std::function<std::optional<std::string_view>()>;
 
     /// The longest line that a dump can need: the largest message as one line of hex.
@@ -24,13 +25,13 @@ public:
     std::optional<Decoded> next(Time now);
     /// The line on which the last message started.
     [[nodiscard]] std::uint64_t message_line() const { return message_line_; }
+    /// The bytes in its data lines.
+    [[nodiscard]] std::size_t data_size() const { return data_.size(); }
+    /// For `Lines` to call if the next is longer than `longest_line`.
+    [[noreturn]] void refuse_long_line() const;
 
 private:
     enum class Dialect { unknown, dump, listing };
-    /// An A line, and the bytes that it gave its field.
-    struct Attribute {
-        std::string line, bytes;
-    };
 
     void advance();
     void note_comment(std::string_view line);
@@ -38,6 +39,8 @@ private:
     void read_heading();
     bool read_dump_message();
     void read_attribute();
+    void skip_repeated_attributes();
+    void reset_members_not_seen();
     void read_data_line();
     void read_string(std::string_view quoted);
     bool read_listed_message();
@@ -52,6 +55,8 @@ private:
     std::string name_;
     Lines lines_;
     Dialect dialect_ = Dialect::unknown;
+    /// The lines after the one in hand that `lines_` has given.
+    std::optional<std::string_view> ahead_;
     /// The line in hand: never blank, and nothing at the end of the file.
     std::optional<std::string_view> line_;
     std::uint64_t line_number_ = 0;
@@ -63,10 +68,12 @@ private:
     /// Whether data has been read that still lacks such an end.
     bool unended_ = false;
 
+    /// In a dump it is kept from one message to the next, as most A lines are the same again.
     Structure descriptor_ = md::initial();
+    /// For each member, the line that gave it its value, with its ending. Empty if that is not known.
+    std::array<std::string, md::members.size()> member_lines_;
+    std::bitset<md::members.size()> members_seen_, members_seen_before_;
     std::size_t next_member_ = 0;
-    std::uint32_t members_seen_ = 0;
-    std::array<Attribute, md::members.size()> attributes_before_;
     std::string data_, decoded_;
     std::optional<Descriptor> extras_;
 };

@@ -200,6 +200,35 @@ void write_transmission(Chain& chain, const qm::Message& message, std::int32_t e
     chain.outer.write(md::correl_id, message.id);
 }
 
+/// Whether a new layer with this id would have the same bytes in these fields, and in those of its content.
+bool has_usual_fields(const Layer& layer, std::string_view id, const auto& fields) {
+    bool usual = layer.structure.is_native() && layer.structure.bytes(structure_id) == id;
+    const auto check = [&]<class Value>(Field field, const Value& value) {
+        if constexpr (std::is_same_v<Value, Time>) usual = usual && value != Time{};
+        if constexpr (std::is_same_v<Value, std::string>)
+            usual = usual && layer.structure.bytes(field).find('\0') == std::string_view::npos;
+    };
+    const Content any;
+    layer.content_fields(any, check);
+    fields(check);
+    return usual;
+}
+
+/// Whether the members read from the chain are sure to give its bytes back. It spares most messages the
+/// trial.
+bool is_usual(const Chain& chain, const Descriptor& members) {
+    const Structure& outer = chain.outer.structure;
+    const std::optional<Layer>& dead = chain.dead_letter;
+    return !chain.transmission && outer.number(structure_version) == 2 &&
+           outer.number(md::persistence) != persistence_as_parent &&
+           (outer.number(md::expiry) == -1 || outer.number(md::expiry) > 0) &&
+           has_usual_fields(chain.outer, "MD  ",
+                            [&](const auto& field) { version_1_fields(members, field); }) &&
+           (!dead || (dead->described_as.charset == Charset{} &&
+                      has_usual_fields(*dead, "DLH ",
+                                       [&](const auto& field) { dlh_fields(*members.dead_letter, field); })));
+}
+
 std::int32_t expiry_at(const Descriptor& descriptor, Time now) {
     if (descriptor.expires == Time{}) return -1;
     const std::int64_t left = std::chrono::ceil<Tenths>(descriptor.expires - now).count();
@@ -273,9 +302,12 @@ Decoded from_ibm(const Structure& descriptor, std::string_view data, Time now) {
         if (*header) innermost = &**header;
     innermost->content().describe(result);
 
+    if (is_usual(chain, result)) return decoded;
     const std::string_view headers = data.substr(0, chain.header_bytes);
-    const Message again = to_ibm(decoded.view(), now);
-    if (again.descriptor != descriptor || again.headers != headers)
+    const auto comes_back = [&](const Message& again) {
+        return again.descriptor == descriptor && again.headers == headers;
+    };
+    if (descriptor.number(structure_version) != 2 || !comes_back(to_ibm(decoded.view(), now)))
         result.ibm_form = descriptor.bytes() + std::string(headers);
     return decoded;
 }

@@ -33,15 +33,18 @@ std::size_t rfh2_size(std::string_view data) {
     return size >= rfh::fixed_size && size <= std::min(longest_rfh2, data.size()) ? size : 0;
 }
 
+Content rfh2_content(std::string_view data) {
+    const Structure fixed = Structure::recognise(data, "RFH", 2, rfh::fixed_size).value();
+    return {fixed.text(rfh::format), {fixed.number(rfh::ccsid), fixed.number(rfh::encoding)}};
+}
+
 std::optional<Rfh2> read_rfh2(std::string_view data) {
     const std::size_t size = rfh2_size(data);
     if (size == 0) return std::nullopt;
     const auto header = Structure::recognise(data, "RFH", 2, size);
     if (!header) return std::nullopt;
 
-    Rfh2 result{
-        .content = {header->text(rfh::format), {header->number(rfh::ccsid), header->number(rfh::encoding)}},
-        .size = size};
+    Rfh2 result{.content = rfh2_content(data), .size = size};
     const Charset folder_charset{header->number(rfh::folder_ccsid),
                                  data[structure_version.offset] == 0 ? 273 : 546};
     for (std::size_t at = rfh::fixed_size; at + 4 <= size;) {

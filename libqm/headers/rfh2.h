@@ -34,6 +34,8 @@ struct Rfh2 {
 
 /// The bytes that the header at the front of `data` takes up, or 0 if there is none.
 std::size_t rfh2_size(std::string_view data);
+/// What that header says of the data after it. There must be one.
+Content rfh2_content(std::string_view data);
 /// The header at the front of `data`, or nothing if there is no sound one. Throws Error if its character set
 /// cannot be converted.
 std::optional<Rfh2> read_rfh2(std::string_view data);

@@ -60,6 +60,8 @@ MessageId Structure::id(Field field) const {
 std::string Structure::text(Field field) const {
     std::string_view value = bytes(field);
     value = value.substr(0, value.find('\0'));
+    for (constexpr std::string_view blanks = "        "; !ebcdic_ && value.ends_with(blanks);)
+        value.remove_suffix(blanks.size());
     value = value.substr(0, value.find_last_not_of(ebcdic_ ? '\x40' : ' ') + 1);
     return ebcdic_ ? from_ebcdic(value) : std::string(value);
 }

@@ -28,6 +28,17 @@ TEST_CASE("any bytes survive hex and base64, and are shown as plain UTF-8") {
     for (const auto* bad : {"Zm9vY", "Zm9v!", "Zg==Zg=="}) CHECK_FALSE(from_base64(bad));
 }
 
+TEST_CASE("only hex digits are hex, wherever they stand") {
+    for (const std::size_t size : {2, 30, 32, 50})
+        for (std::size_t at = 0; at < size; ++at)
+            for (int byte = 0; byte < 256; ++byte) {
+                std::string text(size, '7');
+                text[at] = static_cast<char>(byte);
+                const auto bytes = from_hex(text);
+                REQUIRE((bytes ? to_hex(*bytes) : "") == (std::isxdigit(byte) != 0 ? to_lower(text) : ""));
+            }
+}
+
 TEST_CASE("an id is padded on the right") {
     CHECK(to_hex(parse_id("0AbC")) == "0abc" + std::string(44, '0'));
     CHECK(to_hex(parse_id("text:1")) == "31" + std::string(46, '0'));

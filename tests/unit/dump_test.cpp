@@ -33,12 +33,14 @@ std::string dump_of(const std::vector<Held>& messages, const ibm::DumpStyle& sty
     return text;
 }
 
-std::vector<Held> load_dump(std::string_view text) {
+/// The reader is given the lines in pieces of at least `piece` bytes.
+std::vector<Held> load_dump(std::string_view text, std::size_t piece = 1000) {
     ibm::DumpReader reader{"test", [&]() -> std::optional<std::string_view> {
                                if (text.empty()) return std::nullopt;
-                               const std::string_view line = text.substr(0, text.find('\n'));
-                               text.remove_prefix(std::min(line.size() + 1, text.size()));
-                               return line;
+                               const std::string_view lines =
+                                   text.substr(0, text.find('\n', std::min(piece, text.size() - 1)));
+                               text.remove_prefix(std::min(lines.size() + 1, text.size()));
+                               return lines;
                            }};
     std::vector<Held> messages;
     while (const auto message = reader.next(dump_time))
@@ -129,7 +131,7 @@ TEST_CASE("a message survives a dump and a load, in every style") {
         const ibm::DumpStyle style{std::array{hex, strings, text}[seed % 3], 10U + seed % 40, seed % 2 == 0,
                                    seed % 4 < 2};
         const std::string dump = dump_of(messages, style);
-        CHECK(load_dump(dump) == messages);
+        for (const std::size_t piece : {0U, 10 * seed, 1U << 20}) CHECK(load_dump(dump, piece) == messages);
         CHECK(dump_of(load_dump(dump), style) == dump);
     }
 }
@@ -158,6 +160,42 @@ TEST_CASE("headers in any order, byte order and character set are written back b
         CHECK(again.descriptor == outer);
         CHECK(to_hex(again.headers + std::string(again.body)) == to_hex(data));
     }
+}
+
+TEST_CASE("a usual descriptor and header with any one byte changed are written back byte for byte") {
+    MessageMaker maker{1};
+    Descriptor usual{
+        .priority = 1, .persistence = 1, .put_time = maker.time(), .dead_letter = maker.dead_letter()};
+    const ibm::Message sound = ibm::to_ibm({maker.id(), usual, ""}, dump_time);
+    CHECK(ibm::from_ibm(sound.descriptor, sound.headers, dump_time).descriptor.ibm_form.empty());
+    for (std::size_t at = 8; at < ibm::md::size + sound.headers.size(); ++at) {
+        for (const char byte : {'\0', ' ', '9', '\xff'}) {
+            CAPTURE(at);
+            if (at / 4 == ibm::md::expiry.offset / 4) continue;  // Few values are valid.
+            ibm::Message odd = sound;
+            at < ibm::md::size ? odd.descriptor.set_bytes({at, 1}, {&byte, 1})
+                               : void(odd.headers[at - ibm::md::size] = byte);
+            const ibm::Decoded loaded = ibm::from_ibm(odd.descriptor, odd.headers, dump_time);
+            const ibm::Message again = ibm::to_ibm(loaded.view(), dump_time);
+            CHECK(again.descriptor == odd.descriptor);
+            CHECK(again.headers + std::string(again.body) == odd.headers);
+        }
+    }
+}
+
+TEST_CASE("a message has nothing of the one before but the lines that it repeats") {
+    const auto messages = load_dump(
+        "A PRI 5\nA PER 1\nA AID one\nX\n"
+        "A PRI 5\nX\n"
+        "A PRI 5\nA PER 1\nA AID one\nX\n"
+        "N\nX\n");
+    REQUIRE(messages.size() == 4);
+    CHECK(messages[1] == load_dump("A PRI 5\nX\n").front());
+    CHECK(messages[2] == messages[0]);
+    CHECK(messages[3] == load_dump("* QLOAD\nN\nX\n").front());
+    CHECK(load_error("A PRI 5\nA PER 1\nX\nA PER 1\nA PRI 5\nA PER 1\nX\n") ==
+          "line 7 of test: PER is given twice");
+    CHECK(load_error("A PRI 5\nA PER 1\nX\nA PRI 5\nA PER 1\n?\n").starts_with("line 7 of test: "));
 }
 
 TEST_CASE("a change to a loaded header is written in the header's own byte order") {

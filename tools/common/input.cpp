@@ -116,6 +116,14 @@ std::optional<std::string_view> LineReader::next() {
     return std::nullopt;
 }
 
+std::optional<std::string_view> LineReader::next_lines() {
+    if (!next()) return std::nullopt;
+    start_ = searched_ = start_ + (unfinished().rfind(terminator()) + 1);
+    std::string_view lines{line_.data(), buffer_.get() + start_};
+    if (lines.ends_with(terminator())) lines.remove_suffix(1);
+    return lines;
+}
+
 std::string_view LineReader::take(std::size_t end, std::size_t next_start) {
     line_ = {buffer_.get() + start_, end - start_};
     raw_line_ = {line_.data(), next_start - start_};
@@ -181,11 +189,6 @@ void LineReader::pause_if_due() {
     if (std::chrono::steady_clock::now() - *busy_since_ < longest_trickle && input_.ready(quiet_gap)) return;
     busy_since_.reset();
     pause_();
-}
-
-std::string_view LineReader::line_with_carriage_return() const {
-    const char* end = line_.data() + line_.size();
-    return {line_.data(), end < buffer_.get() + start_ && *end == '\r' ? end + 1 : end};
 }
 
 std::span<char> LineReader::writable_line() {

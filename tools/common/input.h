@@ -64,6 +64,9 @@ public:
 
     /// The next line without its ending, valid until the next call. The last line needs no ending.
     std::optional<std::string_view> next();
+    /// The same with all the whole lines after it that have been read, and with any carriage returns.
+    /// `number` counts them as one.
+    std::optional<std::string_view> next_lines();
     /// Refuses a record of this length as it would a line.
     void check_length(std::size_t length) const;
     /// After a failure: reads on to the end of the line if that comes at once, and no further. `next` then
@@ -78,8 +81,6 @@ public:
 
     /// The line just returned, exactly as it was read and with its ending.
     [[nodiscard]] std::string_view raw_line() const { return raw_line_; }
-    /// The line just returned, with any carriage return that ended it.
-    [[nodiscard]] std::string_view line_with_carriage_return() const;
     /// The line just returned, followed by a NUL, for a parser that works in place.
     [[nodiscard]] std::span<char> writable_line();
     /// The number of the line just returned or refused, from 1.

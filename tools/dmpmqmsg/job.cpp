@@ -77,10 +77,8 @@ void DumpJob::read_file(const std::string& name) {
         input.tap(piped_.emplace(manager_->home(), name).tap());
     }
     LineReader& lines = lines_.emplace(std::move(input));
-    lines.limit(ibm::DumpReader::longest_line);
-    ibm::DumpReader reader{
-        shown_name,
-        [&] { return lines.next() ? std::optional{lines.line_with_carriage_return()} : std::nullopt; }};
+    ibm::DumpReader reader{shown_name, [&] { return lines.next_lines(); }};
+    lines.limit(ibm::DumpReader::longest_line, [&](std::size_t /*length*/) { reader.refuse_long_line(); });
     const auto next = [&] {
         try {
             return reader.next(current_time());
@@ -91,13 +89,14 @@ void DumpJob::read_file(const std::string& name) {
     };
 
     last_file_ = name;
-    auto message = next();
+    const auto first = next();
     if (++read_.files == 1 && !piped_) open_output();
+    const auto goes_on_after = [&](const std::optional<ibm::Decoded>& message) {
+        if (message) offer(message->view(), reader.data_size());
+        return message && read_.messages != options_.filter.range().last;
+    };
     const auto offer_all = [&] {
-        for (; message; message = next()) {
-            offer(message->view());
-            if (read_.messages == options_.filter.range().last) return;
-        }
+        for (bool more = goes_on_after(first); more;) more = goes_on_after(next());
     };
     queue_output_ ? queue_output_->overlap(offer_all) : offer_all();
 }
@@ -106,7 +105,7 @@ void DumpJob::browse_queue() {
     Browser browser{*manager_, options_.input_queue, {.limit = options_.filter.range().last}, Bodies::wanted};
     open_output();
     for (Chunk chunk = browser.next(); !chunk.empty(); chunk = browser.next()) {
-        chunk.for_each([&](const Message& message) { offer(message); });
+        chunk.for_each([&](const Message& message) { offer(message, ibm::data_size(message)); });
         throw_if_interrupted();
     }
 }
@@ -204,8 +203,8 @@ bool DumpJob::more_arrives(const Selection& selection) {
     return arrived;
 }
 
-void DumpJob::offer(const Message& message) {
-    read_.add(ibm::data_size(message));
+void DumpJob::offer(const Message& message, std::uint64_t bytes) {
+    read_.add(bytes);
     const Selection::Range range = options_.filter.range();
     if (read_.messages >= range.first && read_.messages <= range.last && options_.filter.matches(message))
         pass_on(message, read_.messages);

@@ -37,7 +37,7 @@ private:
 
     void open_output();
     /// Counts a message of the input, and passes it on if the filter wants it.
-    void offer(const Message& message);
+    void offer(const Message& message, std::uint64_t bytes);
     /// Changes and counts the message that was read last, and gives it to the output if one is open.
     void pass_on(const Message& original, std::uint64_t index);
     void print_totals() const;
