@@ -31,6 +31,11 @@ def ours(job, entry=""):
     return Figure("qmkit", job, entry)
 
 
+def growth_in(job: str, entry: str = "") -> tuple[Figure, Figure]:
+    """A figure of the estate's for many, and the same for few."""
+    return Figure("estate", job, f"{entry} many".strip()), Figure("estate", job, f"{entry} few".strip())
+
+
 def peer(job, entry=""):
     """Each of the peers."""
     return Figure("peer", job, entry)
@@ -113,8 +118,25 @@ ROWS = [
         ours("put_through_gateway"), ours("put_through_channel"), 3),
     Row("cluster.form", "Cluster: forming 50 members, against 3",
         ours("cluster_of_50", "form"), ours("cluster_of_3", "form"), None),
+    Row("cluster.form-50", "Cluster: forming 50 members", ours("cluster_of_50", "form"), 1.0, 1),
+    Row("cluster.form-200", "Cluster: forming 200 members, against 50",
+        Figure("estate", "form_large_cluster"), ours("cluster_of_50", "form"), 16),
     Row("cluster.put", "Cluster: one put with 50 members, against 3",
         ours("cluster_of_50", "put"), ours("cluster_of_3", "put"), 2),
+    Row("estate.define", "A DEFINE beside 200 stalled managers, against none",
+        *growth_in("among_stalled_managers", "define"), 1.5),
+    Row("estate.get", "A get beside 200 stalled managers, against none", *growth_in("among_stalled_managers", "get"), 1.5),
+    Row("estate.follow-idle", "Following 200 idle managers: processor time in a second",
+        Figure("estate", "following", "idle many"), 1.0, 0.01),
+    Row("estate.follow-busy", "Following 200 managers at ten puts a second, against 2", *growth_in("following", "busy"), 1.5),
+    Row("estate.channels", "A remote put with 1,000 channels, against one", *growth_in("among_channels"), 1.3),
+    *(Row(f"estate.stray-{verb}", f"A {verb} among 100,000 stray spool files, against 2,000",
+          *growth_in("among_stray_files", verb), 1.5)
+      for verb in ("put", "get")),
+    Row("estate.silent-peer", "The first put after SHORTTMR to a silent peer, against one before",
+        Figure("estate", "to_silent_peer", "after"), Figure("estate", "to_silent_peer", "before"), 3),
+    Row("estate.full-queue", "Written in 4 s while the target is full, against what waits",
+        Figure("estate", "to_full_queue", "written"), Figure("estate", "to_full_queue", "waiting"), 0.001, "B"),
     Row("topic.put", "Topic: ten subscribers, against a put", ours("publish_to_ten", "time"), ours("put_all"), 2),
     Row("topic.disk", "Topic: their disk, against a put's",
         ours("publish_to_ten", "bytes"), ours("bytes_after_put"), 2, "B"),
