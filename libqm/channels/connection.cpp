@@ -20,7 +20,7 @@ std::vector<Stall> Connection::run(const std::function<void(Forwarder&)>& schedu
     auto awaited = std::exchange(outgoing.awaited, std::nullopt);
     ForwardReport report;
     try {
-        Forwarder forwarder{Neighbours{manager_}};
+        Forwarder forwarder{Neighbours{manager_}, Forwarder::Errand::passing};
         if (!manager_.read_only()) schedule(forwarder);
         report = forwarder.run();
     } catch (const std::exception&) {
@@ -53,9 +53,8 @@ void Connection::receive() {
     std::vector<Stall> stalls = run([&](Forwarder& forwarder) {
         if (!storage::list_folder(home.inbox(name)).empty() || are_expiry_reports_due(manager_))
             forwarder.schedule(name, {});
-        for (const std::string& other : managers_with_backlog(home))
-            if (other != name && may_have_backlog_for(home, other, name))
-                forwarder.schedule(other, {.peers = {name}});
+        for (const std::string& other : Backlog{home}.waiting_for(name))
+            if (other != name) forwarder.schedule(other, {.peers = {name}});
     });
     // A reader hears only that its own manager could not receive.
     std::erase_if(stalls, [&](const Stall& stall) {
@@ -103,10 +102,7 @@ std::vector<Stall> Connection::run_all() {
 }
 
 std::vector<Stall> Connection::run_after_change() {
-    return run([&](Forwarder& forwarder) {
-        forwarder.schedule(manager_.name(), {.thorough = true, .retry_now = true});
-        forwarder.schedule_stalled();
-    });
+    return run([&](Forwarder& forwarder) { forwarder.schedule_change(manager_); });
 }
 
 void Connection::await_confirmation() {

@@ -2,30 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "libqm/channels/follower.h"
 #include "libqm/define/channel_control.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
 #include "libqm/transport/ends.h"
 #include "libqm/transport/status.h"
-#include "storage/files/watcher.h"
-#include "storage/store.h"
 
 namespace qm {
 
 void follow_channels(const Home& home, const std::vector<std::string>& managers,
                      const std::function<bool(const ForwardReport&)>& after_round) {
-    storage::Watcher watcher;
-    for (;;) {
-        const std::vector<std::string> names = managers.empty() ? home.managers() : managers;
-        watcher.watch_folder(home.managers_folder());
-        for (const std::string& name : names) {
-            watcher.watch_file(storage::Store::path_to_watch(home.manager_folder(name)));
-            watcher.watch_folder(home.inbox(name));
-        }
-        if (!after_round(run_channels(home, names, Timers::respected))) return;
-        watcher.wait(std::chrono::seconds{1});
-    }
+    for (Follower follower{home, managers}; after_round(follower.run_round());) follower.wait();
 }
 
 void attend_channel(Manager& manager, std::string_view channel, const std::function<bool()>& cancelled) {

@@ -9,8 +9,8 @@
 
 namespace qm {
 
-/// Runs a round whenever a store or a spool folder changes, and once a second for timers and network file
-/// systems, until `after_round` returns false. No managers means all those of the home, present and future.
+/// Runs a round whenever a store or a spool folder changes, and at least once a second, until `after_round`
+/// returns false. No managers means all those of the home, present and future.
 void follow_channels(const Home& home, const std::vector<std::string>& managers,
                      const std::function<bool(const ForwardReport&)>& after_round);
 

@@ -8,14 +8,17 @@
 #include "libqm/jobs/maintain_clusters.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/jobs/waiting.h"
-#include "libqm/manager/backlog_note.h"
+#include "libqm/manager/agenda.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/running.h"
+#include "libqm/queues/expiry_watch.h"
 #include "libqm/state/call.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/former_keys.h"
 #include "libqm/transport/intake.h"
 #include "libqm/transport/sending.h"
 #include "storage/store.h"
+#include "storage/system.h"
 
 namespace qm {
 namespace {
@@ -26,6 +29,25 @@ constexpr std::chrono::seconds forwarding_patience{10};
 constexpr std::size_t max_visits = 100'000;
 /// How often one run may move a manager's messages from failed cluster channels to others.
 constexpr std::size_t max_reallocations = 256;
+
+void note_leads(BacklogNote& note, const Outbound& link, const std::map<std::string, Leads>& leads) {
+    if (!link.peer.empty()) note.leads.insert(link.peer);
+    const auto known = leads.find(link.channel);
+    if (known == leads.end()) return static_cast<void>(note.leads.insert(BacklogNote::anywhere));
+    note.leads.insert(known->second.begin(), known->second.end());
+}
+
+/// Ends the transaction. An agenda that is out of date is only too long, so a full disk is no failure here.
+void commit_agenda(Transaction& tx, const std::vector<Sender>& senders) try {
+    std::vector<std::string> busy;
+    for (const Sender& sender : senders)
+        if (tx.store().depth(sender.lane.queue) > 0 || !load_outbound(tx, sender.channel).unacked.empty())
+            busy.push_back(sender.lane.queue);
+    renew_agenda(tx, std::move(busy));
+    tx.commit(Sync::later);
+} catch (const storage::Failure& failure) {
+    if (failure.kind() != storage::Failure::Kind::disk_full) throw;
+}
 
 }  // namespace
 
@@ -40,8 +62,26 @@ void Forwarder::schedule(const std::string& manager, const ChannelWork& work) {
 }
 
 void Forwarder::schedule_stalled() {
-    for (const std::string& manager : managers_with_backlog(neighbours_.home()))
+    for (const std::string& manager : Backlog{neighbours_.home()}.managers())
         schedule(manager, {.busy = true, .retry_now = true});
+}
+
+void Forwarder::schedule_change(Manager& manager) {
+    schedule(manager.name(), {.thorough = true, .retry_now = true});
+    stalled_.emplace(neighbours_.home());
+    schedule_dependants(manager.name());
+    std::set<std::int64_t> ports;
+    storage::damage_in([&] {
+        Snapshot tx{manager, Manager::Need::any_state, Sync::later};
+        ports = listening_ports(tx);
+    });
+    for (const std::int64_t port : ports) schedule_dependants(port_lead(port));
+}
+
+void Forwarder::schedule_dependants(const std::string& lead) {
+    for (const std::string& manager : stalled_->depending_on(lead))
+        if (const auto known = visits_.find(manager); known == visits_.end() || !known->second.work.retry_now)
+            schedule(manager, {.busy = true, .retry_now = true});
 }
 
 ForwardReport Forwarder::run() {
@@ -50,12 +90,14 @@ ForwardReport Forwarder::run() {
         queue_.pop_front();
         Visit& visit = visits_[name];
         visit.queued = false;
+        neighbours_.let_go();
         Manager* manager = nullptr;
         try {
             manager = &neighbours_.open(name);
             make_visit(*manager, visit);
         } catch (const std::exception&) {
             visit.stalls = {{.manager = name, .cause = current_error()}};
+            report_.next_due[name] = storage::system().now();
             record_failure(name, visit);
         }
         if (manager == nullptr) continue;
@@ -87,8 +129,8 @@ void Forwarder::record_failure(const std::string& name, Visit& visit) {
 
 void Forwarder::record_trouble(const std::string& name, const Error& cause,
                                const std::function<bool(const Sender&, Outbound&)>& concerns) try {
-    Transaction tx{neighbours_.open(name)};
-    for (const Sender& sender : list_senders(tx, {}, Senders::busy)) {
+    Transaction tx{neighbours_.borrow(name)};
+    for (const Sender& sender : list_senders(tx, Senders::busy)) {
         Outbound link = load_outbound(tx, sender.channel);
         const bool has_work = tx.store().state(sender.lane).depth + link.in_flight() > 0;
         if (!sender.running || !has_work || link.diverged || !concerns(sender, link)) continue;
@@ -113,7 +155,10 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
     Intake intake{neighbours_, manager, *visit.keys, report_};
-    intake.run();
+    intake.run(errand_ == Errand::passing);
+    // What has moved may have made room, or shown a route, for those that send here.
+    if (stalled_ && !(intake.answered().empty() && intake.heard().empty()))
+        schedule_dependants(manager.name());
     for (const std::string& peer : intake.answered()) schedule(peer, {});
     visit.work.peers.insert(intake.heard().begin(), intake.heard().end());
     attend_calls(manager, visit, intake);
@@ -151,7 +196,7 @@ void Forwarder::attend_calls(Manager& manager, Visit& visit, const Intake& intak
 void Forwarder::send(Manager& manager, Visit& visit) {
     std::vector<std::pair<Sender, Outbound>> senders;
     Snapshot tx{manager, Sync::later};
-    for (Sender& sender : list_senders(tx, {}, Senders::busy)) {
+    for (Sender& sender : list_senders(tx, visit.senders())) {
         Outbound link = load_outbound(tx, sender.channel);
         const storage::LaneState waiting = tx.store().state(sender.lane);
         const bool has_work =
@@ -175,7 +220,8 @@ void Forwarder::send(Manager& manager, Visit& visit) {
                                                .only_for = visit.work.busy ? nullptr : &visit.work.peers,
                                                .retry_now = first_retry && visit.work.retry_now,
                                                .resend_now = first_retry && hurry,
-                                               .replace_missing = !visit.resent.contains(sender.channel)},
+                                               .replace_missing = !visit.resent.contains(sender.channel),
+                                               .in_passing = errand_ == Errand::passing},
                               report_);
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
@@ -189,6 +235,7 @@ void Forwarder::follow_up(Manager& manager, Visit& visit, std::span<const Sendin
         const std::string& channel = sending.sender().channel;
         const bool first_retry = visit.retried.insert(channel).second;
         any_first = any_first || first_retry;
+        visit.leads[channel] = sending.leads();
         if (sending.failure()) {
             visit.failed.insert(channel);
             continue;
@@ -210,10 +257,11 @@ void Forwarder::follow_up(Manager& manager, Visit& visit, std::span<const Sendin
 
 void Forwarder::take_stock(Manager& manager, Visit& visit) {
     Transaction tx{manager};
-    const std::vector<Sender> senders = list_senders(tx, {}, Senders::busy);
+    const std::vector<Sender> senders = list_senders(tx, visit.senders());
     const auto& fed = manager.outgoing().horizons;
-    BacklogNote note;
-    bool unfinished = false;
+    const bool tells_all = visit.work.thorough || errand_ == Errand::following;
+    BacklogNote note{.partial = visit.senders() == Senders::busy};
+    Time& next_due = report_.next_due[manager.name()] = Time::max();
     std::set<Lane> served;
     visit.stalls.clear();
     for (const Sender& sender : senders) {
@@ -221,14 +269,18 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
         if (!sender.running && !link.recalling) continue;
         served.insert(sender.lane);
         const std::uint64_t waiting = tx.store().state(sender.lane).depth + link.in_flight();
-        unfinished = unfinished || waiting > 0 || link.trouble;
+        if (link.trouble) note_leads(note, link, visit.leads);
+        if (link.trouble || !link.unacked.empty()) {
+            const Time timer = link.last_try + sender.retry_interval;
+            next_due = std::min(next_due, timer > tx.now() ? timer : tx.now() + sender.retry_interval);
+        }
         if (waiting > 0) note.peers.insert(sender.peer.empty() ? link.peer : sender.peer);
         // Only a channel that has run, and has not been altered since, knows where it leads.
         if (waiting > 0 && !link.trouble && link.unacked.empty()) note.unexamined = true;
         // A cluster channel whose messages have all gone another way holds up no put.
         const bool holds_up = fed.contains({sender.lane.queue, sender.lane.tag}) &&
                               (waiting > 0 || sender.type != ObjectType::cluster_sender);
-        if (link.trouble && (visit.work.thorough || holds_up))
+        if (link.trouble && (tells_all || holds_up))
             visit.stalls.push_back(
                 {manager.name(), sender.channel, sender.lane.queue, link.trouble->error(), waiting});
     }
@@ -242,15 +294,18 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
         for (const auto& [channel, damage] : readable_objects(tx, ObjectClass::channel).damaged)
             visit.stalls.push_back({manager.name(), channel, "", Error{Reason::object_damaged, damage}});
     for (const Call& call : open_calls(tx)) {
-        unfinished = true;
+        note.leads.insert(call.peer.empty() || call.trouble ? BacklogNote::anywhere : call.peer);
         if (call.trouble && visit.work.thorough)
             visit.stalls.push_back({manager.name(), call.channel, "", call.trouble->error()});
     }
-    unfinished = note_task_backlog(tx, note) || unfinished;
-    if (visit.work.thorough || manager.outgoing().commits > 0)
+    note_task_backlog(tx, note);
+    if (tells_all || manager.outgoing().commits > 0)
         std::ranges::move(stalled_tasks(tx), std::back_inserter(visit.stalls));
-    unfinished ? write_backlog_note(manager.home(), manager.name(), note)
-               : remove_backlog_note(manager.home(), manager.name());
+    if (errand_ == Errand::following)
+        for (const ExpiryWatch& watch : tx.list<ExpiryWatch>()) next_due = std::min(next_due, watch.next);
+    write_backlog_note(manager.home(), manager.name(), note);
+    // A manager that sends nothing is spared the commit.
+    if (!senders.empty()) commit_agenda(tx, senders);
 }
 
 }  // namespace qm

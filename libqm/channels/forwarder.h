@@ -6,6 +6,7 @@
 #include <set>
 
 #include "libqm/channels/rounds.h"
+#include "libqm/manager/backlog_note.h"
 #include "libqm/transport/neighbours.h"
 #include "libqm/transport/packet.h"
 
@@ -33,12 +34,23 @@ public:
         bool retry_now = false;
     };
 
-    explicit Forwarder(Neighbours neighbours, Timers timers = Timers::respected)
-        : neighbours_(std::move(neighbours)), timers_(timers) {}
+    /// Why its command runs channels.
+    enum class Errand {
+        /// It came for something else, and does a bounded share of the work that moves no message.
+        passing,
+        running,
+        /// It stays, and so reports every stall that it meets and when to come again.
+        following,
+    };
+
+    Forwarder(Neighbours neighbours, Errand errand, Timers timers = Timers::respected)
+        : neighbours_(std::move(neighbours)), errand_(errand), timers_(timers) {}
 
     void schedule(const std::string& manager, const ChannelWork& work);
     /// Schedules every manager of the home that has unfinished work, to be tried at once.
     void schedule_stalled();
+    /// Schedules a manager that has been changed, and those whose stalled channels that may have mended.
+    void schedule_change(Manager& manager);
     ForwardReport run();
 
 private:
@@ -56,10 +68,15 @@ private:
         /// The channels that have had their one early retry, and their one early resend.
         std::set<std::string> retried;
         std::set<std::string> resent;
+        std::map<std::string, Leads> leads;
         std::vector<Stall> stalls;
         /// The channels whose attempt has just failed, and the managers that have sent to this one.
         std::set<std::string> failed;
         std::set<std::string> sources;
+
+        [[nodiscard]] Senders senders() const {
+            return work.thorough || work.retry_now ? Senders::sound : Senders::busy;
+        }
     };
 
     /// Keeps the failure of a visit with the channels that it holds up, for their status to show.
@@ -73,10 +90,14 @@ private:
     /// Schedules the visits that the channels have made necessary, and then throws if one of them failed.
     void follow_up(Manager& manager, Visit& visit, std::span<const Sending> channels, bool left_work);
     /// Notes what is left to do on the manager, for later commands and for the report.
-    static void take_stock(Manager& manager, Visit& visit);
+    void take_stock(Manager& manager, Visit& visit);
+    void schedule_dependants(const std::string& lead);
 
     Neighbours neighbours_;
+    Errand errand_;
     Timers timers_;
+    /// Set after a change: who was waiting for whom.
+    std::optional<Backlog> stalled_;
     std::map<std::string, Visit> visits_;
     std::deque<std::string> queue_;
     ForwardReport report_;

@@ -103,7 +103,7 @@ bool may_have_work(Transaction& tx, std::string_view channel) {
     const auto sender = find_sender(tx, channel);
     if (!sender) {
         const Home& home = tx.manager().home();
-        return is_requester(tx, channel) || uses_clusters(tx) || !managers_with_backlog(home).empty() ||
+        return is_requester(tx, channel) || uses_clusters(tx) || !Backlog{home}.managers().empty() ||
                !storage::list_folder(home.inbox(tx.manager_name())).empty();
     }
     const Outbound link = load_outbound(tx, channel);

@@ -6,6 +6,7 @@
 #include "libqm/delivery/log.h"
 #include "libqm/delivery/subscriptions.h"
 #include "libqm/delivery/triggers.h"
+#include "libqm/manager/agenda.h"
 #include "libqm/objects/lease.h"
 #include "libqm/objects/running.h"
 #include "libqm/objects/types.h"
@@ -26,6 +27,7 @@ void save_object(Transaction& tx, Object object) {
     object.altered = tx.now();
     if (object_class == ObjectClass::subscription) enrol_subscription(tx, object);
     if (object.type == ObjectType::local_queue) tx.store().create(Lane{object.name});
+    if (object_class == ObjectClass::channel) drop_agenda(tx);
     store_object(tx, object);
 }
 

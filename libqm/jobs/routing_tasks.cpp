@@ -98,15 +98,12 @@ void run_tasks(Manager& manager, std::map<Lane, std::int64_t>& horizons) {
     }
 }
 
-bool note_task_backlog(Transaction& tx, BacklogNote& note) {
-    bool any = false;
+void note_task_backlog(Transaction& tx, BacklogNote& note) {
     for (const TaskStatus& task : task_statuses(tx)) {
         if (!is_behind(task)) continue;
-        any = true;
         note.peers.insert(task.target_unit);
         note.unexamined = note.unexamined || !task.problem;
     }
-    return any;
 }
 
 std::vector<Stall> stalled_tasks(Transaction& tx) {

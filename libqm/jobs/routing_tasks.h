@@ -17,8 +17,8 @@ namespace qm {
 /// lacks. No task goes past that, so the work done for other publishers is bounded.
 void run_tasks(Manager& manager, std::map<Lane, std::int64_t>& horizons);
 
-/// Adds the tasks that are behind to the note, and returns whether there are any.
-bool note_task_backlog(Transaction& tx, BacklogNote& note);
+/// Adds the tasks that are behind to the note.
+void note_task_backlog(Transaction& tx, BacklogNote& note);
 std::vector<Stall> stalled_tasks(Transaction& tx);
 
 /// For a connection that waits to have its messages accepted. Returns false while some task has yet to hand

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libqm/manager/agenda.h"
 #include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -198,6 +199,7 @@ std::uint64_t bring_back(Transaction& tx, const JobRecord& job, std::uint64_t in
     for (const auto& [tag, batches] : track_down(tx, page)) {
         const Lane source{job.source, Lane::Kind::ready, tag};
         if (!job.copy) tx.store().prepend(source, batches);
+        if (!job.copy) add_to_agenda(tx, source.queue);
         if (!job.copy && batches.front().descriptor.transmission) tx.note_outgoing();
         for (const Batch& batch : batches) {
             tx.store().remove(batch);

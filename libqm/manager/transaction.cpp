@@ -6,6 +6,7 @@
 
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
+#include "libqm/manager/agenda.h"
 #include "libqm/manager/backlog_note.h"
 #include "storage/system.h"
 
@@ -40,11 +41,13 @@ void Transaction::commit(Sync sync) {
     while (!last_work_.empty())
         for (const auto& work : std::exchange(last_work_, {})) work();
     if (outgoing_) {
-        write_backlog_note(manager_.home(), manager_name(), BacklogNote{.unexamined = true});
+        note_new_backlog(manager_.home(), manager_name());
         Outgoing& outgoing = manager_.outgoing();
         if (outgoing.commits++ == 0) outgoing.since = now_;
-        for (const Lane& lane : outgoing_lanes_)
+        for (const Lane& lane : outgoing_lanes_) {
             outgoing.horizons[{lane.queue, lane.tag}] = store_.state(lane).horizon;
+            if (lane.kind == Lane::Kind::ready) add_to_agenda(*this, lane.queue);
+        }
     }
     store_.commit(sync);
     for (const DeadLettered& dead : dead_lettered_) add_to(manager_.outgoing().dead_lettered, dead);

@@ -68,13 +68,14 @@ std::int64_t port_of(const Object& listener) {
     return port == 0 ? default_port : port;
 }
 
-bool listens_on(Transaction& tx, std::int64_t port) {
+std::set<std::int64_t> listening_ports(Transaction& tx) {
+    std::set<std::int64_t> ports;
     for (const Object& listener : list_objects(tx, ObjectClass::listener))
-        if (listener.is("TRPTYPE", "TCP") && port_of(listener) == port &&
+        if (listener.is("TRPTYPE", "TCP") &&
             (listener.name != type_info(listener.type).pattern || running_since(tx, listener)))
-            return true;
-    const auto listener = tx.find<ListenerProcess>(std::to_string(port));
-    return listener && listener->process.is_alive();
+            ports.insert(port_of(listener));
+    for (const ListenerProcess& listener : listener_processes(tx)) ports.insert(listener.port);
+    return ports;
 }
 
 bool command_server_runs(Transaction& tx) {

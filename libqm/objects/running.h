@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "libqm/base/process.h"
@@ -57,8 +58,8 @@ std::vector<ListenerProcess> listener_processes(Transaction& tx);
 
 inline constexpr std::int64_t default_port = 1414;
 std::int64_t port_of(const Object& listener);
-/// Whether a runmqlsr or a TCP listener has the port. Only the SYSTEM pattern needs to be started for that.
-bool listens_on(Transaction& tx, std::int64_t port);
+/// Those of runmqlsr and of TCP listeners. Only the SYSTEM pattern needs to be started for that.
+std::set<std::int64_t> listening_ports(Transaction& tx);
 
 /// Whether the manager answers remote administration.
 bool command_server_runs(Transaction& tx);

@@ -127,6 +127,10 @@ struct Outbound {
 
     /// When the oldest unanswered packet was last sent, or the last refusal came. Not set: act at once.
     Time last_try;
+    /// While commands share the work of sending again: the number of the next message to go. Else 0.
+    std::uint64_t resend_from = 0;
+    /// After a refusal: how many bytes may be in flight. It grows with each acceptance. 0 is the full window.
+    std::uint64_t allowance = 0;
     std::optional<StoredError> trouble;
     /// The trouble is the receiver's answer, so only another try can show that it has passed.
     bool refused = false;
@@ -170,6 +174,8 @@ struct Outbound {
         field(20, &Outbound::dead_letter);
         field(21, &Outbound::new_peer_key);
         field(22, &Outbound::frees_if_peer_is_new);
+        field(23, &Outbound::resend_from);
+        field(24, &Outbound::allowance);
     }
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 /// As in IBM MQ, a sender is modelled on the receiver that it leads to, once that is known.
 std::optional<Sender> cluster_sender(Transaction& tx, const Roster& roster, const std::string& channel,
-                                     bool has_messages) {
+                                     const std::optional<Object>& defined, bool has_messages) {
     if (const ClusterPath* path = roster.path_by(channel); path != nullptr) {
         const auto member = find_member(tx, path->manager, path->cluster);
         if (!member) storage::codec::malformed();
@@ -20,7 +20,6 @@ std::optional<Sender> cluster_sender(Transaction& tx, const Roster& roster, cons
         sender.to_repository = member->repository;
         return sender;
     }
-    const auto defined = find_object(tx, ObjectClass::channel, channel);
     if (defined && defined->type == ObjectType::cluster_sender) return describe_sender(tx, *defined);
     if (!has_messages) return std::nullopt;
     Sender sender = describe_sender(tx, {.type = ObjectType::cluster_sender, .name = channel});
@@ -38,22 +37,23 @@ std::vector<Sender> cluster_senders(Transaction& tx, Senders which) {
         if (state.depth > 0) has_messages[state.lane.tag] = true;
     for (const Outbound& link : tx.list<Outbound>())
         if (link.trouble) has_messages.try_emplace(link.channel);
-    if (which == Senders::all)
+    if (which == Senders::all) {
         for (const ClusterPath& path : roster.paths) has_messages.try_emplace(path.channel);
-    const ReadableObjects defined = defined_channels(tx, which);
-    for (const auto& [name, damage] : defined.damaged) has_messages.erase(name);
-    for (const Object& channel : defined.sound) {
-        // The state of a channel is kept under its name, so it cannot be two senders.
-        if (is_sender(channel.type)) has_messages.erase(channel.name);
-        if (which == Senders::all && channel.type == ObjectType::cluster_sender &&
-            channel.name != type_info(channel.type).pattern)
-            has_messages.try_emplace(channel.name);
+        for (const Object& channel : list_objects(tx, ObjectClass::channel))
+            if (channel.type == ObjectType::cluster_sender && channel.name != type_info(channel.type).pattern)
+                has_messages.try_emplace(channel.name);
     }
     has_messages.erase("");
 
     std::vector<Sender> senders;
-    for (const auto& [channel, waiting] : has_messages)
-        if (auto sender = cluster_sender(tx, roster, channel, waiting)) senders.push_back(std::move(*sender));
+    for (const auto& [channel, waiting] : has_messages) {
+        std::optional<Object> defined;
+        const auto read = [&, &name = channel] { defined = find_object(tx, ObjectClass::channel, name); };
+        // The state of a channel is kept under its name, so it cannot be two senders.
+        if (storage::damage_in(read) || (defined && is_sender(defined->type))) continue;
+        if (auto sender = cluster_sender(tx, roster, channel, defined, waiting))
+            senders.push_back(std::move(*sender));
+    }
     return senders;
 }
 

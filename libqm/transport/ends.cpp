@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libqm/base/names.h"
+#include "libqm/manager/agenda.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
 #include "libqm/objects/types.h"
@@ -30,6 +31,35 @@ std::optional<std::string> triggered_channel(Transaction& tx, std::string_view q
     if (!queue->text("TRIGDATA").empty()) return std::string{queue->text("TRIGDATA")};
     const auto process = find_object(tx, ObjectClass::process, queue->text("PROCESS"));
     return std::string{process ? process->text("USERDATA") : ""};
+}
+
+std::vector<Object> defined_channels(Transaction& tx, Senders which) {
+    if (which == Senders::all) return list_objects(tx, ObjectClass::channel);
+    const auto agenda = which == Senders::busy ? find_agenda(tx) : std::nullopt;
+    std::vector<Object> channels;
+    const auto read_busy = [&] {
+        for (const std::string& queue : agenda->queues)
+            std::ranges::move(channels_of_queue(tx, queue), std::back_inserter(channels));
+    };
+    if (agenda && !storage::damage_in(read_busy)) return channels;
+    return readable_objects(tx, ObjectClass::channel).sound;
+}
+
+std::vector<Sender> senders_among(Transaction& tx, const std::vector<Object>& channels) {
+    std::vector<Sender> senders;
+    std::set<Lane> served;
+    for (const Object& channel : channels) {
+        if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
+        senders.push_back(describe_sender(tx, channel));
+        if (senders.back().running) served.insert(senders.back().lane);
+    }
+    for (Sender& sender : senders) {
+        if (sender.running || sender.stopped || served.contains(sender.lane)) continue;
+        if (tx.store().depth(sender.lane.queue) == 0) continue;
+        sender.running = is_triggered(tx, sender);
+        if (sender.running) served.insert(sender.lane);
+    }
+    return senders;
 }
 
 }  // namespace
@@ -60,28 +90,17 @@ Sender describe_sender(Transaction& tx, const Object& channel) {
             .retry_interval = std::chrono::seconds{std::max<std::int64_t>(channel.number("SHORTTMR"), 1)}};
 }
 
-ReadableObjects defined_channels(Transaction& tx, Senders which) {
-    if (which == Senders::busy) return readable_objects(tx, ObjectClass::channel);
-    return {.sound = list_objects(tx, ObjectClass::channel)};
+std::vector<Sender> list_senders(Transaction& tx, Senders which) {
+    std::vector<Sender> senders = senders_among(tx, defined_channels(tx, which));
+    std::ranges::move(cluster_senders(tx, which), std::back_inserter(senders));
+    return senders;
 }
 
-std::vector<Sender> list_senders(Transaction& tx, std::string_view queue, Senders which) {
-    std::vector<Sender> senders;
-    std::set<Lane> served;
-    for (const Object& channel :
-         queue.empty() ? defined_channels(tx, which).sound : channels_of_queue(tx, queue)) {
-        if (!is_sender(channel.type) || channel.name == type_info(channel.type).pattern) continue;
-        senders.push_back(describe_sender(tx, channel));
-        if (senders.back().running) served.insert(senders.back().lane);
-    }
-    for (Sender& sender : senders) {
-        if (sender.running || sender.stopped || served.contains(sender.lane)) continue;
-        if (tx.store().depth(sender.lane.queue) == 0) continue;
-        sender.running = is_triggered(tx, sender);
-        if (sender.running) served.insert(sender.lane);
-    }
-    if (queue.empty() || queue == cluster_transmit_queue)
-        std::ranges::move(cluster_senders(tx, which), std::back_inserter(senders));
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue) {
+    if (queue.empty()) return list_senders(tx);
+    std::vector<Sender> senders = senders_among(tx, channels_of_queue(tx, queue));
+    if (queue == cluster_transmit_queue)
+        std::ranges::move(cluster_senders(tx, Senders::all), std::back_inserter(senders));
     return senders;
 }
 

@@ -34,13 +34,16 @@ bool is_sender(ObjectType type);
 bool is_receiver(ObjectType type);
 
 Sender describe_sender(Transaction& tx, const Object& channel);
-/// `busy` leaves out the cluster senders that have neither messages nor trouble, as there may be very many.
+/// `sound` leaves out the cluster senders that have neither messages nor trouble, as there may be very many.
 /// It also goes past damaged definitions, so that they hold up no other channel.
-enum class Senders { all, busy };
-ReadableObjects defined_channels(Transaction& tx, Senders which);
-/// Every sending channel but the SYSTEM patterns, with the cluster senders last; or only those whose XMITQ is
-/// `queue`.
-std::vector<Sender> list_senders(Transaction& tx, std::string_view queue = {}, Senders which = Senders::all);
+/// `busy` leaves out, besides, the senders whose transmission queues are not on the manager's `Agenda`.
+enum class Senders { all, sound, busy };
+
+/// The sending channels but the SYSTEM patterns, with the cluster senders last.
+std::vector<Sender> list_senders(Transaction& tx, Senders which = Senders::all);
+/// Only those whose XMITQ is `queue`, unless that is empty.
+std::vector<Sender> list_senders(Transaction& tx, std::string_view queue);
+
 /// Whether a message on its transmission queue would start it.
 bool is_triggered(Transaction& tx, const Sender& sender);
 /// Why a server channel leads nowhere yet, if it does not.

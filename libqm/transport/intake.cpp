@@ -14,6 +14,9 @@ namespace {
 
 /// Small packets share a transaction up to this size.
 constexpr std::uint64_t intake_step_bytes = 2 << 20;
+/// How many unusable files a command clears in passing, and how many any command names.
+constexpr std::size_t passing_rejects = 32;
+constexpr std::size_t named_rejects = 16;
 
 /// Acknowledgements come first. A recall comes before its epoch's shipments, so that it frees all it can.
 auto intake_order(const Key& sender, const Envelope& envelope) {
@@ -25,17 +28,35 @@ auto intake_order(const Key& sender, const Envelope& envelope) {
 
 }  // namespace
 
-void Intake::run() {
+void Intake::run(bool in_passing) {
+    if (in_passing) most_rejected_ = passing_rejects;
     strangers_.emplace();
-    take_files(storage::list_folder(manager_.home().inbox(manager_.name())));
+    take_files(list_inbox(manager_.home(), manager_.name()));
     senders_.clear();
+    const bool left_some = has_done_its_share();
     take_files(*std::exchange(strangers_, std::nullopt));
+
+    if (rejected_ > 0) trim_set_aside(manager_.home(), manager_.name());
+    if (left_some)
+        report_.set_aside.push_back(fmt::format(
+            "the spool folder of {} holds many files that it cannot use\nTo clear them: qmchannel run -m {}",
+            manager_.name(), shell_quoted(manager_.name())));
+    else if (rejected_ > named_rejects)
+        report_.set_aside.push_back(
+            fmt::format("{} had {} in all that it could not use, and keeps at most {}", manager_.name(),
+                        counted(rejected_, "spool file"), max_set_aside_files));
+}
+
+bool Intake::has_done_its_share() const {
+    return strangers_ && rejected_ + strangers_->size() >= most_rejected_;
 }
 
 void Intake::take_files(const std::vector<std::string>& file_names) {
     std::vector<Packet> packets;
-    for (const std::string& file_name : file_names)
+    for (const std::string& file_name : file_names) {
+        if (has_done_its_share()) break;
         if (auto packet = examine(file_name)) packets.push_back(std::move(*packet));
+    }
     std::ranges::sort(packets, {},
                       [](const Packet& packet) { return intake_order(packet.sender, packet.envelope); });
 
@@ -191,7 +212,10 @@ std::vector<Batch> Intake::unpack(const Packet& packet, std::uint64_t skip) {
 
 void Intake::reject(const std::string& file_name, std::string_view reason) {
     if (!storage::file_status(path_of(file_name))) return;
+    // So many would not be kept in any case.
+    if (++rejected_ > max_set_aside_files) return static_cast<void>(storage::remove_file(path_of(file_name)));
     set_aside(manager_.home(), manager_.name(), file_name, reason);
+    if (rejected_ > named_rejects) return;
     report_.set_aside.push_back(
         fmt::format("{} set aside the spool file {}: {}", manager_.name(), printable(file_name), reason));
 }

@@ -18,7 +18,8 @@ public:
     Intake(Neighbours& neighbours, Manager& manager, Keyring& keys, ForwardReport& report)
         : neighbours_(neighbours), manager_(manager), keys_(keys), report_(report) {}
 
-    void run();
+    /// `in_passing` is for a command that came for something else: it stops after a few unusable files.
+    void run(bool in_passing);
 
     /// The peers to which it sent acknowledgements.
     [[nodiscard]] const std::set<std::string>& answered() const { return answered_; }
@@ -50,6 +51,7 @@ private:
         std::vector<std::pair<const Packet*, std::string>> bad;
     };
 
+    [[nodiscard]] bool has_done_its_share() const;
     void take_files(const std::vector<std::string>& file_names);
     std::optional<Packet> examine(const std::string& file_name);
     /// Returns false if it has put the packet off.
@@ -71,6 +73,8 @@ private:
     std::map<std::string, std::optional<Peer>> senders_;
     /// Files from unknown senders, put off until the others are in: one of those may vouch for them.
     std::optional<std::vector<std::string>> strangers_;
+    std::size_t most_rejected_ = SIZE_MAX;
+    std::size_t rejected_ = 0;
     std::set<std::string> answered_;
     std::set<std::string> heard_;
     std::vector<CallPacket> calls_;

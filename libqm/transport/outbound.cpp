@@ -14,6 +14,12 @@
 namespace qm {
 namespace {
 
+constexpr std::uint64_t window_bytes = 32 << 20;
+constexpr std::size_t window_packets = 1024;
+/// After a refusal, the window is whole again in three round trips.
+constexpr std::uint64_t first_allowance = 16 << 10;
+constexpr std::uint64_t allowance_growth = 16;
+
 /// Whether the receipt tells of the very messages that this end sent.
 bool agrees(const Outbound& link, const Receipt& receipt) {
     if (receipt.accepted > link.numbered()) return false;
@@ -79,6 +85,13 @@ void remove_accepted(Transaction& tx, Outbound& link, const Receipt& receipt) {
 
 }  // namespace
 
+bool window_is_full(const Outbound& link) {
+    std::uint64_t bytes = 0;
+    for (const UnackedPacket& packet : link.unacked) bytes += packet.bytes;
+    return bytes >= (link.allowance > 0 ? link.allowance : window_bytes) ||
+           link.unacked.size() >= window_packets;
+}
+
 std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch, const Receipt& receipt) {
     if (epoch < link.epoch || link.diverged || (epoch == link.epoch && !link.open)) return 0;
     if (receipt.state_lost && epoch == link.epoch) {
@@ -98,12 +111,15 @@ std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch
     }
     if (receipt.accepted < link.acknowledged) return 0;
 
+    if (receipt.accepted > link.acknowledged && !receipt.trouble) link.allowance *= allowance_growth;
+    if (link.allowance >= window_bytes) link.allowance = 0;
     remove_accepted(tx, link, receipt);
     link.set_trouble(receipt.trouble ? std::optional{receipt.trouble->error()} : std::nullopt);
     link.paused = receipt.trouble && !receipt.closed;
     if (receipt.closed) {
         release(tx, link);
         link.refused = receipt.trouble.has_value();
+        if (link.refused) link.allowance = first_allowance;
         link.last_try = tx.now();
     }
     if (receipt.dead_lettered <= link.dead_lettered) return 0;
@@ -140,6 +156,7 @@ void release(Transaction& tx, Outbound& link) {
     for (const UnackedPacket& packet : link.unacked)
         withdraw_from_spool(tx.manager().home(), link.peer, packet.token);
     link.unacked.clear();
+    link.resend_from = 0;
     link.new_peer_key.reset();
     link.frees_if_peer_is_new = false;
     link.open = false;

@@ -6,6 +6,10 @@
 
 namespace qm {
 
+/// Whether the link has as much unacknowledged as it may. That bounds what a silent peer leaves in the spool,
+/// and what one that refuses is sent in vain.
+bool window_is_full(const Outbound& link);
+
 /// Applies an acknowledgement from the link's peer: removes what was accepted, and frees the rest if the
 /// epoch is closed. Returns how many messages it shows to be newly dead-lettered.
 std::uint64_t apply_receipt(Transaction& tx, Outbound& link, std::uint64_t epoch, const Receipt& receipt);

@@ -33,6 +33,8 @@ struct ForwardReport {
     /// Why each spool file that was set aside could not be used.
     std::vector<std::string> set_aside;
 
+    /// By manager, for those whose channels were looked at: when the next of its timers runs out.
+    std::map<std::string, Time> next_due;
     /// By manager: how many of its dead letters were made in this run, and have not been heard of since.
     std::map<std::string, std::uint64_t> unacknowledged_dead;
 

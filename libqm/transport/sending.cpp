@@ -15,16 +15,21 @@
 namespace qm {
 namespace {
 
-// The window: how much may be unacknowledged, and so the most that a silent peer can leave in the spool.
-constexpr std::uint64_t window_bytes = 32 << 20;
-constexpr std::size_t window_packets = 1024;
 /// Small shipments share a transaction up to this size.
 constexpr std::uint64_t shared_step_bytes = 1 << 20;
+/// What a command sends again on one channel, if it came for something else. At least one packet goes.
+constexpr std::size_t passing_resend_packets = 8;
+constexpr std::uint64_t passing_resend_bytes = 1 << 20;
 
-bool window_is_full(const Outbound& link) {
-    std::uint64_t bytes = 0;
-    for (const UnackedPacket& packet : link.unacked) bytes += packet.bytes;
-    return bytes >= window_bytes || link.unacked.size() >= window_packets;
+using Packets = std::span<const UnackedPacket>;
+
+Packets passing_share(Packets packets) {
+    std::size_t count = 0;
+    for (std::uint64_t bytes = 0; count < std::min(packets.size(), passing_resend_packets); ++count) {
+        bytes += packets[count].bytes;
+        if (count > 0 && bytes > passing_resend_bytes) break;
+    }
+    return packets.first(count);
 }
 
 /// Epochs follow the clock where they can, so that one started after a restore is above all before it.
@@ -34,7 +39,10 @@ void start_epoch(Outbound& link, const Peer& peer, const Lane& lane, Time now) {
     link.acknowledged = 0;
     link.dead_lettered = 0;
     // The same peer can check the last token against its own. An empty one claims nothing.
-    if (link.peer != peer.name || link.peer_key != peer.key) link.token = {};
+    if (link.peer != peer.name || link.peer_key != peer.key) {
+        link.token = {};
+        link.allowance = 0;
+    }
     link.peer = peer.name;
     link.peer_key = peer.key;
     link.queue = lane.queue;
@@ -95,13 +103,15 @@ bool Sending::begin() {
     if (!before_.unacked.empty()) {
         Transaction tx{manager_};
         Outbound link = load_outbound(tx, sender_.channel);
-        const FollowUp follow_up = review_flight(tx, link);
+        const bool due = review_flight(tx, link);
+        const Packets again = due && !link.recalling ? choose_resend(link) : Packets{};
         save_outbound(tx, link);
         tx.commit();
-        if (follow_up == FollowUp::recall) post(link, std::nullopt, {});
-        if (follow_up == FollowUp::resend) resend(link);
+        if (due && link.recalling) post(link, std::nullopt, {});
+        if (!again.empty()) resend(link, again);
         if (!link.unacked.empty()) addressee_ = link.peer;
     }
+    if (sender_.running && !obstacle_ && before_.refused) has_room_ = finds_room();
     return sender_.running;
 }
 
@@ -114,7 +124,7 @@ void Sending::reach() {
     }
     if (!sender_.running) return;
     try {
-        peer_ = neighbours_.locate(manager_, sender_, before_.peer);
+        peer_ = neighbours_.locate(manager_, sender_, before_.peer, &leads_);
         const auto receiver = neighbours_.check_receiver(*peer_, sender_.channel);
         max_length_ = std::min(sender_.max_length, receiver ? receiver->max_length : SIZE_MAX);
     } catch (const std::exception&) {
@@ -127,8 +137,8 @@ bool Sending::overdue(const Outbound& link, Time now) const {
     return now < link.last_try || now - link.last_try >= sender_.retry_interval;
 }
 
-Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
-    if (link.unacked.empty() || link.diverged) return FollowUp::none;
+bool Sending::review_flight(Transaction& tx, Outbound& link) {
+    if (link.unacked.empty() || link.diverged) return false;
     if (key_in_flight_ == link.peer_key) {
         link.new_peer_key.reset();
     } else if (key_in_flight_ && key_in_flight_ != link.new_peer_key) {
@@ -139,7 +149,7 @@ Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
     }
     // What went to the channel's old peer must be settled before anything goes to its new one.
     if (peer_ && !leads_to(link, *peer_, sender_.lane) && !link.recalling) recall(tx, link);
-    if (!link.recalling && (!sender_.running || obstacle_)) return FollowUp::none;
+    if (!link.recalling && (!sender_.running || obstacle_)) return false;
 
     const Home& home = manager_.home();
     const bool local = home.has(link.peer);
@@ -148,37 +158,88 @@ Sending::FollowUp Sending::review_flight(Transaction& tx, Outbound& link) {
                          (link.recalling || !is_in_spool(home, link.peer, link.unacked.front().token)) &&
                          !has_unread_receipts(home, manager_.name());
     const bool late = overdue(link, tx.now());
-    if (!missing && !late && !options_.resend_now) return FollowUp::none;
+    if (!missing && !late && !options_.resend_now) return link.resend_from > 0 && !link.recalling;
     if (late && link.last_try != Time{} && !link.paused && !link.new_peer_key)
         link.set_trouble(silence(link, manager_.name()));
     // After a failure of this end's own, what counts is how this attempt goes.
     if (link.last_try == Time{} && !link.recalling) link.set_trouble(std::nullopt);
     link.last_try = tx.now();
+    link.resend_from = 0;
     resent_ = true;
-    return link.recalling ? FollowUp::recall : FollowUp::resend;
+    return true;
+}
+
+Packets Sending::choose_resend(Outbound& link) const {
+    const Home& home = manager_.home();
+    const bool local = home.has(link.peer);
+    const Packets rest{std::ranges::lower_bound(link.unacked, std::exchange(link.resend_from, 0), {},
+                                                &UnackedPacket::through),
+                       link.unacked.end()};
+    // A receiver that waits for room keeps its packets. The first is enough to make up for a lost answer.
+    if (link.paused && !options_.resend_now) {
+        const bool held = local && is_in_spool(home, link.peer, link.unacked.front().token);
+        if (held || !local) return Packets{link.unacked}.first(held ? 0 : 1);
+    }
+    if (local || !options_.in_passing) return rest;
+    const Packets share = passing_share(rest);
+    if (share.size() < rest.size()) link.resend_from = share.back().through + 1;
+    return share;
 }
 
 /// Shipments keep their bounds and tokens, less what has been acknowledged.
-void Sending::resend(const Outbound& link) {
+void Sending::resend(const Outbound& link, Packets chosen) {
     storage::Cursor cursor{link.sent_lane()};
     Shipment shipment{.first = link.acknowledged + 1, .token = link.token, .acknowledged = link.acknowledged};
+    std::optional<Snapshot> tx;
     for (const UnackedPacket& packet : link.unacked) {
+        if (packet.through > chosen.back().through) return;
+        const bool goes = packet.through >= chosen.front().through;
         shipment.previous = std::exchange(shipment.token, packet.token);
         shipment.count = packet.through + 1 - shipment.first;
+        if (!tx) {
+            const Outbound now = load_outbound(tx.emplace(manager_), link.channel);
+            if (!now.open || now.epoch != link.epoch) return;
+        }
         std::vector<Batch> batches;
-        Transaction tx{manager_};
-        if (const Outbound now = load_outbound(tx, link.channel); !now.open || now.epoch != link.epoch)
-            return;
         for (std::uint64_t wanted = shipment.count; wanted > 0; wanted -= batches.back().size()) {
-            auto batch = tx.store().next(cursor);
+            auto batch = tx->store().next(cursor);
             if (!batch || batch->size() > wanted) storage::codec::malformed();
-            tx.store().load(*batch);
+            if (goes) tx->store().load(*batch);
             batches.push_back(std::move(*batch));
         }
-        tx.commit();
-        post(link, shipment, batches);
+        if (goes) {
+            tx.reset();
+            post(link, shipment, batches);
+        }
         shipment.first = packet.through + 1;
     }
+}
+
+/// A local queue that was full may have been drained, and nothing would tell this end. So it has the receiver
+/// rehearse the next message.
+bool Sending::finds_room() try {
+    if (!peer_->local || sender_.type == ObjectType::cluster_sender || !before_.trouble ||
+        before_.trouble->reason != Reason::q_full)
+        return false;
+    Snapshot here{manager_, Sync::later};
+    if (here.now() - before_.last_try < std::chrono::seconds{1}) return false;
+    storage::Cursor cursor{sender_.lane};
+    const auto head = here.store().next(cursor);
+    if (!head || head->descriptor.expired(here.now())) return true;
+    Batch next = head->first(1);
+    here.store().load(next);
+    here.commit(Sync::later);
+
+    Snapshot there{neighbours_.borrow(peer_->name), Sync::later};
+    DryRun dry_run;
+    Delivery delivery{there};
+    delivery.store_nothing(dry_run);
+    const Receiver receiver = open_receiver(there, sender_.channel);
+    const DeliveryRules rules = receiving_rules(delivery, receiver, sender_.channel, next.descriptor);
+    const auto stuck = deliver_or_dead_letter(delivery, next, rules);
+    return !stuck || stuck->cause.reason() != Reason::q_full;
+} catch (const std::exception&) {
+    return true;  // A real try records what is wrong.
 }
 
 bool Sending::may_ship(Transaction& tx, Outbound& link) {
@@ -193,11 +254,7 @@ bool Sending::may_ship(Transaction& tx, Outbound& link) {
     const bool waiting =
         link.refused && leads_to(link, *peer_, sender_.lane) &&
         (sender_.type == ObjectType::cluster_sender || tx.store().state(sender_.lane).depth > 0);
-    // A local queue that was full may have been drained, and nothing would tell this end.
-    const bool worth_a_look = waiting && peer_->local && sender_.type != ObjectType::cluster_sender &&
-                              link.trouble && link.trouble->reason == Reason::q_full &&
-                              tx.now() - link.last_try >= std::chrono::seconds{1};
-    if (waiting && !options_.retry_now && !worth_a_look && !overdue(link, tx.now())) return false;
+    if (waiting && !options_.retry_now && !has_room_ && !overdue(link, tx.now())) return false;
     link.set_trouble(std::nullopt);
     return true;
 }
@@ -215,7 +272,12 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
         tx.store().append(link.sent_lane(), sent, storage::Order::arrival);
         tx.store().remove(sent);
     };
+    std::uint64_t allowed = link.allowance > 0 ? link.allowance : UINT64_MAX;
     const auto send = [&](Batch& batch) {
+        // Even an empty message counts for something.
+        const std::uint64_t each = batch.weight() / batch.size() + sizeof(MessageId);
+        if (batch.size() > allowed / each) batch.keep(batch.slots().first(allowed / each + 1));
+        allowed -= std::min(allowed, each * batch.size());
         DeliveryRules rules = sending_rules(delivery, sender_, max_length_, batch.descriptor, carry);
         rules.after_dead_lettering = [&](const Batch& dead, const Error& cause, const std::string& queue) {
             tx.store().remove(dead);
@@ -227,12 +289,12 @@ std::vector<Batch> Sending::gather(Transaction& tx, Outbound& link, bool& more) 
             notice.add(dead, *link.dead_letter);
         };
         if (auto stuck = deliver_or_dead_letter(delivery, batch, rules)) blockage = std::move(stuck->cause);
-        return !blockage;
+        return !blockage && allowed > 0;
     };
     scan.step(tx, UINT64_MAX, send, true);
     post_notice(tx, notice);
     if (blockage) link.set_trouble(obstacle_ = blockage);
-    more = !blockage && !scan.done();
+    more = !blockage && (allowed == 0 || !scan.done());
     return cargo;
 }
 

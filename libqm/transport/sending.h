@@ -23,6 +23,8 @@ public:
         bool resend_now = false;
         /// Sends again at once a packet for a local peer that has vanished from the spool.
         bool replace_missing = false;
+        /// Sends only a few overdue packets to another host, and leaves the rest to the commands that follow.
+        bool in_passing = false;
     };
 
     /// `before` is the channel's record as the caller last saw it. It and `sender` must outlive this.
@@ -46,11 +48,12 @@ public:
     [[nodiscard]] const std::exception_ptr& failure() const { return failure_; }
     /// The peer for which packets are in the spool, if any.
     [[nodiscard]] const std::string& addressee() const { return addressee_; }
+    /// Where it has looked for its peer.
+    [[nodiscard]] const Leads& leads() const { return leads_; }
     [[nodiscard]] bool posted() const { return posted_; }
     [[nodiscard]] bool resent() const { return resent_; }
 
 private:
-    enum class FollowUp { none, recall, resend };
     /// Messages that have been numbered, to be posted once that is committed.
     struct Load {
         Outbound link;
@@ -64,9 +67,13 @@ private:
     bool begin();
     /// Finds the peer and checks both ends, or notes why it cannot.
     void reach();
-    FollowUp review_flight(Transaction& tx, Outbound& link);
+    /// Returns whether a recall, or some of the packets in flight, are to go now.
+    bool review_flight(Transaction& tx, Outbound& link);
+    /// Which of `link.unacked` go now. It notes in `link` where the next command is to go on.
+    std::span<const UnackedPacket> choose_resend(Outbound& link) const;
     [[nodiscard]] bool overdue(const Outbound& link, Time now) const;
-    void resend(const Outbound& link);
+    void resend(const Outbound& link, std::span<const UnackedPacket> chosen);
+    bool finds_room();
     Load take_load(Transaction& tx);
     void dispatch(const Load& load);
     bool may_ship(Transaction& tx, Outbound& link);
@@ -86,6 +93,9 @@ private:
     std::optional<Key> key_in_flight_;
     std::size_t max_length_ = 0;
     std::optional<Error> obstacle_;
+    /// The full queue for which the peer refused would now take a message.
+    bool has_room_ = false;
+    Leads leads_;
     std::string addressee_;
     bool posted_ = false;
     bool resent_ = false;

@@ -8,17 +8,18 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/transport/status.h"
+#include "storage/files/unsynced.h"
 #include "storage/system.h"
 
 namespace qm {
 namespace {
 
+constexpr std::string_view packet_suffix = ".qmp";
 constexpr std::string_view receipt_suffix = ".ack";
 constexpr std::string_view reason_suffix = ".why";
-constexpr std::size_t max_set_aside_files = 256;
 constexpr std::uint64_t max_set_aside_bytes = 32 << 20;
 
-std::string token_file_name(const Token& token, std::string_view suffix = ".qmp") {
+std::string token_file_name(const Token& token, std::string_view suffix = packet_suffix) {
     return fmt::format("{:02x}{}", fmt::join(token, ""), suffix);
 }
 
@@ -30,7 +31,7 @@ std::string packet_file_name(const Envelope& envelope, const Keyring& keys) {
         return token_file_name(new_token(), receipt_suffix);
     const std::string link =
         fmt::format("{} {} {}", envelope.channel, envelope.epoch, fmt::join(keys.public_key(), " "));
-    return fmt::format("{:016x}.qmp", XXH3_64bits(link.data(), link.size()));
+    return fmt::format("{:016x}{}", XXH3_64bits(link.data(), link.size()), packet_suffix);
 }
 
 storage::Path set_aside_folder(const Home& home, std::string_view manager) {
@@ -44,19 +45,6 @@ std::vector<std::string> set_aside_names(const storage::Path& folder) {
     for (std::string& name : names) name.resize(name.size() - reason_suffix.size());
     std::ranges::sort(names);
     return names;
-}
-
-void trim_set_aside(const storage::Path& folder) {
-    const std::vector<std::string> names = set_aside_names(folder);
-    std::uint64_t bytes = 0;
-    for (std::size_t newer = 0; newer < names.size(); ++newer) {
-        const storage::Path file = folder / names[names.size() - 1 - newer];
-        const std::uint64_t size = storage::file_status(file).value_or(storage::FileStatus{}).size;
-        const bool kept = newer < max_set_aside_files && bytes + size <= max_set_aside_bytes;
-        bytes += kept ? size : 0;
-        if (!kept) storage::remove_file(file);
-        if (newer >= max_set_aside_files) storage::remove_file(file.native() + std::string{reason_suffix});
-    }
 }
 
 }  // namespace
@@ -86,6 +74,18 @@ bool has_unread_receipts(const Home& home, std::string_view manager) {
                                [](const std::string& name) { return name.ends_with(receipt_suffix); });
 }
 
+std::vector<std::string> list_inbox(const Home& home, std::string_view manager) {
+    std::vector<std::string> names = storage::list_folder(home.inbox(manager));
+    const auto others = std::partition(names.begin(), names.end(), [](const std::string& name) {
+        return name.ends_with(packet_suffix) || name.ends_with(receipt_suffix);
+    });
+    std::partition(names.begin(), others, [](const std::string& name) {
+        const std::size_t digits = name.find_first_not_of("0123456789abcdef");
+        return digits >= 16 && digits == name.size() - packet_suffix.size();
+    });
+    return names;
+}
+
 void set_aside(const Home& home, std::string_view manager, const std::string& file_name,
                std::string_view reason) {
     const storage::Path folder = set_aside_folder(home, manager);
@@ -94,8 +94,21 @@ void set_aside(const Home& home, std::string_view manager, const std::string& fi
                                          token_file_name(new_token(), ""));
     storage::File::open_or_create(folder / (name + std::string{reason_suffix}))
         .write_at(0, fmt::format("{}: {}\n", printable(file_name), reason));
-    storage::move_durably(home.inbox(manager) / file_name, folder / name);
-    trim_set_aside(folder);
+    storage::move_unsynced(home.inbox(manager) / file_name, folder / name);
+}
+
+void trim_set_aside(const Home& home, std::string_view manager) {
+    const storage::Path folder = set_aside_folder(home, manager);
+    const std::vector<std::string> names = set_aside_names(folder);
+    std::uint64_t bytes = 0;
+    for (std::size_t newer = 0; newer < names.size(); ++newer) {
+        const storage::Path file = folder / names[names.size() - 1 - newer];
+        const std::uint64_t size = storage::file_status(file).value_or(storage::FileStatus{}).size;
+        const bool kept = newer < max_set_aside_files && bytes + size <= max_set_aside_bytes;
+        bytes += kept ? size : 0;
+        if (!kept) storage::remove_file(file);
+        if (newer >= max_set_aside_files) storage::remove_file(file.native() + std::string{reason_suffix});
+    }
 }
 
 std::vector<SetAsideFile> set_aside_files(const Home& home, std::string_view manager) {

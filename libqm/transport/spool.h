@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "libqm/manager/home.h"
 #include "libqm/transport/packet.h"
 
@@ -19,8 +22,16 @@ void withdraw_from_spool(const Home& home, std::string_view addressee, const Tok
 /// Whether an acknowledgement waits for the manager to take it in.
 bool has_unread_receipts(const Home& home, std::string_view manager);
 
-/// Moves a file out of a manager's folder, and notes why. The oldest such files go when there are too many.
+/// The names in a manager's folder. Those that qmkit could have given come first, so that packets are found
+/// among any number of stray files.
+std::vector<std::string> list_inbox(const Home& home, std::string_view manager);
+
+/// How many files are kept aside for a manager.
+inline constexpr std::size_t max_set_aside_files = 256;
+/// Moves a file out of a manager's folder, and notes why.
 void set_aside(const Home& home, std::string_view manager, const std::string& file_name,
                std::string_view reason);
+/// Removes the oldest such files, if there are too many.
+void trim_set_aside(const Home& home, std::string_view manager);
 
 }  // namespace qm
