@@ -1,7 +1,9 @@
-// A transaction's life, its records and its lanes. Messages are in transaction_messages.cpp.
+// A transaction's life, its records and its lanes. Messages are in transaction_messages.cpp and
+// transaction_removal.cpp.
 
 #include <sqlite3.h>
 
+#include "storage/files/bells.h"
 #include "storage/transaction_state.h"
 #include "storage/upkeep/block_uses.h"
 #include "storage/upkeep/damaged_lanes.h"
@@ -39,12 +41,24 @@ void Transaction::commit(Sync sync) {
     state->flush();
     Hold& hold = state->hold;
     const bool changed = hold.commit(state->taken_out && !state->placed ? Reserve::usable : Reserve::kept);
+    Store& store = state->store;
+    const auto ring_bells = [&] {
+        for (const std::string& queue : state->bells) ring_bell(store.folder(), queue);
+    };
+    // What has been backed out stays claimed until the sync has ended.
+    if (changed && !state->amended) ring_bells();
     // A consumer acts only on what it has claimed, so it need not wait for what others have done since.
     hold.sync(changed ? hold.latest() : state->claimed_from.value_or(hold.latest()), sync);
-    if (!state->taken_out || !is_wasteful(state->counters)) return;
-    Store& store = state->store;
+    if (changed && state->amended) ring_bells();
+    const bool leaves_waste = state->taken_out && is_wasteful(state->counters);
+    auto leftovers = std::move(state->leftovers);
     state.reset();
-    repack(store);
+    if (leftovers) return clear_leftovers(store, std::move(leftovers->lanes));
+    if (leaves_waste) repack(store);
+}
+
+void Transaction::wake_every_consumer() {
+    state_->bells.emplace(every_queue);
 }
 
 std::optional<std::string> Transaction::record(std::string_view kind, std::string_view name) {
@@ -109,7 +123,7 @@ bool Transaction::has_claims(std::string_view queue) {
                                [&](const LaneRow* row) { return state_->claims.any_in(row->id); });
 }
 
-// Staged lanes belong to the queue with no name, and their tag is the number of their lock.
+// Staged lanes belong to the queue with no name, and their tag starts with the number of their lock.
 
 Staging Transaction::stage() {
     clear_dead_staging();

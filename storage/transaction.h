@@ -13,11 +13,22 @@
 namespace qm::storage {
 
 class Store;
+struct ExpiringRow;
 
 /// A named value. libqm keeps definitions and state in records, and storage does not look inside them.
 struct Record {
     std::string name;
     std::string value;
+};
+
+/// How much removing a call should do. It is counted as if all were bytes of bodies.
+struct Effort {
+    /// What takes a fraction of a small command's time, and what holds the store for about 20 ms.
+    static constexpr std::uint64_t glance = 512 << 10, step = 32 << 20;
+
+    std::uint64_t most = UINT64_MAX;
+    /// It goes on past `most` until it has removed this many messages.
+    std::uint64_t least_removed = 1;
 };
 
 /// One atomic step on a store, from construction until `commit` or destruction, which undoes everything.
@@ -37,6 +48,8 @@ public:
     /// costs nothing if it has only read what was there already. Other writers go on during the sync.
     void commit(Sync sync = Sync::now);
     [[nodiscard]] bool is_snapshot() const;
+    /// The commit wakes the consumers of the queues to which it adds. This makes it wake all.
+    void wake_every_consumer();
 
     std::optional<std::string> record(std::string_view kind, std::string_view name);
     /// The records whose names start with `prefix` and sort after `after`, in name order.
@@ -78,12 +91,14 @@ public:
     void remove_expired(const Batch& batch);
     /// Gives the messages the batch's descriptor, where they stand.
     void amend(const Batch& batch);
-    /// Removes every message of the lane, damaged ones too, and returns how many.
+    /// Removes every message of the lane, damaged ones too, and returns how many. If they are many, `commit`
+    /// frees their space afterwards, in short steps.
     std::uint64_t clear(const Lane& lane);
-    /// Removes the messages that have expired by `now` and are not claimed, and returns how many.
-    /// `before_removing` sees each batch of them, and may append to other lanes. It stops at a damaged row.
-    std::uint64_t expire(const Lane& lane, Time now,
-                         const std::function<void(const Batch&)>& before_removing = {});
+    /// Removes the messages that have expired by `now` and are not claimed, and reads no rows but theirs.
+    /// Returns false if `effort` has left some. `before_removing` sees each batch of them, which may be
+    /// joined, and may append to other lanes. It passes over damaged rows.
+    bool expire(const Lane& lane, Time now, const std::function<void(const Batch&)>& before_removing = {},
+                Effort effort = {});
     /// Clears the lane and forgets it.
     void erase(const Lane& lane);
     /// The same for those of a queue's lanes whose depth and counts are damaged, unless it is in use.
@@ -101,6 +116,12 @@ public:
 
 private:
     struct State;
+
+    /// Returns the effort that it took.
+    std::uint64_t expire_row(const Lane& lane, const ExpiringRow& place, Time now,
+                             const std::function<void(const Batch&)>& before_removing);
+    static void clear_leftovers(Store& store, std::vector<Lane> lanes);
+
     std::unique_ptr<State> state_;
 };
 

@@ -34,7 +34,10 @@ std::vector<Entry> divide(const Entry& whole, const Bitmap& changed, std::string
         if (std::exchange(in_changed_run, changed.has(slot)) != changed.has(slot)) {
             runs.push_back(whole);
             runs.back().slots = {};
-            if (changed.has(slot)) runs.back().descriptor = descriptor;
+            if (changed.has(slot)) {
+                runs.back().descriptor = descriptor;
+                runs.back().own_parts = 0;
+            }
         }
         runs.back().slots.add(slot);
     }
@@ -67,11 +70,19 @@ void Transaction::State::for_each_part(const Batch& batch, const auto& change) {
     }
 }
 
+void Transaction::State::note_addition(LaneRow& lane, const Descriptor& descriptor) {
+    lane.note(descriptor);
+    const std::int64_t commit = hold.latest() + 1;
+    const Lane::Kind kind = lane.lane->kind;
+    if (std::exchange(lane.history.last_addition, commit) != commit && kind != Lane::Kind::sent &&
+        kind != Lane::Kind::staged)
+        bells.insert(lane.lane->queue);
+}
+
 void Transaction::State::place(LaneRow& lane, const Batch& batch, Position position) {
     placed = true;
     lane.depth += static_cast<std::int64_t>(batch.size());
-    lane.note(batch.descriptor);
-    lane.history.last_addition = hold.latest() + 1;
+    note_addition(lane, batch.descriptor);
     if (access == Access::read) return;
     encode_into(encoded_descriptor, batch.descriptor);
     Entry entry{batch.slice_, encoded_descriptor};
@@ -84,12 +95,15 @@ void Transaction::State::place(LaneRow& lane, const Batch& batch, Position posit
     }
     blocks.refer(entry.block);
     counters.live_bytes += static_cast<std::int64_t>(batch.size() * entry.typical);
-    segments.add(lane.id, std::move(entry), batch.descriptor.correl_id);
+    if (!batch.is_joined() || batch.loaded()) return segments.add(lane.id, std::move(entry), batch);
+    Batch loaded = batch;
+    load(loaded);
+    segments.add(lane.id, std::move(entry), loaded);
 }
 
 void Transaction::State::reweigh(Slice& slice) {
     const bool lengths_are_even = slice.longest <= slice.typical + slice.typical / 8 + 1;
-    if (lengths_are_even || slice.slots.empty()) return;
+    if (lengths_are_even || slice.slots.empty() || slice.own_parts > 0) return;
     // A long unbroken run was not picked for its lengths, and a bulk move should read no block.
     if (const std::size_t count = slice.slots.count();
         count >= 64 && count == slice.slots.span() - slice.slots.find(0))
@@ -148,6 +162,10 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
 
         Bitmap slots = entry->slots;
         if (passed > 0) slots -= Bitmap::range(0, passed);
+        if (entry->own_parts > 0 && !slots.empty()) {
+            slots = slots.first(1);
+            cursor.position = entry->position + slots.span();
+        }
         if (cursor.count) cursor.count->unmet -= static_cast<std::int64_t>(slots.count());
         if (cursor.unclaimed_only) state_->claims.exclude_claimed(lane.id, entry->position, slots);
         if (slots.empty() && cursor.unclaimed_only) {
@@ -161,6 +179,10 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
         batch->slice_ = static_cast<const Slice&>(*entry);
         batch->slice_.slots = std::move(slots);
         batch->lane_ = lane.lane;
+        if (batch->is_joined()) {
+            load(*batch);
+            *batch = batch->single(batch->slots().span() - 1);
+        }
         break;
     }
     if (cursor.count) cursor.count->position = cursor.position;
@@ -168,12 +190,17 @@ std::optional<Batch> Transaction::next(Cursor& cursor) {
     return batch;
 }
 
-void Transaction::load(Batch& batch) {
+void Transaction::State::load(Batch& batch) {
     if (batch.loaded()) return;
-    auto block = state_->blocks.load(batch.slice_.block);
-    if (std::size_t{batch.slice_.offset} + batch.slots().span() > block->ends.size())
-        state_->database.damaged("a message lies outside its block");
+    const Slice& slice = batch.slice_;
+    auto block = blocks.load(slice.block);
+    if (std::size_t{slice.offset} + slice.own_parts + slice.slots.span() > block->ends.size())
+        database.damaged("a message lies outside its block");
     batch.bodies_ = std::move(block);
+}
+
+void Transaction::load(Batch& batch) {
+    state_->load(batch);
 }
 
 std::uint64_t Transaction::bytes_read() const {
@@ -187,6 +214,7 @@ void Transaction::append(const Lane& lane, const Batch& batch, Order order) {
         order == Order::priority ? std::clamp(batch.descriptor.priority, 0, highest_priority) : 0;
     state_->place(row, batch, make_position(1 + highest_priority - priority, row.horizon));
     row.history.last_put = state_->now;
+    state_->segments.note_horizon(row.id, row.horizon, row.horizon + width_of(batch));
     row.horizon += width_of(batch);
     row.appended += static_cast<std::int64_t>(batch.size());
 }
@@ -221,59 +249,22 @@ void Transaction::remove_expired(const Batch& batch) {
 
 void Transaction::amend(const Batch& batch) {
     const std::string descriptor = encode(batch.descriptor);
+    state_->amended = true;
     state_->for_each_part(batch, [&](Segment& segment, auto entry, const Bitmap& part) {
-        const std::vector<Entry> runs = divide(*entry, part, segment.keep(descriptor));
-        for (std::size_t added = 1; added < runs.size(); ++added) state_->blocks.refer(entry->block);
-        segment.entries.insert(segment.entries.erase(entry), runs.begin(), runs.end());
+        if (part.count() == entry->slots.count()) {
+            entry->descriptor = segment.keep(descriptor);
+            entry->own_parts = 0;
+        } else {
+            const std::vector<Entry> runs = divide(*entry, part, segment.keep(descriptor));
+            for (std::size_t added = 1; added < runs.size(); ++added) state_->blocks.refer(entry->block);
+            segment.entries.insert(segment.entries.erase(entry), runs.begin(), runs.end());
+        }
         if (const MessageId& correl_id = batch.descriptor.correl_id;
             !segment.correl_key.is_among(keys_for_correl_id(correl_id)))
             segment.note_correl_id(correl_id);
-        LaneRow& lane = state_->lanes.change(batch.lane());
-        lane.note(batch.descriptor);
-        lane.history.last_addition = state_->hold.latest() + 1;
+        lower_expiry(segment.earliest_expiry, batch.descriptor.expires);
+        state_->note_addition(state_->lanes.change(batch.lane()), batch.descriptor);
     });
-}
-
-std::uint64_t Transaction::clear(const Lane& lane) {
-    const std::int64_t depth = state_->lanes.find(lane).depth;
-    if (depth == 0) return 0;
-    LaneRow& row = state_->lanes.change(lane);
-    damage_in([&] {
-        for (Cursor cursor; Segment* segment = state_->segments.find(row.id, cursor);) {
-            for (Entry& entry : segment->entries)
-                if (!entry.slots.empty()) state_->take_out(row, entry, Bitmap{entry.slots});
-            state_->segments.mark_changed();
-            cursor.position = segment->last + 1;
-        }
-    });
-    if (std::exchange(row.depth, 0) != 0) {
-        state_->segments.erase_unread(row.id);
-        state_->taken_out = state_->miscounted = true;
-    }
-    return static_cast<std::uint64_t>(depth);
-}
-
-std::uint64_t Transaction::expire(const Lane& lane, Time now,
-                                  const std::function<void(const Batch&)>& before_removing) {
-    const Time earliest = state_->lanes.find(lane).earliest_expiry;
-    if (earliest == Time{} || earliest > now) return 0;
-    LaneRow& row = state_->lanes.change(lane);
-    row.earliest_expiry = {};
-    const std::int64_t before = row.history.expired;
-    for (Cursor cursor{lane};;) {
-        std::optional<Batch> batch;
-        if (damage_in([&] { batch = next(cursor); })) row.earliest_expiry = earliest;
-        if (!batch) break;
-        if (batch->descriptor.expired(now)) {
-            Batch unclaimed = *batch;
-            drop_claimed(unclaimed);
-            if (before_removing && !unclaimed.empty()) before_removing(unclaimed);
-            remove_expired(unclaimed);
-            batch->drop(unclaimed.slots());
-        }
-        if (!batch->empty()) row.note(batch->descriptor);
-    }
-    return static_cast<std::uint64_t>(row.history.expired - before);
 }
 
 void Transaction::drop_claimed(Batch& batch) {

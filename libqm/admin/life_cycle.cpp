@@ -65,6 +65,7 @@ bool change_identity(Manager& manager, const char* action, auto change) {
     Identity identity = tx.identity();
     if (!change(identity, tx)) return false;
     tx.save("", identity);
+    tx.store().wake_every_consumer();
     audit(tx, {action, manager.name()});
     tx.commit();
     return true;

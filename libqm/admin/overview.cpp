@@ -220,7 +220,7 @@ void add_relay(const Home& home, Overview& view) {
 
 Overview overview_of(const Home& home, const std::string& name, const OverviewOptions& options) {
     Manager manager{home, name, Manager::Need::any_state};
-    discard_expired_dead_letters(manager);
+    catch_up_with_expiry(manager);
     Snapshot tx = Connection{manager}.read();
     require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
     Overview view{

@@ -61,9 +61,11 @@ void report_expiries(Manager& manager) {
     for (bool finished = !are_expiry_reports_due(manager); !finished;) {
         Transaction tx{manager, Manager::Need::any_state};
         const std::vector<ExpiryWatch> due = due_watches(tx);
+        bool all_discarded = true;
         for (const ExpiryWatch& watch : due)
-            for (const Lane& lane : free_lanes(tx, watch.queue)) discard_expired(tx, lane);
-        finished = make_owed_reports(tx);
+            for (const Lane& lane : free_lanes(tx, watch.queue))
+                all_discarded = all_discarded && discard_expired(tx, lane, {storage::Effort::step});
+        finished = make_owed_reports(tx) && all_discarded;
         if (finished)
             for (const ExpiryWatch& watch : due) renew_watch(tx, watch);
         tx.commit();

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "libqm/manager/manager.h"
-#include "storage/model/batch.h"
+#include "storage/transaction.h"
 
 // Discarding expired messages. Each lane counts them, and dead letters also leave an audit entry.
 
@@ -12,13 +12,15 @@ namespace qm {
 class Transaction;
 
 /// Discards the lane's messages that have expired and are not claimed.
-void discard_expired(Transaction& tx, const storage::Lane& lane);
+/// Returns false if `effort` has left some.
+bool discard_expired(Transaction& tx, const storage::Lane& lane, storage::Effort effort = {});
 
 /// Records that these dead letters expired on the way to the manager.
 void audit_expiry(Transaction& tx, const std::string& channel, const storage::Batch& batch);
 
-/// As `discard_expired`, for the queues whose dead letters may have expired, for a command that is about to
-/// tell of them. It opens a transaction only if there are any. Hold none.
-void discard_expired_dead_letters(Manager& manager);
+/// For a command that is about to tell of all the queues. It discards, in short steps, the dead letters that
+/// have expired, and other messages where they are so many that every snapshot would be slow to count them
+/// out. It opens a transaction only if there are any. Hold none.
+void catch_up_with_expiry(Manager& manager);
 
 }  // namespace qm

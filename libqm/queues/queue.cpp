@@ -45,6 +45,13 @@ std::uint64_t queue_depth(Transaction& tx, std::string_view queue) {
     return tx.store().depth(queue);
 }
 
+std::uint64_t depth_after_making_room(Transaction& tx, std::string_view queue, std::uint64_t wanted) {
+    for (const Lane& lane : free_lanes(tx, queue))
+        if (const std::uint64_t depth = tx.store().depth(queue); depth > wanted)
+            discard_expired(tx, lane, {storage::Effort::glance, depth - wanted});
+    return tx.store().depth(queue);
+}
+
 bool queue_in_use(Transaction& tx, std::string_view queue) {
     return tx.store().has_claims(queue) ||
            std::ranges::any_of(tx.store().lanes(queue), [](const auto& state) {

@@ -25,6 +25,9 @@ std::vector<storage::Lane> lanes_with_dead_letters(Transaction& tx, std::string_
 std::uint64_t expired_from(Transaction& tx, std::string_view queue);
 /// CURDEPTH: the messages on the queue, with those in flight, after discarding any that have expired.
 std::uint64_t queue_depth(Transaction& tx, std::string_view queue);
+/// The same, but once it is down to `wanted` it may leave expired messages, and count them.
+std::uint64_t depth_after_making_room(Transaction& tx, std::string_view queue, std::uint64_t wanted);
+
 /// Whether a consumer or a channel holds some of its messages.
 bool queue_in_use(Transaction& tx, std::string_view queue);
 /// CLEAR QLOCAL: returns how many messages went. Throws Error (2042) if the queue is in use.

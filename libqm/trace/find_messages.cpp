@@ -74,7 +74,7 @@ private:
     /// Returns whether the manager has more.
     bool take_step(Neighbours& neighbours, const std::string& name, std::optional<Scan>& scan) try {
         Manager& manager = neighbours.open(name);
-        if (!scan) discard_expired_dead_letters(manager);
+        if (!scan) catch_up_with_expiry(manager);
         const std::size_t before = sightings_.size();
         Snapshot tx{manager};
         if (!scan) scan.emplace(tx, searchable_lanes(tx, gaps_), selection_, Scan::Purpose::browse);

@@ -31,7 +31,13 @@ struct Slice {
     std::uint32_t longest = 0;
     /// The mean length of a body.
     std::uint32_t typical = 0;
+    /// Unless it is 0, each message has a part of its descriptor to itself, which stands this far behind its
+    /// body in the block: see `Joiner`.
+    std::uint32_t own_parts = 0;
 };
+
+/// How many different correlation ids one row of a lane can be found by.
+inline constexpr std::size_t most_correl_ids = 240;
 
 /// Messages that share a descriptor, in order. It is the unit in which messages are selected, routed and
 /// moved, so that work is done per batch and not per message. A batch refers to its bodies, and is cheap to
@@ -60,6 +66,15 @@ public:
     /// Needs `loaded()`.
     [[nodiscard]] std::string_view body(Slot slot) const { return bodies_->body(slice_.offset + slot); }
 
+    /// Whether a `Joiner` made it. `descriptor` is then only what the messages share: its properties follow
+    /// their own, and its correlation id, if it has one, replaces theirs. `Transaction::next` gives no such
+    /// batch.
+    [[nodiscard]] bool is_joined() const { return slice_.own_parts > 0; }
+    /// One message of a joined batch, with its whole descriptor, in slot 0. Needs `loaded()`.
+    [[nodiscard]] Batch single(Slot slot) const;
+    /// The correlation id of one message. Needs `loaded()` if the batch is joined.
+    [[nodiscard]] MessageId correl_id(Slot slot) const;
+
     /// Keeps only the messages in `wanted`.
     void keep(const Bitmap& wanted) { slice_.slots &= wanted; }
     void drop(const Bitmap& unwanted) { slice_.slots -= unwanted; }
@@ -74,6 +89,9 @@ public:
     void number_from(const MessageId& id) { slice_.first_id = id; }
 
 private:
+    [[nodiscard]] std::string_view own_part(Slot slot) const { return body(slot + slice_.own_parts); }
+
+    friend class Joiner;
     friend class Packed;
     friend class Transaction;
 

@@ -28,9 +28,7 @@ void check_queue_name(const Database& database, const Query& row) {
 }  // namespace
 
 void LaneRow::note(const Descriptor& descriptor) {
-    const Time expires = descriptor.expires;
-    if (expires != Time{} && (earliest_expiry == Time{} || expires < earliest_expiry))
-        earliest_expiry = expires;
+    lower_expiry(earliest_expiry, descriptor.expires);
     if (descriptor.dead_letter) history.holds_dead_letters = true;
 }
 

@@ -21,6 +21,11 @@ constexpr std::int64_t rank_of(Position position) {
     return position >> arrival_bits;
 }
 
+/// For times of which `Time{}` means never: makes `earliest` no later than `expires`.
+inline void lower_expiry(Time& earliest, Time expires) {
+    if (expires != Time{} && (earliest == Time{} || expires < earliest)) earliest = expires;
+}
+
 struct LaneRow {
     std::shared_ptr<const Lane> lane;
     /// 0 while the lane is not in the store.

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t bucket_width = Block::most_messages;
 /// A longer blob would not fit in its index page.
-constexpr std::size_t most_fingerprint_bytes = 960;
+constexpr std::size_t most_fingerprint_bytes = most_correl_ids * RowKey::fingerprint_bytes;
 
 // One id has a key of its own, and ids that lie close together have that of the bucket of the lowest. Keys
 // rise with the counter, so puts touch one end of the index. The low bits tell the kinds apart.

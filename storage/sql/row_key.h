@@ -28,12 +28,15 @@ std::vector<Key> keys_for_correl_id(const MessageId& correl_id);
 /// cost of putting it.
 class RowKey {
 public:
+    static constexpr std::size_t fingerprint_bytes = sizeof(std::uint32_t);
+
     RowKey() = default;
     explicit RowKey(const Value& stored);
 
     void add(Key key);
     /// Whether a search for these keys finds the row.
     [[nodiscard]] bool is_among(const std::vector<Key>& wanted) const;
+    [[nodiscard]] bool has_fingerprints() const { return !fingerprints_.empty(); }
     [[nodiscard]] Value stored(Position last) const;
 
     /// The blobs of rows that end at or after this position sort at or after the result.

@@ -23,9 +23,11 @@ CREATE VIEW queue_depths AS SELECT queue,sum(depth) AS depth FROM lane WHERE kin
 CREATE TABLE record(kind,name,value,checksum,PRIMARY KEY(kind,name)) WITHOUT ROWID;
 CREATE TABLE lane(queue,kind,tag,id,depth,horizon,front,expiry,appended,history,checksum,
   PRIMARY KEY(queue,kind,tag)) WITHOUT ROWID;
-CREATE TABLE segment(id INTEGER PRIMARY KEY,lane,last,id_key,correl_key,checksum,slices,
+CREATE TABLE segment(id INTEGER PRIMARY KEY,lane,last,id_key,correl_key,checksum,slices,expiry,
   UNIQUE(lane,last),UNIQUE(lane,id_key,last));
 CREATE INDEX by_correl ON segment(lane,correl_key,last) WHERE correl_key IS NOT NULL;
+CREATE INDEX by_expiry ON segment(lane,expiry,last) WHERE expiry NOTNULL;
+CREATE TABLE sieve(lane,part,checksum,marks,PRIMARY KEY(lane,part)) WITHOUT ROWID;
 CREATE TABLE block(id INTEGER PRIMARY KEY,checksum,ends,data);
 CREATE TABLE share(block INTEGER PRIMARY KEY,extra,checksum);
 CREATE TABLE counters(next,lineage,commits,stored,live,waste,checksum);

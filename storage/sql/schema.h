@@ -10,6 +10,11 @@ enum class FileKind { store, backup };
 inline constexpr std::int64_t page_bytes = 8192;
 inline constexpr std::int64_t page_bytes_of_format_1 = 4096;
 
+/// The tables and indexes are made first, so their roots are the pages from 2 to this one. Salvage starts
+/// there.
+inline constexpr std::uint32_t last_root_page = 12;
+inline constexpr std::uint32_t last_root_page_of_format_1 = 9;
+
 /// Gives an empty database the tables, and leaves its transaction open. There is no journal, so the file is
 /// worthless until `finish_draft`.
 void begin_draft(Database& database, FileKind kind);

@@ -48,7 +48,7 @@ bool Segment::well_formed() const {
     Position next = 0;
     for (const Entry& entry : entries) {
         const Slot span = entry.slots.span();
-        if (span == 0 || span > Block::most_messages) return false;
+        if (span == 0 || span + std::size_t{entry.own_parts} > Block::most_messages) return false;
         if (entry.position < next || entry.position >= end_of_lane) return false;
         if (entry.block <= 0 || entry.block > INT64_MAX / 2) return false;
         next = entry.position + span;
@@ -63,10 +63,13 @@ std::vector<Entry>::iterator Segment::seek(Position position) {
     return entry;
 }
 
-bool SegmentBudget::admit(const Entry& entry) {
+bool SegmentBudget::admit(const Entry& entry, std::size_t correl_ids) {
     const std::size_t messages = messages_ + entry.slots.span();
     const std::size_t bytes = bytes_ + entry_overhead + entry.descriptor.size();
-    if (bytes_ > 0 && (messages > Block::most_messages || bytes > most_segment_bytes)) return false;
+    if (bytes_ > 0 && (messages > Block::most_messages || bytes > most_segment_bytes ||
+                       correl_ids_ + correl_ids > most_correl_ids))
+        return false;
+    correl_ids_ += correl_ids;
     messages_ = messages;
     bytes_ = bytes;
     return true;

@@ -26,6 +26,7 @@ struct Entry : Slice {
         field(6, &Entry::longest);
         field(7, &Entry::typical);
         field(8, &Entry::descriptor);
+        field(9, &Entry::own_parts);
     }
 };
 
@@ -43,11 +44,17 @@ struct Segment {
     Position last = 0;
     /// It does not shrink either.
     RowKey correl_key;
+    /// None of its messages expires earlier. Not set: none expires.
+    Time earliest_expiry;
     std::unique_ptr<std::pmr::monotonic_buffer_resource> memory;
 
     /// A copy of the bytes that lasts as long as the segment.
     std::string_view keep(std::string_view bytes);
     void note_correl_id(const MessageId& correl_id);
+    /// It must have one.
+    [[nodiscard]] Position last_message() const {
+        return entries.back().position + entries.back().slots.span() - 1;
+    }
     /// The key under which the row is found by message id.
     [[nodiscard]] RowKey id_key() const;
     /// Whether it has slices, in order and within a lane, so that reading it is safe and ends.
@@ -62,11 +69,12 @@ struct Segment {
 class SegmentBudget {
 public:
     /// Counts the entry in, unless the row is too full for it. The first always fits.
-    bool admit(const Entry& entry);
+    bool admit(const Entry& entry, std::size_t correl_ids = 0);
 
 private:
     std::size_t messages_ = 0;
     std::size_t bytes_ = 0;
+    std::size_t correl_ids_ = 0;
 };
 
 }  // namespace qm::storage

@@ -11,12 +11,13 @@ namespace qm::storage {
 
 BlockUses::BlockUses(Database& database) : database_(database) {
     database_.execute(
-        "DROP TABLE IF EXISTS temp.use;CREATE TEMP TABLE use(block INTEGER,offset,slots,weight)");
+        "DROP TABLE IF EXISTS temp.use;CREATE TEMP TABLE use(block INTEGER,offset,slots,weight,own_parts)");
 }
 
 void BlockUses::add(const Slice& slice) {
-    database_.run("INSERT INTO use VALUES(?,?,?,?)", slice.block, std::int64_t{slice.offset},
-                  Blob{slice.slots.bytes()}, static_cast<std::int64_t>(slice.slots.count() * slice.typical));
+    database_.run("INSERT INTO use VALUES(?,?,?,?,?)", slice.block, std::int64_t{slice.offset},
+                  Blob{slice.slots.bytes()}, static_cast<std::int64_t>(slice.slots.count() * slice.typical),
+                  std::int64_t{slice.own_parts});
 }
 
 bool BlockUses::add_all() {
@@ -36,8 +37,11 @@ void BlockUses::for_each(const std::function<void(const BlockUse&)>& visit) {
         ++use.references;
         use.weight += rows.integer(3);
         const auto offset = static_cast<Slot>(rows.integer(1));
-        for (const Bitmap slots = Bitmap::from_bytes(rows.bytes(2)); const Slot slot : slots)
+        const auto own_parts = static_cast<Slot>(rows.integer(4));
+        for (const Bitmap slots = Bitmap::from_bytes(rows.bytes(2)); const Slot slot : slots) {
             use.bodies.add(offset + slot);
+            use.bodies.add(offset + slot + own_parts);
+        }
     }
     if (use.references > 0) visit(use);
 }

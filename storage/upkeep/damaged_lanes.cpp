@@ -20,6 +20,7 @@ bool erase_damaged_lanes(Database& database, ClaimBoard& claims, std::string_vie
     // The id may be what is damaged, and so be that of another lane.
     for (const LaneId id : damaged)
         database.run("DELETE FROM segment WHERE lane=?1 AND NOT EXISTS(SELECT 1 FROM lane WHERE id=?1)", id);
+    database.run("DELETE FROM sieve WHERE lane NOT IN (SELECT id FROM lane)");
     return true;
 }
 

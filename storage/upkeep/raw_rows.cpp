@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "storage/sql/schema.h"
+
 namespace qm::storage {
 namespace {
 
 /// An overflow page starts with a page number, so no message can pass for a page of one of these types.
 enum PageType : char { index_interior = 2, table_interior = 5, index_leaf = 10, table_leaf = 13 };
 
-/// The schema's root is page 1, and those of the tables and indexes follow it in the order of their making.
-constexpr Pages::Number last_root = 10;
 /// Above the largest row that a store has.
 constexpr std::uint64_t max_payload = 64 << 20;
 
@@ -73,16 +73,17 @@ std::vector<Value> columns_of(std::string_view payload) {
 class RowScan {
 public:
     RowScan(const Pages& pages, const std::function<void(RawRow&)>& visit)
-        : pages_(pages), visit_(visit), seen_(std::max(pages.count(), last_root) + std::size_t{1}) {}
+        : pages_(pages),
+          visit_(visit),
+          last_root_(pages.page_size() == page_bytes ? last_root_page : last_root_page_of_format_1),
+          seen_(std::max(pages.count(), last_root_) + std::size_t{1}) {}
 
     std::uint64_t run() {
-        // Format 1 has one table fewer, so the last root may be any other page.
-        for (Pages::Number root = 2; root < last_root; ++root) walk(root);
+        for (Pages::Number root = 2; root <= last_root_; ++root) walk(root);
         const bool intact = faults_ == 0;
         const bool knows_free_pages = pass_over_free_pages();
-        if (!seen_[last_root] && is_tree_page(pages_.read(last_root))) walk(last_root);
         doubtful_ = !knows_free_pages;
-        for (Pages::Number number = last_root; !intact && number <= pages_.count(); ++number)
+        for (Pages::Number number = last_root_; !intact && number <= pages_.count(); ++number)
             if (!seen_[number] && is_tree_page(pages_.read(number))) read_cut_off_page(number);
         return faults_;
     }
@@ -180,6 +181,7 @@ private:
 
     const Pages& pages_;
     const std::function<void(RawRow&)>& visit_;
+    Pages::Number last_root_;
     std::vector<bool> seen_;
     bool doubtful_ = false;
     std::uint64_t faults_ = 0;

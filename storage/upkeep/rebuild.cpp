@@ -30,6 +30,8 @@ public:
         copy_blocks(progress);
         copy_segments();
         write_lanes();
+        for (const SieveWindow& window : fingerprinted_)
+            if (window.is_closed(lanes_.at(window.lane).row.horizon)) write_sieve(to_, window);
         // A slice that a damaged page has repeated was counted as a reference, and then left out.
         if (dropped_repeats_) recount_references(to_, counters_);
         write_counters(to_, counters_);
@@ -123,17 +125,21 @@ private:
             if (survives([&] { segment = read_segment(from_, row); })) {
                 CopiedLane& lane = lane_of(segment);
                 std::vector<Entry> entries = std::exchange(segment.entries, {});
+                segment.earliest_expiry = {};
                 for (Entry& entry : entries)
-                    if (admit(lane, entry)) segment.entries.push_back(std::move(entry));
-                if (!segment.entries.empty()) insert_segment(to_, segment, scratch);
+                    if (admit(lane, segment, entry)) segment.entries.push_back(std::move(entry));
+                if (segment.entries.empty()) continue;
+                insert_segment(to_, segment, scratch);
+                if (segment.correl_key.has_fingerprints())
+                    fingerprinted_.insert(SieveWindow::at(segment.lane, segment.last_message()));
             } else if (const auto lane = lanes_.find(row.integer(1)); lane != lanes_.end()) {
                 std::ranges::move(guess_slices(row), std::back_inserter(lane->second.guessed));
             }
         }
     }
 
-    /// Counts the entry into its lane, if it can be kept.
-    bool admit(CopiedLane& lane, const Entry& entry) {
+    /// Counts the entry into its lane and its row, if it can be kept.
+    bool admit(CopiedLane& lane, Segment& segment, const Entry& entry) {
         if (entry.position < lane.next) {
             dropped_repeats_ = true;
             return false;
@@ -151,7 +157,9 @@ private:
         } else {
             row.horizon = std::max(row.horizon, arrival_of(entry.position) + entry.slots.span());
         }
-        row.note(decode<Descriptor>(entry.descriptor));
+        const auto descriptor = decode<Descriptor>(entry.descriptor);
+        row.note(descriptor);
+        lower_expiry(segment.earliest_expiry, descriptor.expires);
         return true;
     }
 
@@ -176,6 +184,7 @@ private:
     Counters counters_;
     std::map<LaneId, CopiedLane> lanes_;
     std::set<BlockId> lost_blocks_;
+    std::set<SieveWindow> fingerprinted_;
     bool dropped_repeats_ = false;
     Losses losses_;
 };

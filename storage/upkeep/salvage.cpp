@@ -19,11 +19,16 @@ constexpr const char* found_tables = R"(
 PRAGMA journal_mode=OFF;PRAGMA synchronous=OFF;BEGIN;
 CREATE TABLE record(kind,name,value,checksum);
 CREATE TABLE lane(queue,kind,tag,id,depth,horizon,front,expiry,appended,history,checksum);
-CREATE TABLE segment(id,lane,last,id_key,correl_key,checksum,slices);
+CREATE TABLE segment(id,lane,last,id_key,correl_key,checksum,slices,expiry);
 CREATE INDEX in_order ON segment(lane,last);
 CREATE TABLE block(id INTEGER PRIMARY KEY,checksum,ends,data);
 CREATE TABLE counters(next,lineage,commits,stored,live,waste,checksum);
 )";
+
+bool is_segment(const RawRow& row, int format) {
+    return row.id && row.columns.size() == (format == 1 ? 7 : 8) &&
+           std::holds_alternative<std::string>(row.columns[6]);
+}
 
 /// The statement that takes a row of this shape, or null for one that a rebuild works out anew.
 const char* insert_for(const RawRow& row, int format) {
@@ -33,10 +38,8 @@ const char* insert_for(const RawRow& row, int format) {
     if (row.id && count == 4 && std::holds_alternative<std::string>(row.columns.back()))
         return "INSERT OR IGNORE INTO block VALUES(?,?,?,?)";
     if (row.doubtful) return nullptr;
-    if (row.id && count == 7)
-        return std::holds_alternative<std::string>(row.columns.back())
-                   ? "INSERT INTO segment VALUES(?,?,?,?,?,?,?)"
-                   : "INSERT INTO counters VALUES(?,?,?,?,?,?,?)";
+    if (is_segment(row, format)) return "INSERT INTO segment VALUES(?,?,?,?,?,?,?,?)";
+    if (row.id && count == 7) return "INSERT INTO counters VALUES(?,?,?,?,?,?,?)";
     if (row.id || !std::holds_alternative<std::string>(row.columns.front())) return nullptr;
     if (count == (format == 1 ? 3 : 4)) return "INSERT INTO record VALUES(?,?,?,?)";
     if (count == (format == 1 ? 9 : 11)) return "INSERT INTO lane VALUES(?,?,?,?,?,?,?,?,?,?,?)";
@@ -52,7 +55,8 @@ struct FoundRows {
             const char* insert = insert_for(row, format);
             if (insert == nullptr) return;
             // A column that is the row's id is stored as NULL.
-            if (row.id && std::holds_alternative<std::string>(row.columns.back()))
+            if (is_segment(row, format) ||
+                (row.id && std::holds_alternative<std::string>(row.columns.back())))
                 row.columns.front() = *row.id;
             database.query_with(insert, row.columns).step();
         });

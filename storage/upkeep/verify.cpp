@@ -94,7 +94,8 @@ private:
 
     void check_entry(const Segment& segment, const RowKey& id_key, const Entry& entry) {
         const Slot span = entry.slots.span();
-        if (span == 0 || std::size_t{entry.offset} + span > Block::most_messages) codec::malformed();
+        if (span == 0 || std::size_t{entry.offset} + entry.own_parts + span > Block::most_messages)
+            codec::malformed();
         uses_.add(entry);
         counted_ += static_cast<std::int64_t>(entry.slots.count());
 
@@ -107,8 +108,11 @@ private:
         next_ = entry.position + span;
 
         const auto descriptor = decode<Descriptor>(entry.descriptor);
-        if (descriptor.expires != Time{} &&
-            (lane_.earliest_expiry == Time{} || descriptor.expires < lane_.earliest_expiry))
+        const auto expires_before = [&](Time earliest) {
+            return descriptor.expires != Time{} && (earliest == Time{} || descriptor.expires < earliest);
+        };
+        if (expires_before(lane_.earliest_expiry) ||
+            (database_.format() > 1 && expires_before(segment.earliest_expiry)))
             fault(segment, "expire before the earliest expiry on record");
         if (!id_key.is_among(keys_for_id(entry.first_id + (span - 1))))
             fault(segment, "cannot be found by id");
@@ -155,6 +159,9 @@ void check_strays(Database& database, Inspection& found) {
     for (Query rows = database.query("SELECT block FROM share WHERE block NOT IN (SELECT id FROM block)");
          rows.step();)
         found.note(fmt::format("block {} is gone, and still has a reference count", rows.integer(0)));
+    for (const SieveWindow& window : faulty_sieves(database))
+        found.note(fmt::format("the index of correlation ids from position {} of lane {} is damaged",
+                               window.start(), window.lane));
     if (std::max(database.number("SELECT max(id)/? FROM block", ids_per_block),
                  database.number("SELECT max(id) FROM lane")) >= read_counters(database).next_number)
         found.note("the counter would give out numbers that are in use");

@@ -6,9 +6,11 @@
 #include <random>
 
 #include "storage/codec.h"
+#include "storage/model/joiner.h"
 #include "storage/model/packer.h"
 #include "storage/sql/database.h"
 #include "storage/transaction.h"
+#include "storage/upkeep/verify.h"
 
 namespace qm::storage {
 namespace {
@@ -21,7 +23,8 @@ struct ModelMessage {
     int rank = 0;  // lower is delivered first
 
     bool operator==(const ModelMessage& other) const {
-        return id == other.id && body == other.body && backout_count == other.backout_count;
+        return id == other.id && body == other.body && backout_count == other.backout_count &&
+               correl_id == other.correl_id;
     }
 };
 
@@ -55,6 +58,7 @@ public:
     }
 
     void clear() {
+        CHECK(verify(store_).problem_count == 0);
         Transaction tx{store_};
         for (const Lane& lane : lanes_) tx.clear(lane);
         tx.commit();
@@ -82,7 +86,13 @@ private:
     }
 
     void append(Transaction& tx, std::size_t lane, const std::vector<Batch>& batches) {
-        for (const Batch& batch : batches) tx.append(lanes_[lane], batch, Order::priority);
+        Joiner joiner{below(2) == 0 ? 1U : 500U};
+        for (const Batch& batch : batches) {
+            if (batch.empty() || joiner.add(batch)) continue;
+            tx.append(lanes_[lane], joiner.take(), Order::priority);
+            joiner.add(batch);
+        }
+        if (!joiner.empty()) tx.append(lanes_[lane], joiner.take(), Order::priority);
         for (ModelMessage& message : messages_of(tx, batches)) model_[lane].push_back(std::move(message));
         std::ranges::stable_sort(model_[lane], {}, &ModelMessage::rank);
     }
@@ -92,8 +102,8 @@ private:
         for (std::size_t runs = 1 + below(below(4) == 0 ? 150 : 3); runs > 0; --runs) {
             const std::size_t count = 1 + below(runs > 3 ? 2 : 60);
             packer.describe(
-                {.priority = static_cast<std::int32_t>(below(3)), .correl_id = MessageId{} + below(4)},
-                MessageId{{1}} + tx.reserve_numbers(count + below(2) * 3000));
+                {.priority = static_cast<std::int32_t>(below(9) / 4), .correl_id = MessageId{} + below(4)},
+                MessageId{{1}} + tx.reserve_numbers(count + below(4) / 3 * 3000));
             for (std::size_t index = 0; index < count; ++index)
                 packer.add(std::string(below(below(50) == 0 ? 30000 : 40), static_cast<char>(chance_())));
         }

@@ -53,7 +53,7 @@ void print_entry_ids(Manager& manager, const AuditEntry& entry) {
 
 int run_audit(const ManagerOption& chosen, const AuditOptions& options) {
     Manager manager = chosen.open(Manager::Need::any_state);
-    discard_expired_dead_letters(manager);
+    catch_up_with_expiry(manager);
     Table table{{{.heading = "TIME", .fit = Table::Fit::whole},
                  {"USER"},
                  {.heading = "COMMAND", .fit = Table::Fit::spare},
