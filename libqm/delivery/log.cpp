@@ -140,7 +140,8 @@ void Log::stamp_origin(Batch& batch, std::int64_t offset) const {
          .topic = topic,
          .epoch = XXH3_64bits_withSeed(incarnation.bytes.data(), incarnation.bytes.size(), created),
          .offset_from_id = static_cast<std::uint64_t>(offset) - batch.id(batch.slots().find(0)).counter(),
-         .beneath = publication.topic.substr(topic.size())});
+         .beneath = publication.topic.substr(topic.size()),
+         .logged = publication.logged});
 }
 
 void Log::append(std::span<Log* const> logs, const Batch& batch) {
@@ -153,6 +154,7 @@ void Log::append(std::span<Log* const> logs, const Batch& batch) {
         for (stop = has_gaps ? start : slots.span(); slots.has(stop);) ++stop;
         Batch run = batch.only(storage::Bitmap::range(start, stop));
         // The tasks of all these logs must know it for one message.
+        run.descriptor.publication.logged = logs.back()->tx_.now();
         if (logs.size() > 1) logs.back()->stamp_origin(run, logs.back()->end());
         for (Log* log : logs) log->append_run(run);
     }

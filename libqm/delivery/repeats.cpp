@@ -16,9 +16,9 @@ std::uint64_t offset_in_origin(const Batch& batch, storage::Slot slot) {
 
 }  // namespace
 
-bool Repeats::Chain::has(std::uint64_t offset, Time put_time) const {
+bool Repeats::Chain::has(std::uint64_t offset, Time logged) const {
     const auto range = std::ranges::upper_bound(ranges, offset, {}, &Range::end);
-    return range != ranges.end() && range->first <= offset && range->spans(put_time);
+    return range != ranges.end() && range->first <= offset && range->spans(logged);
 }
 
 bool Repeats::Chain::contradicts(const Range& run) const {
@@ -58,7 +58,7 @@ storage::Bitmap Repeats::among(const Batch& batch) {
     const auto brought_by = [&](const Chain& chain) {
         storage::Bitmap slots;
         for (const storage::Slot slot : batch.slots())
-            if (chain.has(offset_in_origin(batch, slot), batch.descriptor.put_time)) slots.add(slot);
+            if (chain.has(offset_in_origin(batch, slot), origin.logged)) slots.add(slot);
         return slots;
     };
     const Chain* own = nullptr;
@@ -84,8 +84,7 @@ void Repeats::note(const Batch& batch) {
          first = slots.find(end)) {
         for (end = first; slots.has(end);) ++end;
         const std::uint64_t offset = offset_in_origin(batch, first);
-        runs.push_back(
-            {offset, offset + (end - first), batch.descriptor.put_time, batch.descriptor.put_time});
+        runs.push_back({offset, offset + (end - first), origin.logged, origin.logged});
     }
 
     std::vector<Chain>& chains = brought(publication).chains;

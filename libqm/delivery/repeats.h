@@ -14,8 +14,9 @@ namespace qm {
 /// A message is a repeat if another chain has brought it, and this one has not. One that the same chain
 /// brings again is being replayed on purpose, by a task with an earlier start.
 ///
-/// A manager whose files are put back from a copy keeps its epoch, and gives out offsets again. Put times
-/// tell the messages that it logs from then on from those that had their offsets before.
+/// A manager whose files are put back from a copy keeps its epoch, and gives out offsets again. The times at
+/// which they were logged tell its later messages from those that had their offsets before. Put times would
+/// not: a message that is loaded from a dump, or has waited on a channel, has an old one.
 class Repeats {
 public:
     explicit Repeats(Transaction& tx) : tx_(tx) {}
@@ -28,14 +29,14 @@ public:
 
 private:
     /// Offsets from `first` up to, but not including, `end`, and when the first and last of their messages
-    /// were put.
+    /// were logged.
     struct Range {
         std::uint64_t first = 0;
         std::uint64_t end = 0;
         Time earliest;
         Time latest;
 
-        [[nodiscard]] bool spans(Time put_time) const { return earliest <= put_time && put_time <= latest; }
+        [[nodiscard]] bool spans(Time logged) const { return earliest <= logged && logged <= latest; }
         static void fields(auto& field) {
             field(1, &Range::first);
             field(2, &Range::end);
@@ -49,7 +50,7 @@ private:
         /// In order, and apart.
         std::vector<Range> ranges;
 
-        [[nodiscard]] bool has(std::uint64_t offset, Time put_time) const;
+        [[nodiscard]] bool has(std::uint64_t offset, Time logged) const;
         /// Whether it knows other messages by any of these offsets.
         [[nodiscard]] bool contradicts(const Range& run) const;
         void add(Range range);

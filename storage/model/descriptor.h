@@ -200,6 +200,8 @@ struct Publication {
         std::string beneath;
         /// A fingerprint of the tasks that have copied it since.
         std::uint64_t chain = 0;
+        /// When that log took it. It tells apart two messages that have had one offset.
+        Time logged;
 
         bool operator==(const Origin&) const = default;
         static void fields(auto& field) {
@@ -209,6 +211,7 @@ struct Publication {
             field(4, &Origin::offset_from_id);
             field(5, &Origin::beneath);
             field(6, &Origin::chain);
+            field(7, &Origin::logged);
         }
     };
 

@@ -43,13 +43,15 @@ connect D C
 mqsc D <<<"DEFINE TOPIC(T) TOPICSTR('t')"
 cp -a "$QM_HOME/qmgrs/D" "$scratch/copy"
 task D C t t
-printf '10\n11\n' | qmput --topic t D
+# Each has the same put time, as messages from one dump may have.
+publish() { printf '{"body":"%s","put_time":"2020-01-02T03:04:05Z"}\n' "$@" | qmput --json --topic t D; }
+publish 10 11
 same "before a manager is put back" "10 11" "$(arrived)"
 rm -r "$QM_HOME/qmgrs/D"; cp -a "$scratch/copy" "$QM_HOME/qmgrs/D"
 connect D B
 task D B t t
-qmput --topic t D --body 12
-qmput --topic t D --body 13
+publish 12
+publish 13
 same "after it is put back with cp" "12 13" "$(arrived)"
 connect D A
 task D A t t
