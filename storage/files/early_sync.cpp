@@ -12,6 +12,11 @@ namespace qm::storage {
 EarlySync::EarlySync(const char* path) : path_(path) {}
 
 EarlySync::~EarlySync() {
+    finish();
+}
+
+void EarlySync::finish() {
+    writeback_ = {};
     const aiocb* const request = sync_.get();
     while (request != nullptr && ::aio_error(request) == EINPROGRESS) ::aio_suspend(&request, 1, nullptr);
 }

@@ -22,7 +22,9 @@ public:
     ~EarlySync();
 
     void note_written(std::size_t bytes);
-    void note_synced() { writeback_ = {}; }
+    /// Call it after each real sync. One of its own that ran on could be told of a later write's failure, in
+    /// place of the sync that is to report that.
+    void finish();
 
 private:
     const char* path_;

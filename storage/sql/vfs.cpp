@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "storage/commit/log_format.h"
 #include "storage/files/early_sync.h"
 
 namespace qm::storage {
@@ -16,12 +17,7 @@ namespace {
 // SQLite's Unix VFS cannot transfer 128 KiB or more in one call.
 constexpr std::size_t transfer_size = 64 << 10;
 
-/// In the log, each page follows a header, whose second word is zero unless the frame ends a commit.
-constexpr int frame_header_bytes = 24;
-
-bool ends_commit(const char* frame_header) {
-    return std::memcmp(frame_header + 4, "\0\0\0\0", 4) != 0;
-}
+constexpr int frame_header_bytes = Frame::header_bytes;
 
 /// Some bytes of a file, held in memory.
 struct Window {
@@ -78,7 +74,8 @@ public:
     /// anybody can see them.
     int write(const char* data, int size, sqlite3_int64 offset) {
         ahead_.bytes.clear();
-        if (database_ != nullptr && size == frame_header_bytes) joining_ = !ends_commit(data);
+        if (database_ != nullptr && size == frame_header_bytes)
+            joining_ = Frame{.bytes = {data, Frame::header_bytes}}.pages_after_commit() == 0;
         if (!joining_ && unwritten_.bytes.empty() && failure_ == SQLITE_OK)
             return failure_ = write_real(data, size, offset);
         if (offset != unwritten_.end() || unwritten_.bytes.size() + size > transfer_size) {
@@ -116,7 +113,7 @@ public:
 
     int sync(int flags) {
         const int result = after_flush<&sqlite3_io_methods::xSync>(this, flags);
-        early_sync_.note_synced();
+        early_sync_.finish();
         return result;
     }
 
