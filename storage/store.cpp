@@ -79,7 +79,7 @@ void Store::sync(std::int64_t commit) {
 }
 
 void Store::fail_to_sync(const Failure& cause) const {
-    if (unsynced_ == 0 || cause.kind() == Failure::Kind::unsynced) throw Failure{cause};
+    if (committed_ <= synced_ || cause.kind() == Failure::Kind::unsynced) throw Failure{cause};
     throw Failure{
         Failure::Kind::unsynced,
         std::string{cause.what()} + ", so the last change may be stored, or a power cut may take it back"};
@@ -88,9 +88,7 @@ void Store::fail_to_sync(const Failure& cause) const {
 void Store::shorten_log() {
     if (OpenStore& opened = open(); opened.log) opened.log->shorten_next();
     // Only a commit writes the log's new header. One that changes nothing needs no sync.
-    const std::int64_t unsynced = unsynced_;
     Hold{*this, Access::write}.force_commit(Reserve::usable);
-    unsynced_ = unsynced;
 }
 
 Turn Store::forwarding_turn(Duration patience) const {

@@ -73,8 +73,8 @@ private:
     std::optional<std::uint64_t> content_;
     /// Why the last try at a migration failed.
     std::optional<Failure> unmigrated_;
-    /// The number of this connection's last commit, until that is synced.
-    std::int64_t unsynced_ = 0;
+    /// The number of this connection's last commit that changed anything.
+    std::int64_t committed_ = 0;
     std::int64_t put_off_ = 0;
     /// The latest commit that this connection knows to be on the disk.
     std::int64_t synced_ = 0;

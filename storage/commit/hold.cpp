@@ -56,6 +56,7 @@ bool Hold::commit(Reserve reserve) {
     const bool changed = turn_ && (counters_ != found_ || database().total_changes() != changes_before_);
     if (changed) {
         force_commit(reserve);
+        store_.committed_ = latest();
     } else {
         database().run("COMMIT");
         turn_.reset();
@@ -68,7 +69,6 @@ void Hold::force_commit(Reserve reserve) {
     write_counters(database(), counters_);
     opened_->log->commit(reserve);
     found_ = counters_;
-    store_.unsynced_ = latest();
     turn_.reset();
 }
 
@@ -83,7 +83,6 @@ void Hold::sync(std::int64_t number, Sync when) {
         store_.fail_to_sync(failure);
     }
     store_.synced_ = std::max(store_.synced_, number);
-    if (number >= store_.unsynced_) store_.unsynced_ = 0;
 }
 
 void Hold::end() noexcept {

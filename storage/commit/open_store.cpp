@@ -51,6 +51,26 @@ std::unique_ptr<OpenStore> open_format_1(const Path& folder, const LockFile& loc
     return open_to_read(copy_rolled_back(folder, scratch.path()), Mode::immutable, locks, why);
 }
 
+/// Null if a swap must first be finished, or a migration tried.
+std::unique_ptr<OpenStore> open_as_it_is(const Path& folder, const LockFile& locks,
+                                         const std::optional<Failure>& unmigrated) {
+    const Path path = Store::database_path(folder);
+    const std::optional<Failure>& read_only = locks.read_only();
+    // The first to open the store rebuilds the log's index, and others wait for that.
+    const StopsDeferred unstoppable;
+    const ByteLock names = locks.lock_names(ByteLock::Kind::shared);
+    if (file_status(next_path(folder)))
+        return read_only ? open_to_read(next_path(folder), Mode::immutable, locks, *read_only) : nullptr;
+    if (needs_migration(folder)) {
+        const std::optional<Failure>& why = read_only ? read_only : unmigrated;
+        return why ? open_format_1(folder, locks, *why) : nullptr;
+    }
+    if (!read_only) return open_to_write(path, locks);
+    if (!file_status(log_path(path)) || !file_status(index_path(path)))
+        return open_alone(path, locks, *read_only);
+    return open_to_read(path, Mode::read, locks, *read_only);
+}
+
 }  // namespace
 
 OpenStore::OpenStore(const Path& path, Mode mode, const LockFile& locks)
@@ -61,31 +81,12 @@ OpenStore::OpenStore(const Path& path, Mode mode, const LockFile& locks)
 
 std::unique_ptr<OpenStore> OpenStore::open(const LockFile& locks, std::optional<Failure>& unmigrated) {
     const Path folder = locks.file().path().parent_path();
-    const Path path = Store::database_path(folder);
-    const std::optional<Failure>& read_only = locks.read_only();
     for (;;) {
-        bool swapping = false;
-        {
-            // The first to open the store rebuilds the log's index, and others wait for that.
-            const StopsDeferred unstoppable;
-            const ByteLock names = locks.lock_names(ByteLock::Kind::shared);
-            swapping = file_status(next_path(folder)).has_value();
-            if (swapping && read_only)
-                return open_to_read(next_path(folder), Mode::immutable, locks, *read_only);
-            if (!swapping && !needs_migration(folder)) {
-                if (!read_only) return open_to_write(path, locks);
-                if (!file_status(log_path(path)) || !file_status(index_path(path)))
-                    return open_alone(path, locks, *read_only);
-                return open_to_read(path, Mode::read, locks, *read_only);
-            }
-            if (!swapping && (read_only || unmigrated))
-                return open_format_1(folder, locks, read_only ? *read_only : *unmigrated);
-        }
-        if (swapping) {
+        if (auto opened = open_as_it_is(folder, locks, unmigrated)) return opened;
+        if (file_status(next_path(folder))) {
             finish_swap(locks);
-        } else {
-            unmigrated = migrate(locks);
-            if (!unmigrated) Store::make_log(folder);
+        } else if (unmigrated = migrate(locks); !unmigrated) {
+            Store::make_log(folder);
         }
     }
 }
