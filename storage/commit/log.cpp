@@ -21,6 +21,9 @@ using namespace std::chrono_literals;
 /// Long enough for a reader's step to end. One that outlasts several tries is not waited for again.
 constexpr Duration patience_with_readers = 3ms;
 constexpr std::int64_t stuck_log = 8 * long_log;
+/// What a busy connection adds to the log's reserve, and then to its length between checkpoints.
+constexpr std::int64_t further_frames = 7 * long_log;
+constexpr std::uint64_t busy_log_reserve = log_reserve + further_frames * Frame::size;
 
 File open_log(const Path& database) {
     auto file = File::open(log_path(database), File::Access::read_write);
@@ -77,19 +80,26 @@ Log::Log(Database& database, const LockFile& locks, const Commit& latest)
         &length_);
 }
 
+std::int64_t Log::allowance() const {
+    return is_busy() && file_size_ >= busy_log_reserve ? further_frames : 0;
+}
+
 bool Log::wants_checkpoint(const Marks& marks) {
     length_ = marks.log;
-    return shortening_ || length_.frames >= std::max(long_log, length_.retry_at);
+    return shortening_ || length_.frames >= std::max(long_log + allowance(), length_.retry_at);
 }
 
 void Log::checkpoint(const Marks& marks) {
     if (is_in_doubt(marks)) write_again(seen_);
-    if (std::exchange(shortening_, false)) written_in_bulk_ = false;
-    // Bulk work would only take the space again.
-    const std::int64_t size_limit = written_in_bulk_ ? -1 : log_reserve;
+    if (std::exchange(shortening_, false)) {
+        written_in_bulk_ = false;
+        small_commits_ = 0;
+    }
+    // Such a connection would only take the space again.
+    const std::int64_t size_limit = needs_shortening() ? -1 : log_reserve;
     database_.execute(fmt::format("PRAGMA journal_size_limit={}", size_limit).c_str());
-    const int result =
-        copy_frames(database_, length_.retry_at < stuck_log ? patience_with_readers : Duration{0});
+    const int result = copy_frames(
+        database_, length_.retry_at < stuck_log + allowance() ? patience_with_readers : Duration{0});
     database_.set_patience(locks_.patience());
     if (result == SQLITE_BUSY) {
         length_.retry_at = length_.frames + long_log;
@@ -98,6 +108,7 @@ void Log::checkpoint(const Marks& marks) {
     if (result != SQLITE_OK) locks_.mark_failed(seen_.lineage);
     database_.check(result);
     length_ = {};
+    if (is_busy() && file_size_ < busy_log_reserve) has_room([&] { file_.reserve(busy_log_reserve); });
 }
 
 void Log::commit(Reserve reserve) {
@@ -106,19 +117,24 @@ void Log::commit(Reserve reserve) {
     reserve_pages(reserve);
     const std::int64_t before = length_.frames;
     database_.run("COMMIT");
-    if (length_.frames - before >= long_log) written_in_bulk_ = true;
+    if (length_.frames - before >= long_log) {
+        written_in_bulk_ = true;
+    } else {
+        ++small_commits_;
+    }
     if (length_.frames < before) length_.retry_at = 0;
     locks_.mark_length(length_);
 }
 
 void Log::note_failed_write() const {
-    locks_.mark_length({.frames = std::max(length_.frames, long_log)});
+    locks_.mark_length({.frames = std::max(length_.frames, long_log + further_frames)});
 }
 
 /// The reserve is made last, so a log of that size is known to be in its folder for good, and the folder in
 /// its.
 void Log::reserve_log() {
-    if (std::cmp_greater_equal(file_.size(), log_reserve)) return;
+    file_size_ = file_.size();
+    if (std::cmp_greater_equal(file_size_, log_reserve)) return;
     sync_folder(file_.path().parent_path());
     sync_folder(file_.path().parent_path().parent_path());
     file_.reserve(log_reserve);

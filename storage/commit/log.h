@@ -49,11 +49,16 @@ public:
     void sync(const Commit& commit);
 
     /// Whether this connection has left the log long, and so slow to open.
-    [[nodiscard]] bool needs_shortening() const { return written_in_bulk_; }
+    [[nodiscard]] bool needs_shortening() const { return written_in_bulk_ || is_busy(); }
     /// Makes the next write turn start the log again, and give back its space beyond the reserve.
     void shorten_next() { shortening_ = true; }
 
 private:
+    /// Such a connection lets the log grow longer, which spares it syncs. Nobody else pays for that: while it
+    /// has the store open, the log's index is kept.
+    [[nodiscard]] bool is_busy() const { return small_commits_ >= 64; }
+    /// How many frames longer.
+    [[nodiscard]] std::int64_t allowance() const;
     void reserve_log();
     void reserve_pages(Reserve reserve);
     [[nodiscard]] bool is_in_doubt(const Marks& marks) const;
@@ -66,6 +71,9 @@ private:
     /// The commit that was the latest as the store was opened.
     Commit seen_;
     LogLength length_;
+    /// As of this connection's last commit.
+    std::uint64_t file_size_ = 0;
+    std::int64_t small_commits_ = 0;
     bool written_in_bulk_ = false;
     bool shortening_ = false;
 };
