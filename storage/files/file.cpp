@@ -98,9 +98,11 @@ File File::open_or_create(const Path& path) {
 }
 
 std::uint64_t File::size() const {
-    struct stat status {};
-    check_call(::fstat(descriptor_, &status), "examine", path_);
-    return static_cast<std::uint64_t>(status.st_size);
+    // Once a file's times have been asked for, Linux gives its next write a new one, and a sync may then have
+    // the inode to write as well.
+    struct statx status {};
+    check_call(::statx(descriptor_, "", AT_EMPTY_PATH, STATX_SIZE, &status), "examine", path_);
+    return status.stx_size;
 }
 
 std::size_t File::read_at(std::uint64_t offset, std::span<char> buffer) const {
