@@ -34,12 +34,11 @@ public:
         while (!batch.empty()) {
             if (const auto blocked = blocked_.find(*target); blocked != blocked_.end())
                 return refuse(batch.size(), blocked->second);
-            const auto [outcome, beyond] = predictor_.move(*target, batch);
-            route.accepted += outcome.accepted;
-            for (const Mishap& mishap : beyond) {
+            const Outcome outcome = predictor_.move(*target, batch, [&route](Mishap mishap) {
                 route.undelivered += mishap.messages.size();
-                if (!route.mishap) route.mishap = mishap.cause;
-            }
+                if (!route.mishap) route.mishap = std::move(mishap.cause);
+            });
+            route.accepted += outcome.accepted;
             if (!outcome.refusal) return;
             refuse(outcome.refused, *outcome.refusal);
             if (is_temporary(outcome.refusal->reason())) blocked_.emplace(*target, *outcome.refusal);
@@ -95,7 +94,7 @@ RetryPlan plan_retry(const FailedMessages& messages, const RetryOptions& options
         Scan scan = messages.look(false);
         Predictor predictor{messages.manager(), Predictor::Purpose::put};
         RetryPlanner planner{predictor, policy, options};
-        while (!scan.done())
+        for (; !scan.done(); predictor.run_channels())
             scan.step(predictor.tx(), UINT64_MAX, [&](Batch& batch) {
                 planner.add(batch);
                 return true;

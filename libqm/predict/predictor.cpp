@@ -212,26 +212,33 @@ void Predictor::follow(const std::string& manager, DryRun::Landing landing, std:
     if (!landing.is_copy) std::ranges::move(found, std::back_inserter(mishaps));
 }
 
-Forecast Predictor::put(const Address& address, Batch batch) {
+void Predictor::run_channels() {
+    for (auto& [landing, hear] : std::exchange(unsent_, {})) {
+        std::vector<Mishap> mishaps;
+        follow(manager_.name(), std::move(landing), mishaps);
+        for (Mishap& mishap : mishaps) hear(std::move(mishap));
+    }
+}
+
+Outcome Predictor::offer(const Address& address, Batch batch, const Listener& hear) {
     Site& own = site(manager_.name());
     if (own.entrances.size() > max_entrances) own.entrances.clear();
-    Forecast forecast;
+    std::size_t accepted = 0;
     for (bool emptied = false;;) {
         Hop hop = arrive({manager_.name(), address}, batch);
         for (DryRun::Landing& landing : hop.landings)
-            follow(manager_.name(), std::move(landing), forecast.beyond);
-        if (hop.mishaps.empty()) {
-            forecast.outcome.accepted += batch.size();
-            return forecast;
-        }
+            if (landing.transmits) unsent_.emplace_back(std::move(landing), hear);
+        if (hop.mishaps.empty()) return {accepted + batch.size()};
         Mishap& refusal = hop.mishaps.front();
-        const std::size_t accepted =
-            batch.only(storage::Bitmap::range(0, refusal.messages.slots().find(0))).size();
-        forecast.outcome.accepted += accepted;
-        batch.split_off(accepted);
+        const auto before_refusal = storage::Bitmap::range(0, refusal.messages.slots().find(0));
+        accepted += batch.only(before_refusal).size();
+        batch.drop(before_refusal);
         // The channels are run when a transmission queue fills, and a reroute job waits for them.
         if (refusal.cause.reason() == Reason::q_full && hop.route.onward) {
-            if (accepted > 0) continue;
+            if (!unsent_.empty()) {
+                run_channels();
+                continue;
+            }
             const std::string& queue = hop.route.queue().name;
             if (purpose_ == Purpose::plan && !std::exchange(emptied, true) &&
                 drains(crossing(manager_.name(), {queue}))) {
@@ -239,19 +246,16 @@ Forecast Predictor::put(const Address& address, Batch batch) {
                 continue;
             }
         }
-        forecast.outcome.refused = refusal.messages.size();
-        forecast.outcome.refusal = std::move(refusal.cause);
-        return forecast;
+        return {accepted, refusal.messages.size(), std::move(refusal.cause)};
     }
 }
 
-Forecast Predictor::move(const Address& address, Batch batch, bool copy) {
+Outcome Predictor::move(const Address& address, Batch batch, const Listener& hear, bool copy) {
     require_receiver(delivery({manager_.name(), address}), address, batch.descriptor);
     const std::string source = batch.lane().queue;
-    Forecast forecast = put(address, std::move(batch));
-    if (!copy)
-        site(manager_.name()).dry_run.gained[source] -= static_cast<std::int64_t>(forecast.outcome.accepted);
-    return forecast;
+    Outcome outcome = offer(address, std::move(batch), hear);
+    if (!copy) site(manager_.name()).dry_run.gained[source] -= static_cast<std::int64_t>(outcome.accepted);
+    return outcome;
 }
 
 Batch probe_message(std::size_t length) {

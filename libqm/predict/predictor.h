@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -52,21 +53,11 @@ struct Departure {
     std::vector<Mishap> mishaps;
 };
 
-/// What would come of a put, over all its hops.
-struct Forecast {
-    /// What the put itself would return.
-    Outcome outcome;
-    /// Those that it accepts, and that would then not arrive.
-    std::vector<Mishap> beyond;
-};
-
 /// Says what puts would do, hop by hop, by running the code of real puts and channels over a snapshot of each
 /// manager of the home. It takes no lock, and changes nothing. Traces, plans, dry runs and warnings all use
 /// it.
 ///
-/// Each call takes account of the room that those before it would have used. It follows each put to its end
-/// before the next, whereas channels run between commits. So where a route leads back to its own manager, it
-/// may give the last room on a queue there to another message than the real run does.
+/// Each call takes account of the room that those before it would have used.
 class Predictor {
 public:
     enum class Purpose {
@@ -76,6 +67,7 @@ public:
         /// A channel that does not run is followed too, to find what would be wrong once it does.
         plan,
     };
+    using Listener = std::function<void(Mishap)>;
     /// By manager: how much deeper its queues would be.
     using Depths = std::map<std::string, decltype(DryRun::gained)>;
 
@@ -91,10 +83,12 @@ public:
     /// Takes a new snapshot of its own manager, and so drops any changes that were made on `tx`.
     void start_again();
 
-    /// A put of the batch, followed to the end of each message's way.
-    Forecast put(const Address& address, Batch batch);
-    /// The same for a `Mover`'s put, of a batch that was read from a queue.
-    Forecast move(const Address& address, Batch batch, bool copy = false);
+    /// What a `Mover`'s put of the batch would return. `hear` is told of those that it accepts and that would
+    /// then not arrive, once the channels have run.
+    Outcome move(const Address& address, Batch batch, const Listener& hear, bool copy = false);
+    /// Follows what has been moved to the end of its way. Call it where a real run would commit: a route that
+    /// leads back to its own manager competes for room there with the puts after it.
+    void run_channels();
 
     // The steps of that, for those who tell of them.
     Delivery& delivery(const Arrival& at);
@@ -113,6 +107,7 @@ private:
     struct Entrance;
     struct Site;
 
+    Outcome offer(const Address& address, Batch batch, const Listener& hear);
     Site& site(const std::string& manager);
     Entrance& entrance(const Arrival& at);
     void allow_for_reallocation(const Arrival& at, Entrance& entrance);
@@ -125,6 +120,8 @@ private:
     Purpose purpose_;
     Neighbours neighbours_;
     std::map<std::string, std::unique_ptr<Site>> sites_;
+    /// What is on the own manager's transmission queues, for `run_channels`.
+    std::vector<std::pair<DryRun::Landing, Listener>> unsent_;
 };
 
 /// One message of `length` bytes, with the default descriptor.

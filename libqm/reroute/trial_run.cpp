@@ -43,26 +43,28 @@ public:
 private:
     /// Takes off the batch what would move or is too long, up to the first refusal of another kind.
     std::optional<Error> move_first(Batch& batch) {
-        Forecast forecast = predictor_.move(group_.way.entry, batch, plan_.request.options.copy);
-        const Outcome& outcome = forecast.outcome;
+        std::vector<Mishap> mishaps;
+        const auto hear = [&](Mishap mishap) {
+            if (mishap.kind != Mishap::Kind::waiting) mishaps.push_back(std::move(mishap));
+        };
+        const Outcome outcome = predictor_.move(group_.way.entry, batch, hear, plan_.request.options.copy);
+        predictor_.run_channels();
         Batch tried = batch.first(outcome.accepted + outcome.refused);
         if (outcome.refusal) {
             Batch refused = tried;
             refused.split_off(outcome.accepted);
-            forecast.beyond.push_back({Mishap::Kind::refused, std::move(refused), *outcome.refusal});
+            mishaps.push_back({Mishap::Kind::refused, std::move(refused), *outcome.refusal});
         }
-        std::erase_if(forecast.beyond,
-                      [](const Mishap& mishap) { return mishap.kind == Mishap::Kind::waiting; });
 
         std::optional<Error> refusal;
-        for (const Mishap& mishap : forecast.beyond) {
+        for (const Mishap& mishap : mishaps) {
             const storage::Slot first = mishap.messages.slots().find(0);
             if (is_for_length(mishap.cause) || !tried.slots().has(first)) continue;
             tried.keep(storage::Bitmap::range(0, first));
             refusal = mishap.cause;
         }
         batch.drop(tried.slots());
-        for (const Mishap& mishap : forecast.beyond) {
+        for (const Mishap& mishap : mishaps) {
             Batch too_long = tried.only(mishap.messages.slots());
             if (too_long.empty()) continue;
             tried.drop(too_long.slots());

@@ -192,7 +192,10 @@ void check_dry_run(RandomEstate& estate, Manager& manager) {
 // PREDICTION_SEEDS asks for more than the usual number.
 TEST_CASE("traces, plans and dry runs say what the real run then does") {
     const char* wanted = std::getenv("PREDICTION_SEEDS");
-    for (unsigned seed = 1; seed <= parse_integer(wanted != nullptr ? wanted : "").value_or(12); ++seed) {
+    // In the first, a route leads back to its own manager, and competes for the last room there.
+    constexpr unsigned first_seed = 150;
+    const auto count = parse_integer(wanted != nullptr ? wanted : "").value_or(12);
+    for (unsigned seed = first_seed; seed < first_seed + count; ++seed) {
         RandomEstate estate{seed};
         INFO("seed ", seed, "\n", estate.scripts);
         Manager manager = estate.scene.open("A");
