@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libedit-dev libfmt
   libsodium-dev libsqlite3-dev libutfcpp-dev libxxhash-dev rapidjson-dev doctest-dev)
 test_packages=(jq)
 # The library is for the benchmark's RabbitMQ client, which is linted with the rest.
-lint_packages=(clang-format clang-tidy git shellcheck librabbitmq-dev)
+lint_packages=(clang-format clang-tidy git pyflakes3 shellcheck librabbitmq-dev)
 sanitizer_packages=(clang-14 libclang-rt-14-dev llvm-14)
 release_packages=(dpkg-dev file git)
 # Without these, qmrelay is not built, or the tests that need them are skipped.
