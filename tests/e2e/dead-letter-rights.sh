@@ -2,13 +2,10 @@
 # What a member of a shared manager needs to deal with dead letters.
 source "$(dirname "$0")/lib.sh"
 needs setpriv jq
-[ "$(id -u)" = 0 ] || skip "needs root, to act as another user"
+needs_other_users
 
 ann() { setpriv --reuid 61011 --regid 61011 --groups 61000 "$@"; }
 grant() { setmqaut -m QM -t queue -p 61011 -n "$@" >/dev/null; }
-chmod 755 "$scratch"
-cd "$scratch"
-ann qmdlq --version >/dev/null 2>&1 || skip "other users cannot run the commands where they were built"
 crtmqm -z -q --group 61000 QM
 mqsc QM <<<$'DEFINE QLOCAL(DLQ)\nALTER QMGR DEADQ(DLQ)\nDEFINE QLOCAL(OPEN)\nDEFINE QLOCAL(SECRET)'
 qmput DLQ --json <<'JSON'

@@ -31,9 +31,19 @@ set -E
 trap 'on_error "${BASH_SOURCE[0]-}:$LINENO" "$BASH_COMMAND" "${PIPESTATUS[*]}"' ERR
 
 fail() { echo "FAIL: $*" >&2; exit 1; }
-skip() { echo "SKIP: $*"; exit 77; }
+skip() { echo "$(basename "$0" .sh): $*" | tee -a "${QMKIT_SKIPS:-/dev/null}"; exit 77; }
 # needs PROGRAM...: skips the test unless they are all installed.
 needs() { local program; for program; do command -v "$program" >/dev/null || skip "needs $program"; done; }
+# needs_other_users: for a test that acts as them. It goes to $scratch, and installs the commands there if
+# the build is in a private folder.
+needs_other_users() {
+  ((EUID == 0)) || skip "needs root, to act as other users"
+  chmod 755 "$scratch"
+  cd "$scratch"
+  setpriv --reuid 61011 --regid 61011 --clear-groups env crtmqm --version >/dev/null 2>&1 && return
+  (umask 022 && cmake --install "$(dirname "$(command -v crtmqm)")/.." --prefix "$scratch/installed" >/dev/null)
+  PATH=$scratch/installed/bin:$PATH
+}
 
 # same WHAT EXPECTED ACTUAL; has WHAT PART TEXT; lacks WHAT PART TEXT
 same() { require_clean_run "$1" "$2"; [ "$2" = "$3" ] || fail "$1: expected [$2], got [$3]"; }

@@ -2,7 +2,7 @@
 # The MQI library, through the C program of tests/mqi.
 # labels: mqi
 source "$(dirname "$0")/lib.sh"
-build=$(dirname "$(command -v crtmqm)")/..
+build=${MQI_BUILD:-$(dirname "$(command -v crtmqm)")/..}
 cd "$scratch"
 
 managers QM1 ENDED

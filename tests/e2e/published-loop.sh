@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Two published scripts, unchanged: a message goes from FR1 through FR2 and back.
+# labels: corpus
 . "$(dirname "$0")/lib.sh"
-scripts=$project/../shared/corpus/mqsc/ibm-messaging__mq-metric-samples__crtClus
+scripts=${QMKIT_CORPUS:-$project/../shared/corpus}/mqsc/ibm-messaging__mq-metric-samples__crtClus
 [ -f "$scripts-FR1-loop.mqsc" ] || skip "needs the corpus"
 crtmqm -p 4714 FR1 >/dev/null 2>&1
 crtmqm -p 4715 FR2 >/dev/null 2>&1

@@ -2,13 +2,10 @@
 # A report cannot be used to write to a queue, by a real unprivileged user of a shared manager.
 . "$(dirname "$0")/lib.sh"
 needs setpriv
-[ "$(id -u)" = 0 ] || skip "needs root, to act as other users"
+needs_other_users
 # No account has these numbers.
 ann() { setpriv --reuid 61011 --regid 61011 --groups 61000 "$@"; }
 grant() { mqsc A <<<"SET AUTHREC PROFILE($1) OBJTYPE(QUEUE) AUTHADD(PUT) PRINCIPAL('61011')"; }
-chmod 755 "$scratch"
-cd "$scratch"
-ann qmput --version >/dev/null 2>&1 || skip "other users cannot run the commands where they were built"
 crtmqm -z --group 61000 A
 mqsc A <<<$'DEFINE QLOCAL(OPEN)\nDEFINE QLOCAL(CLOSED)'
 grant OPEN

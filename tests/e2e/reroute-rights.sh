@@ -2,16 +2,13 @@
 # What members of a manager's group may reroute, as real unprivileged users.
 source "$(dirname "$0")/reroute.lib.sh"
 needs setpriv
-[ "$(id -u)" = 0 ] || skip "needs root, to act as other users"
+needs_other_users
 
 # No account has these numbers.
 team=61000
 as() { setpriv --reuid "$1" --regid "$1" --groups $team "${@:2}"; }
 ann() { as 61011 "$@"; }
 bob() { as 61012 "$@"; }
-chmod 755 "$scratch"
-cd "$scratch"
-ann crtmqm --version >/dev/null 2>&1 || skip "other users cannot run the commands where they were built"
 install -d -o 61010 -g 61010 -m 700 "$QM_HOME"
 as 61010 crtmqm -z --group $team A
 as 61010 crtmqm -z --group $team B

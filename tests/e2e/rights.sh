@@ -2,7 +2,7 @@
 # Rights and shared managers, as real unprivileged users.
 source "$(dirname "$0")/lib.sh"
 needs setpriv jq
-[ "$(id -u)" = 0 ] || skip "needs root, to act as other users"
+needs_other_users
 
 # No account has these numbers. The owner, member1 and member2 are in the team; member1 is also in ops.
 team=61000 ops=61001
@@ -14,9 +14,6 @@ outsider() { as 61013 $ops "$@"; }
 grant() { owner setmqaut -m QM1 "$@" >/dev/null || fail "setmqaut $*"; }
 run() { "$1" runmqsc "${3:-QM1}" <<<"$2"; }
 
-chmod 755 "$scratch"
-cd "$scratch"
-owner crtmqm --version >/dev/null 2>&1 || skip "other users cannot run the commands where they were built"
 install -d -o 61010 -g 61010 -m 700 "$QM_HOME"
 umask 077
 

@@ -2,14 +2,11 @@
 # Rights on topics and tasks, as a real unprivileged user of a shared manager.
 . "$(dirname "$0")/lib.sh"
 needs setpriv
-[ "$(id -u)" = 0 ] || skip "needs root, to act as other users"
+needs_other_users
 # No account has these numbers.
 owner() { setpriv --reuid 61010 --regid 61010 --groups 61000 "$@"; }
 ann() { setpriv --reuid 61011 --regid 61011 --groups 61000 "$@"; }
 grant() { owner runmqsc A <<<"SET AUTHREC $* PRINCIPAL('61011')" >/dev/null || fail "SET AUTHREC $*"; }
-chmod 755 "$scratch"
-cd "$scratch"
-owner crtmqm --version >/dev/null 2>&1 || skip "other users cannot run the commands where they were built"
 install -d -o 61010 -g 61010 -m 700 "$QM_HOME"
 owner crtmqm -z --group 61000 A
 owner runmqsc A >/dev/null <<'MQSC'

@@ -1,4 +1,4 @@
-# One program holds every target. With QMKIT_SANITIZE it is a libFuzzer; otherwise it runs the files that it is given.
+# One program holds every target. With AddressSanitizer it is a libFuzzer; otherwise it runs the files that it is given.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_objects OBJECT ${sources})
@@ -9,7 +9,7 @@ target_include_directories(fuzz_objects SYSTEM PRIVATE ${mqi_headers})
 add_executable(fuzz $<TARGET_OBJECTS:fuzz_objects> ${mqi_objects})
 target_link_libraries(fuzz PRIVATE qmcli PkgConfig::LIBRARIES)
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-if(QMKIT_SANITIZE)
+if(QMKIT_SANITIZE MATCHES address)
   target_compile_definitions(fuzz_objects PRIVATE QMKIT_LIBFUZZER)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()
