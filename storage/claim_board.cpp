@@ -13,6 +13,8 @@ namespace {
 constexpr ByteRange consumer_bytes{Turn::offsets_used, 1 << 20};
 constexpr std::int64_t staging_bytes = 2 * Turn::offsets_used;
 constexpr std::uint64_t list_reserve = 256 << 10;
+/// A file with any list in it has a block of the disk, which is no smaller.
+constexpr std::uint64_t first_room = 512;
 
 /// A list's file holds a `ListHeader` and then this. What follows is left over from a longer one.
 struct ClaimList {
@@ -20,7 +22,7 @@ struct ClaimList {
 
     static void fields(auto& field) { field(1, &ClaimList::slices); }
 };
-/// A snapshot may read a list while it is being written, and then passes over it.
+/// A snapshot may read a list while it is being written, and then reads it again.
 struct ListHeader {
     std::uint64_t length = 0;
     std::int64_t checksum = 0;
@@ -28,17 +30,21 @@ struct ListHeader {
 
 ClaimList read_list(const Path& path) {
     const auto file = File::open(path, File::Access::read);
-    ListHeader header;
-    if (!file || file->read_at(0, {reinterpret_cast<char*>(&header), sizeof header}) != sizeof header)
-        return {};
-    std::string bytes(std::min(header.length, file->size()), '\0');
-    bytes.resize(file->read_at(sizeof header, bytes));
-    return checksum_of(bytes) == header.checksum ? decode<ClaimList>(bytes) : ClaimList{};
+    std::string bytes(first_room, '\0');
+    for (int tries = 0; file && tries < 8; ++tries) {
+        ListHeader header;
+        const std::size_t length = file->read_at(0, bytes);
+        if (length < sizeof header) break;
+        std::memcpy(&header, bytes.data(), sizeof header);
+        const std::string_view list = std::string_view{bytes}.substr(sizeof header, header.length);
+        if (checksum_of(list) == header.checksum) return decode<ClaimList>(list);
+        bytes.resize(sizeof header + std::min(header.length, file->size()));
+    }
+    return {};
 }
 
-/// Turns the slices that have no gaps into runs, and joins those that meet.
-std::vector<ClaimedSlice> in_runs(std::vector<ClaimedSlice> slices) {
-    std::vector<ClaimedSlice> joined;
+/// Appends the slices. Those that have no gaps become runs, and runs that meet are joined.
+std::vector<ClaimedSlice> in_runs(std::vector<ClaimedSlice> joined, std::vector<ClaimedSlice> slices) {
     for (ClaimedSlice& slice : slices) {
         const auto count = static_cast<Slot>(slice.slots.count());
         const Position first = slice.end() - count;
@@ -64,17 +70,33 @@ void ClaimBoard::reserve() const {
     for (const int number : {0, 1, 2, 3}) File::open_or_create(list_path(number)).reserve(list_reserve);
 }
 
-Claim ClaimBoard::post(std::vector<ClaimedSlice> slices) {
-    const std::string list = encode(ClaimList{in_runs(std::move(slices))});
-    const ListHeader header{list.size(), checksum_of(list)};
+Claim ClaimBoard::start(std::string_view list) const {
     for (std::int64_t number = 0;; ++number) {
         auto lock = RangeLock::try_byte(lock_file_.path(), consumer_bytes.start + number);
         if (!lock) continue;
-        File::open_or_create(list_path(number))
-            .write_at(0, std::string{reinterpret_cast<const char*>(&header), sizeof header} + list);
-        live_.reset();
-        return {std::move(*lock)};
+        Claim claim{std::move(*lock), File::open_or_create(list_path(number)), first_room};
+        claim.list.write_at(0, list);
+        return claim;
     }
+}
+
+void ClaimBoard::post(Claim& claim, std::vector<ClaimedSlice> slices) {
+    ClaimList whole{in_runs(claim.slices, std::move(slices))};
+    const std::string list = encode(whole);
+    const ListHeader header{list.size(), checksum_of(list)};
+    const std::string bytes = std::string{reinterpret_cast<const char*>(&header), sizeof header} + list;
+    if (claim.slices.empty()) {
+        claim = start(bytes);
+    } else {
+        // A write that a full disk cut short would free the messages that are listed already.
+        if (bytes.size() > claim.room) {
+            claim.list.reserve(2 * bytes.size());
+            claim.room = 2 * bytes.size();
+        }
+        claim.list.write_at(0, bytes);
+    }
+    claim.slices = std::move(whole.slices);
+    live_.reset();
 }
 
 const ClaimBoard::Claims& ClaimBoard::live() {

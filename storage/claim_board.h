@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -8,23 +7,6 @@
 #include "storage/sql/lane_table.h"
 
 namespace qm::storage {
-
-/// Claimed messages: slot `n` stands at `position + n` in the lane.
-struct ClaimedSlice {
-    LaneId lane = 0;
-    Position position = 0;
-    Bitmap slots;
-    /// In place of `slots`: this many in a row. A unit of work's gets so cost their readers the same as one.
-    Slot run = 0;
-
-    [[nodiscard]] Position end() const { return position + std::max(run, slots.span()); }
-    static void fields(auto& field) {
-        field(1, &ClaimedSlice::lane);
-        field(2, &ClaimedSlice::position);
-        field(3, &ClaimedSlice::slots);
-        field(4, &ClaimedSlice::run);
-    }
-};
 
 /// What live consumers have claimed, during a transaction.
 ///
@@ -37,7 +19,8 @@ public:
 
     /// Sets disk space aside for the first few lists, so that a full disk can be drained.
     void reserve() const;
-    Claim post(std::vector<ClaimedSlice> slices);
+    /// Adds to a claim, or starts one that is empty. If it throws, the claim holds what it did.
+    void post(Claim& claim, std::vector<ClaimedSlice> slices);
     /// Removes the claimed ones from `slots`, whose slot 0 stands at `position`.
     void exclude_claimed(LaneId lane, Position position, Bitmap& slots);
     /// The first position, from `position` on, that is in no claimed run.
@@ -53,6 +36,7 @@ private:
     using Claims = std::multimap<std::pair<LaneId, Position>, ClaimedSlice>;
 
     [[nodiscard]] Path list_path(std::int64_t number) const;
+    [[nodiscard]] Claim start(std::string_view list) const;
     const Claims& live();
     void read_lists(ByteRange bytes);
 

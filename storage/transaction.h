@@ -106,6 +106,8 @@ public:
 
     /// Hides the messages from other consumers for as long as the result lives. Not in a snapshot.
     Claim claim(std::span<const Batch> batches);
+    /// The same, as part of a claim that is empty or holds others.
+    void widen(Claim& claim, std::span<const Batch> batches);
     /// Takes those that a consumer has claimed out of a batch that was read from a lane.
     void drop_claimed(Batch& batch);
     /// Whether a live consumer has claimed any message of the queue.

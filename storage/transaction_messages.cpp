@@ -273,6 +273,12 @@ void Transaction::drop_claimed(Batch& batch) {
 }
 
 Claim Transaction::claim(std::span<const Batch> batches) {
+    Claim claim;
+    widen(claim, batches);
+    return claim;
+}
+
+void Transaction::widen(Claim& claim, std::span<const Batch> batches) {
     if (is_snapshot()) throw std::logic_error{"a snapshot cannot claim messages"};
     std::vector<ClaimedSlice> slices;
     slices.reserve(batches.size());
@@ -281,7 +287,7 @@ Claim Transaction::claim(std::span<const Batch> batches) {
         slices.push_back({lane.id, batch.position(0), batch.slots()});
         state_->claimed_from = std::max(state_->claimed_from.value_or(0), lane.history.last_addition);
     }
-    return state_->claims.post(std::move(slices));
+    state_->claims.post(claim, std::move(slices));
 }
 
 }  // namespace qm::storage

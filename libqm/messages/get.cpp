@@ -131,7 +131,7 @@ struct Getter::State {
     }
 
     void release() {
-        in_hand.reset();
+        in_hand = {};
         // Something that a worker's command has left running may share the claim.
         if (held.claim && options.is_worker) held.claim->lock.unlock();
         held = {};
@@ -218,7 +218,7 @@ struct Getter::State {
     bool pass_is_due = false;
     std::optional<Time> next_due;
     Held held;
-    std::optional<storage::Register::Entry> in_hand;
+    storage::Register::Entry in_hand;
 };
 
 Getter::Getter(Manager& manager, std::string_view queue, GetOptions options) {
@@ -254,7 +254,7 @@ const Chunk& Getter::claim() {
          (std::exchange(must_look, false) || !get.pass_is_over() || get.wait_for_change());)
         get.look();
     if (get.options.is_worker && !get.held.chunk.empty())
-        get.in_hand = note_in_hand(get.manager, get.held.chunk.batches().front(), get.options.whole_groups);
+        note_in_hand(get.manager, get.in_hand, get.held.chunk.batches().front(), get.options.whole_groups);
     return get.held.chunk;
 }
 

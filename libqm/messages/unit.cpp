@@ -67,25 +67,11 @@ void Unit::take(Transaction& tx, std::span<const Batch> batches) {
         while (!batch.empty()) messages.push_back(batch.split_off(1));
     require_room(tx, messages.size());
 
-    // Each claim takes a file descriptor, and every reader's time, so it absorbs those that are no larger.
-    std::size_t kept = claims_.size(), absorbed = 0;
-    while (kept > 0 && claims_[kept - 1].second <= absorbed + messages.size())
-        absorbed += claims_[--kept].second;
-    std::vector<Batch> claimed{got_.end() - static_cast<std::ptrdiff_t>(absorbed), got_.end()};
-    claimed.insert(claimed.end(), batches.begin(), batches.end());
-    storage::Claim claim = tx.store().claim(claimed);
-    claims_.resize(kept);
-    claims_.emplace_back(std::move(claim), absorbed + messages.size());
-
+    tx.store().widen(claim_, batches);
     for (Batch& message : messages) {
         --gained_[message.lane().queue];
-        auto note = note_in_hand(manager_, message, false, at_threshold_);
+        note_in_hand(manager_, notes_, message, false, at_threshold_);
         got_.push_back(std::move(message));
-        if (note && notes_) {
-            notes_->absorb(std::move(*note));
-        } else if (note) {
-            notes_ = std::move(note);
-        }
     }
 }
 
@@ -137,8 +123,8 @@ std::vector<BackedOut> Unit::back_out(const std::string& detail, const Backoff& 
 }
 
 void Unit::clear() {
-    notes_.reset();  // Before the claims: see `note_in_hand`.
-    claims_.clear();
+    notes_ = {};  // Before the claim: see `note_in_hand`.
+    claim_ = {};
     got_.clear();
     puts_.clear();
     gained_.clear();

@@ -64,9 +64,8 @@ private:
     std::vector<Put> puts_;
     /// How much deeper the commit would leave each queue.
     std::map<std::string, std::int64_t> gained_;
-    /// Each with the number of messages in it. They cover `got_`, in order.
-    std::vector<std::pair<storage::Claim, std::size_t>> claims_;
-    std::optional<storage::Register::Entry> notes_;
+    storage::Claim claim_;
+    storage::Register::Entry notes_;
 };
 
 }  // namespace qm

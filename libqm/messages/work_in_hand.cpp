@@ -92,12 +92,12 @@ std::vector<std::pair<Batch, AtThreshold>> abandoned_messages(Transaction& tx, s
 
 }  // namespace
 
-std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const Batch& claimed, bool whole_group,
-                                                     AtThreshold at_threshold) {
+void note_in_hand(Manager& manager, storage::Register::Entry& notes, const Batch& claimed, bool whole_group,
+                  AtThreshold at_threshold) {
     InHand note = note_of(claimed);
     note.whole_group = whole_group;
     note.at_threshold = at_threshold;
-    return work_register(manager).add(storage::encode(note));
+    work_register(manager).add_to(notes, storage::encode(note));
 }
 
 bool is_noted_in_hand(Manager& manager, const Batch& message) {

@@ -12,11 +12,10 @@ namespace qm {
 
 class Manager;
 
-/// Notes that this process works on the batch's first message, or on the whole group that it starts. Make it
-/// after the message is claimed, and destroy it before the claim.
-std::optional<storage::Register::Entry> note_in_hand(Manager& manager, const storage::Batch& claimed,
-                                                     bool whole_group = false,
-                                                     AtThreshold at_threshold = AtThreshold::moves);
+/// Notes that this process works on the batch's first message, or on the whole group that it starts. Call it
+/// after the message is claimed, and destroy `notes` before the claim.
+void note_in_hand(Manager& manager, storage::Register::Entry& notes, const storage::Batch& claimed,
+                  bool whole_group, AtThreshold at_threshold = AtThreshold::moves);
 /// Whether a dead worker's note names the batch's first message. It reads no store.
 bool is_noted_in_hand(Manager& manager, const storage::Batch& message);
 

@@ -1,7 +1,6 @@
 #include "storage/files/register.h"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -47,10 +46,14 @@ std::string read_slot(const File& file, std::int64_t slot) {
     return std::string{stored.note()};
 }
 
+bool write_slots(const File& file, std::int64_t first, std::span<const NoteSlot> slots) {
+    return std::cmp_equal(
+        ::pwrite(file.descriptor(), slots.data(), slots.size_bytes(), static_cast<off_t>(slot_offset(first))),
+        slots.size_bytes());
+}
+
 bool write_slot(const File& file, std::int64_t slot, std::string_view note) {
-    const NoteSlot stored = NoteSlot::of(note);
-    return ::pwrite(file.descriptor(), &stored, sizeof stored, static_cast<off_t>(slot_offset(slot))) ==
-           sizeof stored;
+    return write_slots(file, slot, std::array{NoteSlot::of(note)});
 }
 
 /// False if another opening of the file holds the slot.
@@ -119,36 +122,39 @@ Register::Entry& Register::Entry::operator=(Entry&& other) noexcept {
 }
 
 Register::Entry::~Entry() {
-    for (const std::int64_t slot : slots_) write_slot(file_, slot, {});
+    for (auto first = slots_.begin(), end = first; first != slots_.end(); first = end) {
+        for (++end; end != slots_.end() && *end == end[-1] + 1;) ++end;
+        const std::vector<NoteSlot> blank(static_cast<std::size_t>(end - first));
+        write_slots(file_, *first, blank);
+    }
     if (std::ssize(slots_) > first_slots) shorten(file_);
 }
 
-void Register::Entry::absorb(Entry other) {
-    other.file_ = {};
-    for (const std::int64_t slot : std::exchange(other.slots_, {})) {
-        // A search for a free slot may hold it for an instant.
-        for (int tries = 0; tries < 100 && !lock_slot(file_, slot); ++tries) ::sched_yield();
-        slots_.push_back(slot);
-    }
+std::optional<Register::Entry> Register::add(std::string_view note) const {
+    Entry entry;
+    add_to(entry, note);
+    if (entry.slots_.empty()) return std::nullopt;
+    return entry;
 }
 
-std::optional<Register::Entry> Register::add(std::string_view note) const try {
-    if (note.size() > longest_note) return std::nullopt;
-    File file = File::open_or_create(path_);
-    for (std::int64_t slot = orphans_ == Orphans::kept ? 0 : ::getpid() % first_slots;; ++slot) {
+void Register::add_to(Entry& entry, std::string_view note) const try {
+    if (note.size() > longest_note) return;
+    if (entry.slots_.empty()) entry.file_ = File::open_or_create(path_);
+    const File& file = entry.file_;
+    const std::int64_t usual_start = orphans_ == Orphans::kept ? 0 : ::getpid() % first_slots;
+    // To this descriptor its own slots would seem free.
+    for (std::int64_t slot = entry.slots_.empty() ? usual_start : entry.slots_.back() + 1;; ++slot) {
         if (!lock_slot(file, slot)) {
             slot = std::max(slot, end_of_lock(file, slot) - 1);
-            continue;
-        }
-        if (orphans_ == Orphans::kept && !read_slot(file, slot).empty()) {
+        } else if (orphans_ == Orphans::kept && !read_slot(file, slot).empty()) {
             lock_slot(file, slot, F_UNLCK);
-            continue;
+        } else {
+            if (write_slot(file, slot, note)) entry.slots_.push_back(slot);
+            return;
         }
-        if (!write_slot(file, slot, note)) return std::nullopt;
-        return Entry{std::move(file), slot};
     }
 } catch (const Failure&) {
-    return std::nullopt;
+    return;
 }
 
 std::vector<Register::Note> Register::notes() const {

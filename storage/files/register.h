@@ -18,19 +18,16 @@ public:
     /// What a new note may do with one whose writer died.
     enum class Orphans { overwritten, kept };
 
-    /// A note stays in the register for as long as this lives.
+    /// Notes stay in the register for as long as this lives.
     class Entry {
     public:
+        Entry() = default;
         Entry(Entry&& other) noexcept = default;
         Entry& operator=(Entry&& other) noexcept;
         ~Entry();
 
-        /// Keeps the other's notes too, with no file descriptor for each.
-        void absorb(Entry other);
-
     private:
         friend class Register;
-        Entry(File file, std::int64_t slot) : file_(std::move(file)), slots_{slot} {}
 
         File file_;
         std::vector<std::int64_t> slots_;
@@ -45,6 +42,8 @@ public:
     Register(Path path, Orphans orphans) : path_(std::move(path)), orphans_(orphans) {}
 
     [[nodiscard]] std::optional<Entry> add(std::string_view note) const;
+    /// An entry takes one file descriptor, however many notes it has.
+    void add_to(Entry& entry, std::string_view note) const;
     [[nodiscard]] std::vector<Note> notes() const;
     /// Those whose writers have died. It does not read the others, however many they are.
     [[nodiscard]] std::vector<Note> orphans() const;

@@ -41,6 +41,27 @@ TEST_CASE("a large unit of work hides just its own messages, and costs other con
     CHECK(std::filesystem::file_size(folder / "workers") < noted_bytes);
 }
 
+TEST_CASE("two units of work that take turns get each message once, however long their claims grow") {
+    const Scene scene;
+    Manager manager = scene.create("M", "DEFINE QLOCAL(IN)");
+    Manager other = scene.open("M");
+    Texts numbers;
+    for (int number = 0; number < 120; ++number) numbers.push_back(std::to_string(number));
+    put(manager, {"IN"}, numbers);
+
+    std::array<UnitOfWork, 2> units{UnitOfWork{manager}, UnitOfWork{other}};
+    Texts got;
+    while (const auto message = units.at(got.size() % 2).get("IN")) {
+        got.emplace_back(message->body);
+        REQUIRE(got.size() <= numbers.size());
+    }
+    CHECK(got == numbers);
+    units[0].commit();
+    units[1].back_out();
+    std::erase_if(numbers, [](const std::string& number) { return std::stoi(number) % 2 == 0; });
+    CHECK(bodies(manager, "IN") == numbers);
+}
+
 TEST_CASE("a unit of work settles its gets and puts together") {
     const Scene scene;
     Manager manager = scene.create(
