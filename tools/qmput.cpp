@@ -162,7 +162,7 @@ void Put::put_input(Manager& manager, Putter& putter, const std::function<void()
                   });
     if (!json_) return feed_->put_bodies(nul_ ? LineFeed::EmptyLine::message : LineFeed::EmptyLine::skipped);
     MessageJsonReader reader{descriptor_.id(), descriptor_.descriptor()};
-    feed_->put_json(reader);
+    feed_->put_json(reader, [this](const Descriptor& read) { request_.note_own_descriptor(read); });
 }
 
 std::string Put::progress_made(const Putter& putter) const {

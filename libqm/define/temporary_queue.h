@@ -8,12 +8,18 @@ namespace qm {
 
 class Transaction;
 
-/// A queue that goes, with its messages, when this is destroyed. If the process dies, the next command that
-/// reads the manager deletes it.
+/// A queue that goes when this is destroyed. If the process dies, the next command that reads the manager
+/// deletes it.
 class TemporaryQueue {
 public:
+    /// What becomes of the messages that are still on it then.
+    enum class Unread { discarded, dead_lettered };
+
     /// It exists once the transaction commits. `pattern` is as for `create_dynamic_queue`.
-    TemporaryQueue(Transaction& tx, const Object& model, std::string_view pattern);
+    TemporaryQueue(Transaction& tx, const Object& model, std::string_view pattern,
+                   Unread unread = Unread::discarded);
+    /// Makes a dynamic queue that exists temporary.
+    TemporaryQueue(Transaction& tx, Object queue);
     TemporaryQueue(const TemporaryQueue&) = delete;
     TemporaryQueue& operator=(const TemporaryQueue&) = delete;
     /// Hold no transaction, and no claim on its messages.
@@ -22,6 +28,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
 
 private:
+    void own(Transaction& tx, Unread unread);
+
     Manager& manager_;
     std::string name_;
     std::optional<storage::Register::Entry> life_;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
 #include "libqm/objects/topic_string.h"
 #include "libqm/queues/history.h"
@@ -59,6 +60,17 @@ DeadLetterOutcome dead_letter(Delivery& delivery, const Batch& batch, const Erro
     return {{0, refused, std::move(refusal)}};
 }
 
+bool keep_as_last_resort(Delivery& delivery, Batch batch, const Error& cause, const Address& destination) {
+    Transaction& tx = delivery.tx();
+    const auto queue = find_object(tx, ObjectClass::queue, last_resort_queue);
+    if (!queue || queue->type != ObjectType::local_queue) return false;
+    if (delivery.dry_run() != nullptr) return true;
+    add_dead_letter_header(batch.descriptor, failure_of(cause, destination, tx.now()));
+    tx.store().append({queue->name}, batch, storage::Order::priority);
+    tx.note_dead_letters({tx.manager_name(), batch.size(), cause.reason(), destination});
+    return true;
+}
+
 std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& batch,
                                                     const DeliveryRules& rules) {
     while (!batch.empty()) {
@@ -76,13 +88,20 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
 
         const Error& cause = *outcome.refusal;
         if (rules.waits && rules.waits(cause)) return Undeliverable{outcome.refused, cause, true};
-        // It would have gone with that queue, and must not stop a channel for want of a dead-letter queue.
-        const bool has_no_home = is_late_answer(batch.descriptor, rules.destination, cause) &&
-                                 (!rules.dead_letters.allowed || delivery.manager().is("DEADQ", ""));
-        if (has_no_home || has_option(batch.descriptor, ReportOption::discard)) {
-            const Batch discarded = batch.split_off(outcome.refused);
-            delivery.report(discarded, ReportKind::exception, cause.reason());
-            if (rules.after_dead_lettering) rules.after_dead_lettering(discarded, cause, "");
+        const auto settle = [&](std::string_view queue) {
+            const Batch gone = batch.split_off(outcome.refused);
+            delivery.report(gone, ReportKind::exception, cause.reason());
+            if (rules.after_dead_lettering) rules.after_dead_lettering(gone, cause, std::string{queue});
+        };
+        if (has_option(batch.descriptor, ReportOption::discard)) {
+            settle("");
+            continue;
+        }
+        // Its queue will never come back, so it must not stop a channel for want of a dead-letter queue.
+        if (is_late_answer(batch.descriptor, rules.destination, cause) &&
+            (!rules.dead_letters.allowed || delivery.manager().is("DEADQ", "")) &&
+            keep_as_last_resort(delivery, batch.first(outcome.refused), cause, rules.destination)) {
+            settle(last_resort_queue);
             continue;
         }
         if (!rules.dead_letters.allowed)

@@ -36,6 +36,12 @@ struct DeadLetterOutcome : Outcome {
 DeadLetterOutcome dead_letter(Delivery& delivery, const Batch& batch, const Error& cause,
                               const Address& destination, const DeadLetterRules& rules);
 
+inline constexpr std::string_view last_resort_queue = "SYSTEM.DEAD.LETTER.QUEUE";
+
+/// Dead-letters the messages on `last_resort_queue`, whatever its limits. It is for answers and reports,
+/// which have nowhere to wait. False if that queue has been deleted.
+bool keep_as_last_resort(Delivery& delivery, Batch batch, const Error& cause, const Address& destination);
+
 struct DeliveryRules {
     Address destination;
     DeadLetterRules dead_letters;

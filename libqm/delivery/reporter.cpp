@@ -16,7 +16,6 @@ namespace {
 constexpr std::int32_t manager_application_type = 7;
 /// An expiry report that inherits its message's expiry would be born dead, so IBM MQ gives it this long.
 constexpr std::chrono::seconds expiry_report_life{60};
-constexpr std::string_view last_resort = "SYSTEM.DEAD.LETTER.QUEUE";
 
 Reason feedback_for(ReportKind kind, Reason exception) {
     switch (kind) {
@@ -99,19 +98,16 @@ void Reporter::put(Delivery& delivery, const Cause& cause) {
     for (storage::Packed packed = packer.take(); !packed.empty(); packed.pop()) {
         Batch reports = packed.front();
         if (reports.id(0).empty()) reports.number_from(tx_.new_ids(reports.slots().span()));
-        if (const auto stuck = deliver_or_dead_letter(delivery, reports, rules))
-            keep_anyway(std::move(reports), stuck->cause, original.reply_to);
+        const auto stuck = deliver_or_dead_letter(delivery, reports, rules);
+        if (stuck && !keep_as_last_resort(delivery, std::move(reports), stuck->cause, original.reply_to))
+            tx_.manager().warn(fmt::format("{} has discarded a report, as it has no {}: {}",
+                                           tx_.manager_name(), last_resort_queue, stuck->cause.summary()));
     }
 }
 
-void Reporter::keep_anyway(Batch reports, const Error& refusal, const Address& destination) {
-    const auto queue = find_object(tx_, ObjectClass::queue, last_resort);
-    if (!queue || queue->type != ObjectType::local_queue)
-        return tx_.manager().warn(fmt::format("{} has discarded a report, as it has no {}: {}",
-                                              tx_.manager_name(), last_resort, refusal.summary()));
-    add_dead_letter_header(reports.descriptor, failure_of(refusal, destination, tx_.now()));
-    tx_.store().append({queue->name}, reports, storage::Order::priority);
-    tx_.note_dead_letters({tx_.manager_name(), reports.size(), refusal.reason(), destination});
+bool is_progress_report(const Descriptor& descriptor) {
+    return descriptor.message_type == report_message_type &&
+           (descriptor.feedback == 259 || descriptor.feedback == 260);
 }
 
 }  // namespace qm

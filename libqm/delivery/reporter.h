@@ -8,6 +8,9 @@
 
 namespace qm {
 
+/// MQFB_COA and MQFB_COD, which say only that a message is on its way.
+bool is_progress_report(const Descriptor& descriptor);
+
 /// What `Delivery::report` does, during one transaction. The reports are put as the first part of its commit,
 /// so they take no room that has been promised to the messages which they are about.
 ///
@@ -31,7 +34,6 @@ private:
     void put_all();
     void put(Delivery& delivery, const Cause& cause);
     [[nodiscard]] Descriptor describe(const Cause& cause) const;
-    void keep_anyway(Batch reports, const Error& refusal, const Address& destination);
 
     Transaction& tx_;
     std::vector<Cause> causes_;

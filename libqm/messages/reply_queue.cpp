@@ -1,5 +1,6 @@
 #include "libqm/messages/reply_queue.h"
 
+#include "libqm/channels/connection.h"
 #include "libqm/define/dynamic_queue.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/rights/check.h"
@@ -8,7 +9,7 @@
 namespace qm {
 
 ReplyQueue::ReplyQueue(Manager& manager, std::string_view name)
-    : address_{std::string{name}, manager.name()} {
+    : manager_(manager), address_{std::string{name}, manager.name()} {
     constexpr std::string_view dynamic_name = "AMQ.*";
     Transaction tx{manager};
     Object queue{.type = ObjectType::model_queue};
@@ -21,10 +22,21 @@ ReplyQueue::ReplyQueue(Manager& manager, std::string_view name)
     }
     is_dynamic_ = queue.type == ObjectType::model_queue;
     if (!is_dynamic_) return;
-    address_.queue = queue.is("DEFTYPE", "TEMPDYN") ? temporary_.emplace(tx, queue, dynamic_name).name()
-                                                    : create_dynamic_queue(tx, queue, dynamic_name);
+    address_.queue =
+        queue.is("DEFTYPE", "TEMPDYN")
+            ? temporary_.emplace(tx, queue, dynamic_name, TemporaryQueue::Unread::dead_lettered).name()
+            : create_dynamic_queue(tx, queue, dynamic_name);
     // The first request's commit syncs this one too.
     tx.commit(Sync::later);
+}
+
+ReplyQueue::~ReplyQueue() {
+    temporary_.reset();
+    try {
+        Connection{manager_}.forward();
+    } catch (const std::exception&) {
+        return;  // The dead letters are stored, and only the warning is lost.
+    }
 }
 
 GetOptions ReplyQueue::for_getter(GetOptions options) const {

@@ -13,6 +13,8 @@ public:
     /// `name` is a local queue, or a model from which one is made. With no name, it is a temporary queue that
     /// takes any number of replies, of any length. Throws Error.
     ReplyQueue(Manager& manager, std::string_view name);
+    /// Replies that are still on a temporary queue are dead-lettered, with a warning.
+    ~ReplyQueue();
 
     /// What a request names as its reply-to queue.
     [[nodiscard]] const Address& address() const { return address_; }
@@ -20,6 +22,7 @@ public:
     [[nodiscard]] GetOptions for_getter(GetOptions options) const;
 
 private:
+    Manager& manager_;
     Address address_;
     bool is_dynamic_ = false;
     std::optional<TemporaryQueue> temporary_;

@@ -1,7 +1,5 @@
 #include "libqm/mqi/open.h"
 
-#include <xxhash.h>
-
 #include "libqm/base/names.h"
 #include "libqm/channels/connection.h"
 #include "libqm/define/definitions.h"
@@ -53,23 +51,11 @@ Authorities authorities_for(MQLONG options) {
     return wanted;
 }
 
-/// Each opener shows itself before it looks for the others, so two can never both succeed.
 void take_input(Transaction& tx, Handle& handle, const Object& queue) {
-    const storage::Path locks = tx.manager().store().folder() / "exclusive";
-    const auto byte = static_cast<std::int64_t>(XXH3_64bits(queue.name.data(), queue.name.size()) >> 2);
     handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name, HandleStatus::Access::input);
-    bool is_in_use = false;
     if (handle.has(MQOO_INPUT_EXCLUSIVE) || queue.is("SHARE", "NO") ||
-        (handle.has(MQOO_INPUT_AS_Q_DEF) && queue.is("DEFSOPT", "EXCL"))) {
-        handle.exclusive = storage::RangeLock::try_byte(locks, byte);
-        is_in_use = !handle.exclusive || OpenHandles{tx.manager()}.inputs(queue.name) > 1;
-    } else if (const auto file = storage::File::open(locks, storage::File::Access::read)) {
-        is_in_use = storage::find_lock(*file, {byte, 1}).has_value();
-    }
-    if (is_in_use)
-        refuse(MQRC_OBJECT_IN_USE,
-               fmt::format("queue {} is open for input, and one of the two opens is exclusive", queue.name),
-               fmt::format("See who has it: DISPLAY QSTATUS({}) TYPE(HANDLE)", mqsc_quoted(queue.name)));
+        (handle.has(MQOO_INPUT_AS_Q_DEF) && queue.is("DEFSOPT", "EXCL")))
+        handle.exclusive = hold_exclusive_input(tx.manager(), queue.name);
 }
 
 void attach(Transaction& tx, Handle& handle, const Route& route) {

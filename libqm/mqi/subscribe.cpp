@@ -232,6 +232,23 @@ Warning request_publications(Session& session, MQHOBJ number, MQLONG action, voi
     return MQRC_NONE;
 }
 
+namespace {
+
+/// What has come to a managed queue can still be got after its subscription, until the queue's handle closes.
+void leave_queue_to_its_reader(Transaction& tx, Session& session, const std::string& subscription) {
+    SubscriptionState state = tx.find<SubscriptionState>(subscription).value();
+    const auto queue = find_object(tx, ObjectClass::queue, state.managed_queue);
+    if (!queue) return;
+    for (auto& [number, handle] : session.handles) {
+        if (!handle.is_own || handle.address.queue != queue->name) continue;
+        handle.temporary = std::make_unique<TemporaryQueue>(tx, *queue);
+        state.managed_queue.clear();
+        return tx.save(subscription, state);
+    }
+}
+
+}  // namespace
+
 void close_subscription(Session& session, Handle& handle, MQLONG options) {
     Transaction tx{session.manager, Manager::Need::any_state};
     const auto subscription = subscription_of(tx, handle);
@@ -240,6 +257,7 @@ void close_subscription(Session& session, Handle& handle, MQLONG options) {
         ((options & MQCO_KEEP_SUB) != 0 && !is_durable(*subscription)))
         refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE, "this subscription cannot be closed with these options");
     if (is_durable(*subscription) && (options & MQCO_REMOVE_SUB) == 0) return;
+    if (!is_durable(*subscription)) leave_queue_to_its_reader(tx, session, subscription->name);
     delete_object(tx, *subscription);
     tx.commit();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include "libqm/base/clock.h"
 #include "libqm/base/names.h"
 #include "libqm/manager/manager_store.h"
+#include "libqm/objects/cures.h"
 #include "storage/codec.h"
 
 namespace qm {
@@ -19,6 +21,22 @@ constexpr std::size_t longest_application_name = 28;
 
 storage::Register handle_register(Manager& manager) {
     return {manager.store().folder() / "handles", storage::Register::Orphans::overwritten};
+}
+
+/// Each queue has a byte of this file, which the holder of exclusive input locks.
+storage::Path exclusive_locks(Manager& manager) {
+    return manager.store().folder() / "exclusive";
+}
+
+std::int64_t exclusive_byte(std::string_view queue) {
+    return static_cast<std::int64_t>(XXH3_64bits(queue.data(), queue.size()) >> 2);
+}
+
+Error not_shared(Manager& manager, std::string_view queue) {
+    return {Reason::object_in_use,
+            fmt::format("queue {} is open for input, and one of the two opens is exclusive", queue),
+            "See who has it: " + mqsc_line(manager.name(), fmt::format("DISPLAY QSTATUS({}) TYPE(HANDLE)",
+                                                                       mqsc_quoted(queue)))};
 }
 
 }  // namespace
@@ -42,6 +60,15 @@ ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_
                      .process = ::getpid(),
                      .user = ::geteuid(),
                      .connected = connected}));
+    if (access != HandleStatus::Access::input) return;
+    const auto locks = storage::File::open(exclusive_locks(manager), storage::File::Access::read);
+    if (locks && storage::find_lock(*locks, {exclusive_byte(queue), 1})) throw not_shared(manager, queue);
+}
+
+storage::RangeLock hold_exclusive_input(Manager& manager, std::string_view queue) {
+    auto lock = storage::RangeLock::try_byte(exclusive_locks(manager), exclusive_byte(queue));
+    if (!lock || OpenHandles{manager}.inputs(queue) > 1) throw not_shared(manager, queue);
+    return std::move(*lock);
 }
 
 OpenHandles::OpenHandles(Manager& manager) {

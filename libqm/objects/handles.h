@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "libqm/manager/manager.h"
+#include "storage/files/lock.h"
 #include "storage/files/register.h"
 
 // The register of open handles: which processes have which queues open. It is kept outside the store, so it
@@ -44,12 +45,17 @@ struct HandleStatus {
 class ListedHandle {
 public:
     ListedHandle() = default;
+    /// For input, throws Error (2042) if another handle has the queue to itself.
     ListedHandle(Manager& manager, std::string_view name, std::string_view queue,
                  HandleStatus::Access access);
 
 private:
     std::optional<storage::Register::Entry> entry_;
 };
+
+/// Keeps out further consumers of a queue for as long as it lives. Call it once the handle is listed: each
+/// opener shows itself before it looks for the others, so two can never both succeed. Throws Error (2042).
+storage::RangeLock hold_exclusive_input(Manager& manager, std::string_view queue);
 
 /// The handles that are open on a manager at one moment.
 class OpenHandles {

@@ -33,7 +33,7 @@ check dump R
 grep -v '^\* qmkit-extras' dump | dmpmqmsg -m A -f stdin -o R -q
 header=$(qmbrowse R --raw | tr -d '\0')
 has MQRFH2 "<jms><Dst>queue:///Q</Dst></jms>" "$header"
-has MQRFH2 "<app><order><id dt='i4'>7</id></order></app>" "$header"
+has MQRFH2 "<app content='properties'><order><id dt='i4'>7</id></order></app>" "$header"
 same "a selector sees into the header" "1 0 1" "$(for selection in '--where=app.order.id = 7 AND yes' \
   '--where=small > 0' --property=text=7; do qmbrowse R --count "$selection"; done | paste -sd' ')"
 check MQRFH2 R --convert
@@ -41,6 +41,9 @@ check MQRFH2 R --convert
 listing=$(amqsbcg Q A 1)
 for line in "text : '7'" "small : -3" "raw : X'2F1C'" "yes : TRUE" "none : NULL"; do has amqsbcg "$line" "$listing"; done
 # shellcheck disable=SC2016
+mqsc "$QM_NAME" <<<'DEFINE QLOCAL(ALIKE)'
+qmput ALIKE --body x --property a-b=1 --property a_b=2 --property a.b=3 --property c-d=4 --property c.d=5
+same "names that would share a variable" "2 unset" "$(qmget ALIKE --exec 'echo "$QM_MSG_PROPERTY_a_b ${QM_MSG_PROPERTY_c_d-unset}"')"
 same variables "7 true" "$(qmget Q --exec 'echo "$QM_MSG_PROPERTY_app_order_id $QM_MSG_PROPERTY_yes"')"
 
 says 64 "'300' is not of type int8" qmput Q --body x --typed-property n:int8=300

@@ -61,6 +61,22 @@ same "a dead-lettered reply" "lost 2 2085 0" "$(taken DLQ '.body, .message_type,
 says 1 "no reply" qmput Q@B A --body late --wait-reply 50ms
 qmget Q --exec cat --reply
 same "a late reply blocks no channel" "0 0" "$(depth Q B) $(depth A B)"
+kept() { taken SYSTEM.DEAD.LETTER.QUEUE '.body, .dead_letter.reason' A; }
+same "and is kept, though A has no DEADQ" "late 2085" "$(kept)"
+
+# Replies that have come are kept if their requester ends before it prints them.
+printf 'slow\nquick\n' | qmput Q@B A --wait-reply 1h &
+has_two() { [ "$(depth Q B)" = 2 ]; }
+eventually has_two
+qmget Q --contains quick --exec cat --reply
+kill -KILL $! && { wait $! 2>/dev/null || true; }
+same "an unread reply" "quick 2085 slow" "$(kept) $(qmget Q)"
+qmput Q --body slow --body quick --report coa --wait-reply 1h 2>log &
+eventually has_two
+qmget Q --contains quick --exec cat --reply
+kill -TERM $! && { wait $! || true; }
+has "a requester that is interrupted" "dead-lettered 1 message" "$(<log)"
+same "behind one that never came" "quick slow" "$(taken DLQ .body) $(qmget Q)"
 
 qmput Q@B A --body orphan --wait-reply 1h &
 has_request() { [ "$(depth Q B)" = 1 ]; }
@@ -73,6 +89,9 @@ same "a request" "orphan 1" "$(taken Q '.body, .message_type')"
 for _ in 1 2; do qmget Q --follow --exec 'm=$(cat); [ "$m" != slow ] || sleep .2; printf "<%s>" "$m"' --reply & done
 same "in the order of the requests" "<slow> <quick>" "$(printf 'slow\nquick\n' | qmput Q@B A --wait-reply 20s | paste -sd' ')"
 same "as JSON" "<j> 2" "$(echo '{"body":"j"}' | qmput Q --json --wait-reply 20s | jq -r '"\(.body) \(.message_type)"')"
+same "with report options in the JSON" "<a> <b> <c>" "$(jq -nc '{body: "a", report: 64, correl_id: "0a"}, {body: "b", correl_id: "0b"},
+  {body: "c", report: 64, correl_id: "0c"}' | qmput Q --json --wait-reply 20s | jq -r .body | paste -sd' ')"
+same "and in the options" "<d>" "$(echo '{"body":"d","correl_id":"0d"}' | qmput Q --json --report pass-correl-id --wait-reply 20s | jq -r .body)"
 put MINE A other
 same "on a named queue" "<mine> other" "$(qmput Q@B A --body mine --reply-to MINE --wait-reply 20s) $(bodies MINE A)"
 same "queues left" "" "$(temporary_queues A)$(temporary_queues B)"

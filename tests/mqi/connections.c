@@ -104,6 +104,7 @@ static void opens(void) {
     OK(MQOPEN, connection, &od, MQOO_INPUT_EXCLUSIVE, &queue);
     STARTS("Q  ", od.ResolvedQName);
     FAILS(MQRC_OBJECT_IN_USE, MQOPEN, connection, &od, MQOO_INPUT_SHARED, &other);
+    SAME(0, system("qmget Q QM1 2>&1 | grep -q 2042"));
     SAME(MQRC_NOT_OPEN_FOR_OUTPUT, put_text(queue, 0, "x"));
     other = queue;
     OK(MQCLOSE, connection, &queue, MQCO_NONE);

@@ -30,8 +30,11 @@ static void subscriptions(void) {
     Message got = message(0);
     CHECK(get(connection, queue, &got) == MQRC_NONE && strcmp(got.data, "a") == 0);
     SAME(0, memcmp(sd.SubCorrelId, got.md.CorrelId, sizeof sd.SubCorrelId));
+    publish("news/a", 0, "in time");
     OK(MQCLOSE, connection, &handle, MQCO_NONE);
     SAME(MQRC_NO_SUBS_MATCHED, publish("news/a", MQPMO_WARN_IF_NO_SUBS_MATCHED, "unheard"));
+    DRAINS("in time", connection, queue, 0);
+    OK(MQCLOSE, connection, &queue, MQCO_NONE);
 
     queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_OUTPUT);
     sd = subscription("S", "news/+", MQSO_RESUME | MQSO_DURABLE);

@@ -38,7 +38,7 @@ void LineFeed::put_bodies(EmptyLine empty_line) {
     });
 }
 
-void LineFeed::put_json(MessageJsonReader& reader) {
+void LineFeed::put_json(MessageJsonReader& reader, const std::function<void(const Descriptor&)>& on_read) {
     putter_.check_destination();
     lines_.limit(MessageJsonReader::longest_line(putter_.size_limit()),
                  [this](std::size_t length) { putter_.refuse_oversized(length); });
@@ -59,6 +59,7 @@ void LineFeed::put_json(MessageJsonReader& reader) {
             keep({object->data(), object->size()}, "\n");
             next_starts_on(objects.first_line());
             const Message message = parse(*object);
+            on_read(message.descriptor);
             putter_.describe(message.descriptor, message.id);
             putter_.add(message.body);
             ++added_;

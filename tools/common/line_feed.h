@@ -25,8 +25,8 @@ public:
 
     /// Each line is a body.
     void put_bodies(EmptyLine empty_line);
-    /// Each object is a message.
-    void put_json(MessageJsonReader& reader);
+    /// Each object is a message. `on_read` sees each descriptor in turn.
+    void put_json(MessageJsonReader& reader, const std::function<void(const Descriptor&)>& on_read);
 
     /// The line from which to go on after a failure: no message that begins after it is stored.
     [[nodiscard]] std::uint64_t first_unstored_line() const;

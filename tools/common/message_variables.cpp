@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "libqm/base/text.h"
 #include "tools/common/message_fields.h"
@@ -14,6 +15,12 @@ namespace {
 /// Linux starts no program that has a variable of 128 KiB, and one such message would stop a consumer.
 constexpr std::size_t longest_variable = 32 << 10;
 constexpr std::size_t max_variables = 1024;
+
+std::string variable_name(std::string property) {
+    std::ranges::replace_if(
+        property, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    return property;
+}
 
 struct VariableWriter {
     std::vector<std::string>& variables;
@@ -47,11 +54,12 @@ std::vector<std::string> message_variables(const Message& message, std::string_v
     descriptor_fields(message.descriptor, writer);
     if (const auto& header = message.descriptor.dead_letter)
         dead_letter_fields(*header, VariableWriter{variables, "DEAD_LETTER_"});
-    for (auto [name, value, type] : message.descriptor.properties) {
-        std::ranges::replace_if(
-            name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-        VariableWriter{variables, "PROPERTY_"}.add(name, value);
-    }
+    // order-id and order_id would share a variable. It is for the one that is spelt so, or else for neither.
+    std::map<std::string, std::size_t> uses;
+    for (const auto& property : message.descriptor.properties) ++uses[variable_name(property.name)];
+    for (const auto& property : message.descriptor.properties)
+        if (const std::string name = variable_name(property.name); name == property.name || uses[name] == 1)
+            VariableWriter{variables, "PROPERTY_"}.add(name, property.value);
     return variables;
 }
 

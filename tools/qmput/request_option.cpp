@@ -4,6 +4,7 @@
 
 #include "libqm/base/report_options.h"
 #include "libqm/base/text.h"
+#include "libqm/delivery/reporter.h"
 #include "libqm/queues/batches.h"
 #include "tools/common/handover.h"
 #include "tools/common/interrupt.h"
@@ -11,10 +12,9 @@
 namespace qm::cli {
 namespace {
 
-/// MQFB_COA and MQFB_COD, which say only that the request is on its way.
-bool is_progress_report(const Descriptor& descriptor) {
-    return descriptor.message_type == report_message_type &&
-           (descriptor.feedback == 259 || descriptor.feedback == 260);
+std::optional<MessageId> passed_correl_id(const Descriptor& request) {
+    if (!has_option(request, ReportOption::pass_correl_id)) return std::nullopt;
+    return request.correl_id;
 }
 
 }  // namespace
@@ -23,16 +23,20 @@ Option& RequestOption::add_to(Command& command) {
     return command.option(
         "--wait-reply", "TIME", [this](const std::string& text) { patience_ = parse_duration(text); },
         "Put each message as a request, and print its reply. Wait this long for each, on --reply-to or else "
-        "on a "
-        "temporary queue");
+        "on a temporary queue");
 }
 
 void RequestOption::apply_to(PutOptions& options, const ReplyQueue& replies, const Descriptor& descriptor) {
     options.replies_to = replies.address();
-    options.on_stored = [this, &descriptor, before = std::move(options.on_stored)](const MessageId& id) {
-        awaited_.push_back(has_option(descriptor, ReportOption::pass_correl_id) ? descriptor.correl_id : id);
+    passed_by_all_ = passed_correl_id(descriptor);
+    options.on_stored = [this, before = std::move(options.on_stored)](const MessageId& id) {
+        awaited_.push_back(id);
         if (before) before(id);
     };
+}
+
+void RequestOption::note_own_descriptor(const Descriptor& descriptor) {
+    if (wanted()) passed_by_each_.push_back(passed_correl_id(descriptor));
 }
 
 void RequestOption::print_replies(Manager& manager, const ReplyQueue& replies, MessagePrinter::Form form) {
@@ -41,10 +45,11 @@ void RequestOption::print_replies(Manager& manager, const ReplyQueue& replies, M
         const std::string request = awaited_.size() == 1
                                         ? "the request"
                                         : fmt::format("request {} of {}", answered_ + 1, awaited_.size());
+        const auto& passed = passed_by_each_.empty() ? passed_by_all_ : passed_by_each_.at(answered_);
         Handover handover;
         Getter getter{manager, replies.address().queue,
                       replies.for_getter(
-                          handover.prepare({.selection = {.correl_id = awaited_[answered_],
+                          handover.prepare({.selection = {.correl_id = passed.value_or(awaited_[answered_]),
                                                           .limit = 1,
                                                           .descriptor_test = std::not_fn(is_progress_report)},
                                             .wait = *patience_}))};
