@@ -39,6 +39,15 @@ struct LaneHistory {
     std::int64_t last_addition = 0;
     /// Whether it has taken a message with a dead-letter header since it was last empty.
     bool holds_dead_letters = false;
+    /// Since it was last empty: the latest put time that it has taken, and the earliest that has come after a
+    /// later one. They tell when the oldest message may not be at the front.
+    Time newest_put;
+    Time oldest_latecomer;
+
+    void note_empty() {
+        holds_dead_letters = false;
+        newest_put = oldest_latecomer = {};
+    }
 
     static void fields(auto& field) {
         field(1, &LaneHistory::last_put);
@@ -46,6 +55,8 @@ struct LaneHistory {
         field(3, &LaneHistory::expired);
         field(4, &LaneHistory::last_addition);
         field(5, &LaneHistory::holds_dead_letters);
+        field(6, &LaneHistory::newest_put);
+        field(7, &LaneHistory::oldest_latecomer);
     }
 };
 

@@ -71,7 +71,7 @@ void Transaction::State::set_aside(LaneRow& lane) {
     lane.id = counters.reserve(1);
     lane.depth = 0;
     lane.earliest_expiry = {};
-    lane.history.holds_dead_letters = false;
+    lane.history.note_empty();
 }
 
 void Transaction::clear_leftovers(Store& store, std::vector<Lane> lanes) {

@@ -28,8 +28,6 @@
 namespace qm {
 namespace {
 
-constexpr std::uint64_t batches_to_glance_at = 100;
-
 std::string reroute_cure(const Overview& view, std::string_view queue) {
     return fmt::format("\nOr choose another place for them: qmreroute run {} -m {}", shell_quoted(queue),
                        shell_quoted(view.manager));
@@ -128,7 +126,7 @@ void read_messages(Transaction& tx, Overview& view, QueueOverview& queue, bool i
     try {
         queue.depth = queue_depth(tx, queue.name);
         if (queue.depth == 0) return;
-        queue.oldest = oldest_put_time(tx, queue.name, batches_to_glance_at);
+        queue.oldest = oldest_put_time(tx, queue.name);
         add_dead_letters(tx, view, queue, is_deadq);
     } catch (const storage::Failure& failure) {
         if (failure.kind() != storage::Failure::Kind::damaged) throw;

@@ -14,6 +14,54 @@ constexpr std::int64_t extras_version = 1;
 /// It holds any descriptor that can be put. Decoding takes far more memory than the line does.
 constexpr std::size_t longest_extras_line = 1 << 20;
 
+/// Calls `visit(text, width, kept)` for each text that has a field of fixed width in IBM's structures.
+/// `kept(extras)` is the same member of the extras.
+void for_each_narrow_text(auto& descriptor, auto&& visit) {
+    const auto own = [&](std::string Descriptor::*member, std::size_t width) {
+        visit(
+            descriptor.*member, width, [member](Descriptor & extras) -> auto& { return extras.*member; });
+    };
+    const auto address = [&](auto& value, auto kept) {
+        visit(
+            value.queue, 48, [&](Descriptor & extras) -> auto& { return kept(extras).queue; });
+        visit(
+            value.manager, 48, [&](Descriptor & extras) -> auto& { return kept(extras).manager; });
+    };
+    const auto made = [](auto& header) -> auto& {
+        return header ? *header : header.emplace();
+    };
+    own(&Descriptor::format, 8);
+    own(&Descriptor::user, 12);
+    own(&Descriptor::put_appl_name, 28);
+    own(&Descriptor::appl_identity_data, 32);
+    own(&Descriptor::appl_origin_data, 4);
+    address(
+        descriptor.reply_to, [](Descriptor & extras) -> auto& { return extras.reply_to; });
+    if (auto& header = descriptor.transmission)
+        address(
+            header->destination, [&](Descriptor & extras) -> auto& {
+                return made(extras.transmission).destination;
+            });
+    if (auto& header = descriptor.dead_letter) {
+        address(
+            header->destination, [&](Descriptor & extras) -> auto& {
+                return made(extras.dead_letter).destination;
+            });
+        visit(
+            header->put_appl_name,
+            28, [&](Descriptor & extras) -> auto& { return made(extras.dead_letter).put_appl_name; });
+    }
+}
+
+/// A field that has been edited in the dump no longer holds the start of the whole text, and stays as it is.
+void restore_cut_texts(Descriptor& descriptor, Descriptor& extras) {
+    for_each_narrow_text(descriptor, [&](std::string& text, std::size_t width, auto kept) {
+        const std::string& whole = kept(extras);
+        const std::string_view cut = std::string_view{whole}.substr(0, width);
+        if (whole.size() > width && text == cut.substr(0, cut.find_last_not_of(' ') + 1)) text = whole;
+    });
+}
+
 }  // namespace
 
 std::string extras_line(const Descriptor& descriptor) {
@@ -26,6 +74,9 @@ std::string extras_line(const Descriptor& descriptor) {
     extras.due = descriptor.due;
     if (has_detail) extras.dead_letter = {.detail = descriptor.dead_letter->detail};
     if (has_hops) extras.transmission = {.hops = descriptor.transmission->hops};
+    for_each_narrow_text(descriptor, [&](const std::string& text, std::size_t width, auto kept) {
+        if (text.size() > width) kept(extras) = text;
+    });
     static const Descriptor none;
     if (extras == none) return {};
     return fmt::format("{}{} {}\n", extras_prefix, extras_version, to_base64(storage::encode(extras)));
@@ -64,11 +115,13 @@ void restore_extras(Decoded& message, Descriptor&& extras) {
     descriptor.recovery = std::move(extras.recovery);
     descriptor.earlier_failures = std::move(extras.earlier_failures);
     descriptor.properties = std::move(extras.properties);
-    if (descriptor.properties.empty() || descriptor.format != rfh2_format) return;
-    if (const std::size_t size = rfh2_size(message.body)) {
-        rfh2_content(message.body).describe(descriptor);
-        message.body.remove_prefix(size);
+    if (!descriptor.properties.empty() && descriptor.format == rfh2_format) {
+        if (const std::size_t size = rfh2_size(message.body)) {
+            rfh2_content(message.body).describe(descriptor);
+            message.body.remove_prefix(size);
+        }
     }
+    restore_cut_texts(descriptor, extras);
 }
 
 }  // namespace qm::ibm

@@ -6,8 +6,8 @@
 #include "libqm/formats/ibm_message.h"
 
 // What a message can hold and IBM's structures cannot: exact properties, the detail of a dead letter, earlier
-// failures, retries and hops. A dump carries them in a comment line before the message, which IBM's
-// dmpmqmsg ignores: the prefix, a version, and a sparse descriptor in base64.
+// failures, retries, hops, and text that is too long for its field. A dump carries them in a comment line
+// before the message, which IBM's dmpmqmsg ignores: the prefix, a version, and a sparse descriptor in base64.
 
 namespace qm::ibm {
 

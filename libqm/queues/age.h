@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
 #include "storage/model/time.h"
@@ -9,9 +8,9 @@ namespace qm {
 
 class Transaction;
 
-/// The earliest put time on a local queue, among the first `max_batches` of each priority. Only a message
-/// that was moved there can be older than one ahead of it. Not set if the queue is empty.
-Time oldest_put_time(Transaction& tx, std::string_view queue, std::uint64_t max_batches = UINT64_MAX);
+/// The earliest put time on a local queue. Not set if it is empty. It reads only the front of each priority,
+/// unless an older message may have been moved in behind that.
+Time oldest_put_time(Transaction& tx, std::string_view queue);
 
 /// When a message was last put on a queue, and last taken from it. Not set: never.
 struct QueueActivity {

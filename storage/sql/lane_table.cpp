@@ -30,6 +30,11 @@ void check_queue_name(const Database& database, const Query& row) {
 void LaneRow::note(const Descriptor& descriptor) {
     lower_expiry(earliest_expiry, descriptor.expires);
     if (descriptor.dead_letter) history.holds_dead_letters = true;
+    if (descriptor.put_time >= history.newest_put) {
+        history.newest_put = descriptor.put_time;
+    } else if (history.oldest_latecomer == Time{} || descriptor.put_time < history.oldest_latecomer) {
+        history.oldest_latecomer = descriptor.put_time;
+    }
 }
 
 LaneRow read_lane(const Database& database, const Query& row) {
@@ -124,7 +129,7 @@ void LaneTable::flush() {
             if (!std::exchange(found.changed, false)) continue;
             if (found.depth == 0) {
                 found.earliest_expiry = {};
-                found.history.holds_dead_letters = false;
+                found.history.note_empty();
             }
             write_lane(database_, found);
         }

@@ -83,6 +83,7 @@ private:
             if (!survives([&] { row = read_lane(from_, rows); }) || !known.insert(*row.lane).second) continue;
             const std::int64_t depth = std::exchange(row.depth, 0);
             row.history.last_addition = 0;
+            row.history.note_empty();
             lanes_.try_emplace(row.id, CopiedLane{row, depth});
         }
     }

@@ -141,3 +141,15 @@ head -c 3000000 /dev/zero | qmput A --file -
 says 144 "cannot write" bash -c 'ulimit -f 5000; dmpmqmsg -I A -F cut -t 2'
 dump -f cut -o B
 same "the file holds whole messages only, and the rest stay" "4 5 1" "$(drain B) $(depth A QM)"
+
+# Text that is too long for IBM's fields comes back whole, unless the field has been edited.
+mqsc QM <<<'DEFINE QLOCAL(WIDE)'
+long=topic://orders/$(printf 'europe/%.0s' {1..9})
+jq -nc --arg long "$long" '{body: "x", user: "annabel.williams", reply_to: $long, dead_letter: {reason: 2051, dest_queue: $long}}' |
+  qmput WIDE QM --json
+dump -I WIDE -f wide
+texts() { qmget WIDE QM --json | jq -r '"\(.user) \(.reply_to) \(.dead_letter.dest_queue)"'; }
+dump -o WIDE -f wide
+same "long texts" "annabel.williams $long $long" "$(texts)"
+sed 's/^A USR .*/A USR bob/' wide | dump -o WIDE -f stdin
+same "an edited one" "bob $long $long" "$(texts)"

@@ -33,6 +33,13 @@ same "troubles" "channel:QM1.QM2 queue:B queue:LOST dead_letters:SYSTEM.DEAD.LET
 same "the order of managers" "QM1 QM2 CALM" "$(pick manager .name)"
 same "a queue" "8 10 9 1" "$(pick queue 'select(.name == "B") | .depth, .max_depth, .in, .out')"
 has "the oldest" 2020-01-01T00:00:00 "$(pick queue 'select(.name == "A") | .oldest')"
+mqsc CALM <<<"DEFINE QLOCAL(LATE)"
+{ seq 150 | jq -c '{body: "x", properties: {n: tostring}}'; echo '{"body":"old","put_time":"2021-01-01T00:00:00Z"}'; } | qmput LATE CALM --json
+has "the oldest, behind others of its priority" 2021-01-01T00:00:00 "$(pick queue 'select(.name == "LATE") | .oldest')"
+says 1 "queue LATE holds a message" qmstat CALM --trouble --max-age 1h
+qmget LATE CALM --contains old >/dev/null
+exits 0 qmstat CALM --trouble --max-age 1h
+mqsc CALM <<<"DELETE QLOCAL(LATE) PURGE"
 same "dead letters" "0 1 0" "$(pick manager .dead_letters)"
 same "a sender" "STOPPED 2" "$(pick channel 'select(.qmgr == "QM1") | .state, .backlog')"
 same "a task" "COPY 4" "$(pick task '.name, .lag')"
