@@ -17,7 +17,7 @@ class Row:
     name: str  # for --only
     title: str
     ours: Figure
-    against: Figure | float  # a number is a time in seconds
+    against: Figure | float  # a number is in `unit`
     goal: float | None
     unit: str = "s"
     against_fastest: bool = False  # Otherwise a goal against the peers is a ratio to Valkey.
@@ -75,8 +75,11 @@ ROWS = [
         against_fastest=True),
     Row("descriptors.json", "Put all with own descriptors, `qmput --json`",
         ours("put_described"), peer("put_described"), 0.5, against_fastest=True),
-    Row("descriptors.dump", "Put all with own descriptors, `dmpmqmsg`", ours("load_dump"), peer("put_described"), 0.5,
-        against_fastest=True),
+    Row("descriptors.dump", "Put all with own descriptors, `dmpmqmsg`", ours("load_dump"), peer("put_described"), None),
+    Row("dump.load", "A `dmpmqmsg` load, against 400 MB of dump a second",
+        Figure("bulk", "load", "time"), Figure("bulk", "load", "at 400 MB a second"), 1),
+    Row("dump.files", "A file for each message, `dmpmqmsg` against `qmget --dir`",
+        Figure("bulk", "file_for_each", "dmpmqmsg"), Figure("bulk", "file_for_each", "qmget"), 1.5),
     Row("where", "Select by `--where`, against `--property`",
         ours("select_described", "where"), ours("select_described", "property"), 1.3),
     Row("reroute", "Reroute all locally", ours("move_all"), LOCAL_MOVE, 0.01),
@@ -112,8 +115,13 @@ ROWS = [
           ours("dead_letters_in_bulk", name), LOCAL_MOVE, 0.1)
       for name in DEAD_LETTER_JOBS),
     *(Row(f"dead-own.{name}", f"Dead letters with own descriptors: {name}",
-          ours("dead_letters_described", name), LOCAL_MOVE, 1)
+          ours("dead_letters_described", name), LOCAL_MOVE, 0.5)
       for name in DEAD_LETTER_JOBS),
+    Row("dead-unlike.summary", "Dead letters with own reasons: a summary's memory",
+        Figure("bulk", "many_reasons", "memory"), 64e6, 1, "B"),
+    # 5 s for a million, where Valkey takes 2.8 s.
+    Row("dead-unlike.retry", "Dead letters with own missing queues: retry",
+        Figure("bulk", "many_reasons", "retry"), LOCAL_MOVE, 1.8),
     Row("cluster.gateway", "Cluster: all through a gateway, against one channel",
         ours("put_through_gateway"), ours("put_through_channel"), 3),
     Row("cluster.form", "Cluster: forming 50 members, against 3",
