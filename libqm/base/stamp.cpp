@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "libqm/base/text.h"
-
 namespace qm {
 namespace {
 
@@ -20,7 +18,9 @@ std::optional<Time> parse_stamp(std::string_view stamp) {
         !std::ranges::all_of(stamp, [](char digit) { return digit >= '0' && digit <= '9'; }))
         return std::nullopt;
     const auto part = [&](std::size_t at, std::size_t size = 2) {
-        return static_cast<int>(*parse_integer(stamp.substr(at, size)));
+        int number = 0;
+        for (const char digit : stamp.substr(at, size)) number = 10 * number + (digit - '0');
+        return number;
     };
     const auto date = year{part(0, 4)} / part(4) / part(6);
     if (!date.ok() || part(8) > 23 || part(10) > 59 || part(12) > 59) return std::nullopt;

@@ -68,6 +68,30 @@ bool decode_hex_run(const char* digits, char* bytes) {
     return highest < 16;
 }
 
+/// Decodes groups of four digits up to the first that has anything else, and returns how many. libsodium,
+/// which judges the rest, takes ten times as long, as it guards secrets against timing.
+std::size_t decode_base64_groups(std::string_view text, char* bytes) {
+    static constexpr auto values = [] {
+        constexpr std::string_view digits =
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        std::array<std::uint32_t, 256> table{};
+        table.fill(UINT32_MAX);
+        for (std::uint32_t value = 0; value < digits.size(); ++value)
+            table[static_cast<unsigned char>(digits[value])] = value;
+        return table;
+    }();
+    std::size_t groups = 0;
+    for (const unsigned char* next = unsigned_bytes(text); groups < text.size() / 4; next += 4, ++groups) {
+        const std::uint32_t bits =
+            values[next[0]] << 18U | values[next[1]] << 12U | values[next[2]] << 6U | values[next[3]];
+        if (bits >> 24U != 0) break;
+        *bytes++ = static_cast<char>(bits >> 16U);
+        *bytes++ = static_cast<char>(bits >> 8U);
+        *bytes++ = static_cast<char>(bits);
+    }
+    return groups;
+}
+
 /// The fewest insertions, deletions, changes and swaps of neighbours that turn one word into the other.
 std::size_t slips_between(std::string_view a, std::string_view b) {
     std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
@@ -166,11 +190,13 @@ std::string to_base64(std::string_view bytes) {
 
 std::optional<std::string> from_base64(std::string_view text) {
     std::string bytes(text.size() / 4 * 3, '\0');
+    const std::size_t groups = decode_base64_groups(text, bytes.data());
+    text.remove_prefix(4 * groups);
     std::size_t length = 0;
-    if (sodium_base642bin(writable_bytes(bytes), bytes.size(), text.data(), text.size(), "\r\n", &length,
-                          nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
+    if (sodium_base642bin(writable_bytes(bytes) + 3 * groups, bytes.size() - 3 * groups, text.data(),
+                          text.size(), "\r\n", &length, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
         return std::nullopt;
-    bytes.resize(length);
+    bytes.resize(3 * groups + length);
     return bytes;
 }
 

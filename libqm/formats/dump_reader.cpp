@@ -210,6 +210,8 @@ void DumpReader::read_data_line() {
         append_data("\n");
     } else if (line_->front() == 'S') {
         read_string(without_blanks(rest));
+    } else if (std::array<char, 64> row{}; rest.size() <= 2 * row.size() && decode_hex(rest, row.data())) {
+        append_data({row.data(), rest.size() / 2});  // The usual line needs no trimming.
     } else {
         append_data(bytes_of(without_blanks(rest.substr(0, rest.find('<')))));
     }

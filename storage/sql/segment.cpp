@@ -57,9 +57,13 @@ bool Segment::well_formed() const {
 }
 
 std::vector<Entry>::iterator Segment::seek(Position position) {
+    for (std::size_t index = sought; index < std::min(sought + 2, entries.size()); ++index)
+        if (entries[index].position == position && !entries[index].slots.empty())
+            return entries.begin() + static_cast<std::ptrdiff_t>(sought = index);
     auto entry = std::ranges::upper_bound(entries, position, {}, &Entry::position);
     if (entry != entries.begin() && std::prev(entry)->position + std::prev(entry)->slots.span() > position)
         --entry;
+    sought = static_cast<std::size_t>(entry - entries.begin());
     return entry;
 }
 

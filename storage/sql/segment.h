@@ -47,6 +47,8 @@ struct Segment {
     /// None of its messages expires earlier. Not set: none expires.
     Time earliest_expiry;
     std::unique_ptr<std::pmr::monotonic_buffer_resource> memory;
+    /// The index that `seek` last gave. A pass asks for that entry again, or for the next.
+    std::size_t sought = 0;
 
     /// A copy of the bytes that lasts as long as the segment.
     std::string_view keep(std::string_view bytes);

@@ -25,7 +25,9 @@ TEST_CASE("any bytes survive hex and base64, and are shown as plain UTF-8") {
     CHECK(to_base64("foob") == "Zm9vYg==");
     CHECK(printable("é\x1b[0m\n\xff\xc2\x9b") == "é\\x1b[0m\\n\\xff\\u009b");
     for (const auto* bad : {"a", "abc", "0g", "00 "}) CHECK_FALSE(from_hex(bad));
-    for (const auto* bad : {"Zm9vY", "Zm9v!", "Zg==Zg=="}) CHECK_FALSE(from_base64(bad));
+    for (const auto* bad : {"Zm9vY", "Zm9v!", "Zg==Zg==", "!m9vYmFy", "Zm9vYm\xc6y"})
+        CHECK_FALSE(from_base64(bad));
+    CHECK(from_base64("Zm9vYm\r\nFyZg==\n") == "foobarf");
 }
 
 TEST_CASE("only hex digits are hex, wherever they stand") {
