@@ -192,6 +192,8 @@ std::optional<std::string> from_base64(std::string_view text) {
     std::string bytes(text.size() / 4 * 3, '\0');
     const std::size_t groups = decode_base64_groups(text, bytes.data());
     text.remove_prefix(4 * groups);
+    // libsodium 1.0.18 takes any byte above ASCII for a digit.
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) return std::nullopt;
     std::size_t length = 0;
     if (sodium_base642bin(writable_bytes(bytes) + 3 * groups, bytes.size() - 3 * groups, text.data(),
                           text.size(), "\r\n", &length, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
