@@ -48,13 +48,9 @@ bool Arrivals::wait(const std::function<bool()>& cancelled, Duration longest_sle
 void Arrivals::sleep_until_change(Duration longest) {
     if (!watch_at_) watch_at_ = Clock::now() + polling_time;
     if (Clock::now() < *watch_at_) return poll_until_change(longest);
-    if (watcher_) {
-        watcher_->wait(longest);
-    } else {
-        watcher_.emplace().watch_folder(manager_.home().inbox(manager_.name()));
-    }
-    // Each time, since a restore may put another file in its place.
-    watcher_->watch_file(storage::Store::path_to_watch(manager_.store().folder()));
+    if (!watcher_) watcher_.emplace(manager_);
+    queue_ ? watcher_->listen_to(*queue_) : watcher_->listen_to_all();
+    watcher_->wait(longest);
 }
 
 /// It does not see the inbox, and so returns often.

@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "libqm/channels/commit_watch.h"
 #include "libqm/manager/manager.h"
-#include "storage/files/watcher.h"
 
 namespace qm {
 
@@ -19,6 +19,9 @@ public:
     /// Starts a wait that lasts `patience`. `Duration::max()` is for ever. Now and then it receives,
     /// for a consumer that is too busy ever to wait.
     void begin(Duration patience);
+    /// Lets later waits sleep through commits that neither add to this queue nor change a definition.
+    /// Nothing: any commit may matter.
+    void only_for(std::optional<std::string> queue) { queue_ = std::move(queue); }
     /// Returns true when the store is worth another look, which is after `longest_sleep` at the latest; and
     /// false, without sleeping, once the wait is over or `cancelled` says so.
     bool wait(const std::function<bool()>& cancelled = {}, Duration longest_sleep = slow_poll);
@@ -31,7 +34,8 @@ private:
     void receive();
 
     Manager& manager_;
-    std::optional<storage::Watcher> watcher_;
+    std::optional<std::string> queue_;
+    std::optional<CommitWatch> watcher_;
     /// Before there is a watcher: when to start one, and what the watched file last held.
     std::optional<Clock::time_point> watch_at_;
     std::optional<std::string> seen_;

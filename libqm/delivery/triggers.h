@@ -36,6 +36,10 @@ public:
     TriggerWatch(bool is_monitor, bool retries) : is_monitor_(is_monitor), retries_(retries) {}
 
     [[nodiscard]] bool is_active() const { return is_monitor_ || found_some_.value_or(false); }
+    /// For `Arrivals::only_for`. Any commit may make a trigger message due.
+    [[nodiscard]] std::optional<std::string> awaited(const std::string& queue) const {
+        return is_active() ? std::nullopt : std::optional{queue};
+    }
     /// Puts the trigger messages that are due. Returns whether it changed anything, so on a snapshot it tells
     /// whether a transaction would.
     bool run(Transaction& tx, std::string_view initiation_queue);

@@ -125,9 +125,11 @@ struct Getter::State {
     /// Returns false if there is to be no further pass.
     bool wait_for_change() {
         const auto until_due = [&] { return scan.next_look() - std::min(current_time(), scan.next_look()); };
-        while (arrivals.wait(options.cancelled, until_due()))
-            if (is_worth_a_look()) return pass_is_due = true;
-        return false;
+        do {
+            arrivals.only_for(triggers.awaited(queue));
+            if (!arrivals.wait(options.cancelled, until_due())) return false;
+        } while (!is_worth_a_look());
+        return pass_is_due = true;
     }
 
     void release() {

@@ -9,7 +9,6 @@
 #include "libqm/mqi/find.h"
 #include "libqm/mqi/get.h"
 #include "libqm/mqi/log.h"
-#include "storage/store.h"
 
 namespace qm::mqi {
 namespace {
@@ -133,12 +132,16 @@ bool serve(Session& session, MQHOBJ number, Consumer& consumer) {
     return true;
 }
 
-void sleep_until_change(Session& session, storage::Watcher& watcher) {
+void sleep_until_change(Session& session, CommitWatch& watcher) {
     Consumers& consumers = session.consumers;
     const SteadyClock::time_point now = SteadyClock::now();
     SteadyClock::time_point until = now + Arrivals::slow_poll;
-    for (const auto& [number, consumer] : consumers.registered)
+    for (const auto& [number, consumer] : consumers.registered) {
         if (!consumer.is_inhibited) until = std::min(until, patience_ends(consumer));
+        const Handle& handle = session.handle(number);
+        const auto queue = handle.triggers.awaited(handle.resolved.queue);
+        queue ? watcher.listen_to(*queue) : watcher.listen_to_all();
+    }
     const int bell = consumers.bell.descriptor();
     const Unlocked unlocked{consumers};
     watcher.wait(std::chrono::ceil<Duration>(until - now), bell);
@@ -154,13 +157,9 @@ MQLONG run_consumers(Session& session, bool until_idle) {
         });
         return consumers.state == Consumers::State::started;
     };
-    storage::Watcher watcher;
-    watcher.watch_folder(session.manager.home().inbox(session.manager.name()));
+    CommitWatch watcher{session.manager};
     for (bool was_busy = false; is_started();) {
-        if (!was_busy) {
-            watcher.watch_file(storage::Store::path_to_watch(session.manager.store().folder()));
-            Connection{session.manager}.receive();
-        }
+        if (!was_busy) Connection{session.manager}.receive();
         was_busy = false;
         for (const MQHOBJ number : consumer_numbers(consumers)) {
             if (!is_started()) return MQRC_NONE;

@@ -225,6 +225,7 @@ Warning get(Session& session, MQHOBJ number, void* descriptor, void* options, st
     if (!message) Connection{session.manager}.receive();
     while (!message) {
         message = try_get(session, handle, wanted, chosen, buffer.size(), true);
+        arrivals.only_for(handle.triggers.awaited(handle.resolved.queue));
         if (!message && !arrivals.wait()) refuse(MQRC_NO_MSG_AVAILABLE);
     }
     message->descriptor.Version = wanted.Version;

@@ -65,6 +65,12 @@ void unindex(Transaction& tx, ObjectClass object_class, const std::string& name)
     }
 }
 
+/// A temporary queue is made and deleted for each request, and only its maker waits on it.
+void wake_consumers_for(Transaction& tx, const Object& changed) {
+    if (changed.type != ObjectType::local_queue || !changed.is("DEFTYPE", "TEMPDYN"))
+        tx.store().wake_every_consumer();
+}
+
 }  // namespace
 
 Object manager_object(Transaction& tx) {
@@ -154,12 +160,14 @@ void store_object(Transaction& tx, const Object& object) {
     if (object_class == ObjectClass::channel)
         tx.store().put_record(queue_channel_kind, queue_channel_key(object), object.name);
     tx.store().put_record(record_kind_of(object_class), object.name, storage::encode(object));
+    wake_consumers_for(tx, object);
 }
 
 void erase_object(Transaction& tx, const Object& object) {
     const ObjectClass object_class = class_of(object.type);
     unindex(tx, object_class, object.name);
     tx.store().erase_record(record_kind_of(object_class), object.name);
+    wake_consumers_for(tx, object);
 }
 
 void reindex_objects(Transaction& tx) {

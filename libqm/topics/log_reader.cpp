@@ -59,6 +59,7 @@ LogReader::LogReader(Manager& manager, std::string_view topic, LogReading readin
     const std::int64_t offset = log.offset_of(reading.start);
     state_ = std::make_unique<State>(State{manager, logged.name, std::move(reading),
                                            log.scan(offset, std::move(selection)), offset, log.end()});
+    state_->arrivals.only_for(Log::lane_of(logged.name).queue);
     state_->arrivals.begin(Duration::max());
 }
 

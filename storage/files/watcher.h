@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "storage/files/file.h"
@@ -17,7 +18,7 @@ public:
 
     Watcher();
 
-    /// Wakes when the file is written. A missing path is ignored.
+    /// Wakes when the file is written, or its time is set. A missing path is ignored.
     Watch watch_file(const Path& path);
     /// Wakes when a whole file arrives in the folder. A missing path is ignored.
     Watch watch_folder(const Path& path);
@@ -26,7 +27,13 @@ public:
     std::set<Watch> wait(Duration longest, int bell = -1);
 
 private:
+    Watch watch(const Path& path, std::uint32_t events);
+    std::set<Watch> poll_times(Duration longest, int bell);
+    bool has_any_time_changed();
+
     File events_;
+    /// With no `events_`: what is watched, and when it was last modified.
+    std::map<Path, Time> times_;
 };
 
 }  // namespace qm::storage
