@@ -149,11 +149,16 @@ std::optional<Error> Delivery::never_takes(const Address& address, std::uint64_t
     return queue_full(tx_.manager_name(), target.route.queue());
 }
 
-std::uint64_t Delivery::depth_of(const std::string& queue, bool exact) {
-    const std::uint64_t stored = exact ? queue_depth(tx_, queue) : tx_.store().depth(queue);
-    if (dry_run_ == nullptr) return stored;
-    return static_cast<std::uint64_t>(
-        std::max<std::int64_t>(static_cast<std::int64_t>(stored) + dry_run_->gained[queue], 0));
+std::uint64_t Delivery::depth_for(const Inlet& inlet, std::uint64_t more) {
+    const std::string& queue = inlet.lane.queue;
+    const std::int64_t gained = dry_run_ != nullptr ? dry_run_->gained[queue] : 0;
+    const auto not_negative = [](std::int64_t count) {
+        return static_cast<std::uint64_t>(std::max<std::int64_t>(count, 0));
+    };
+    const std::uint64_t wanted = not_negative(static_cast<std::int64_t>(inlet.max_depth - more) - gained);
+    std::uint64_t stored = tx_.store().depth(queue);
+    if (stored > wanted) stored = depth_after_making_room(tx_, queue, wanted);
+    return not_negative(static_cast<std::int64_t>(stored) + gained);
 }
 
 Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
@@ -162,8 +167,7 @@ Outcome Delivery::admit(Inlet& inlet, const Address& address, Batch& batch) {
     const bool small = batch.longest() <= std::min(inlet.max_length, least_manager_limit);
     Outcome outcome = small ? Outcome{count} : sort_by_length(tx_, batch, length_limit(address));
 
-    std::uint64_t depth = depth_of(inlet.lane.queue, false);
-    if (depth + outcome.accepted > inlet.max_depth) depth = depth_of(inlet.lane.queue, true);
+    const std::uint64_t depth = depth_for(inlet, outcome.accepted);
     const std::uint64_t room = inlet.max_depth - std::min(depth, inlet.max_depth);
     if (outcome.accepted > room) {
         if (!inlet.full) inlet.full = queue_full(tx_.manager_name(), inlet.route.queue());
@@ -252,13 +256,27 @@ Outcome Delivery::put(const Address& address, Batch&& batch, std::uint32_t hops)
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
     if (target.route.publishes()) {
         cap_expiry(target, descriptor);
-        if (!publisher_) publisher_ = Publisher::start(tx_);
         const auto topic = topic_of(target.route.steps.back().result).value_or("");
-        const Outcome published = publisher_->publish(*this, topic, std::move(batch), hops, publications_);
+        const Outcome published = publisher().publish(*this, topic, std::move(batch), hops, publications_);
         return published.refusal ? published : outcome;
     }
     target.route.spreads() ? spread(target, batch, hops, outcome, false) : store(target, batch, hops, false);
     return outcome;
+}
+
+Publisher& Delivery::publisher() {
+    if (!publisher_) publisher_ = Publisher::start(tx_);
+    return *publisher_;
+}
+
+std::size_t Delivery::most_to_join(const Address& address) {
+    const Inlet& target = inlet(address);
+    if (target.barrier || !target.route.publishes()) return 0;
+    return publisher().most_to_join(topic_of(target.route.steps.back().result).value_or(""));
+}
+
+bool Delivery::has_done_enough() const {
+    return publisher_ && publisher_->has_done_enough();
 }
 
 void Delivery::rehearse(const std::function<void()>& puts) {

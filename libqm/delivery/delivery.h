@@ -92,6 +92,13 @@ public:
     /// Takes messages that a consumer has got off their queue, and reports their delivery.
     void remove_delivered(const Batch& batch);
 
+    /// If the address leads to a topic with several subscribers: how many messages a `storage::Joiner` should
+    /// make one batch of, so that their copies share their descriptors. Otherwise 0.
+    std::size_t most_to_join(const Address& address);
+    /// Whether it has made so many copies for subscribers that further puts should wait for another
+    /// transaction.
+    [[nodiscard]] bool has_done_enough() const;
+
     /// Runs `puts`, whose calls on this object have their true outcomes and leave no trace.
     void rehearse(const std::function<void()>& puts);
     /// What has gone amiss in the puts that led to topics.
@@ -126,8 +133,9 @@ private:
     void store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_copy);
     /// For messages that are about to be stored.
     void attend_to_reports(const Inlet& inlet, Batch& batch);
-    /// Counts what a dry run has added. With `exact`, expired messages are discarded first.
-    std::uint64_t depth_of(const std::string& queue, bool exact);
+    /// Counts what a dry run has added. Expired messages are discarded while `more` would not fit.
+    std::uint64_t depth_for(const Inlet& inlet, std::uint64_t more);
+    Publisher& publisher();
     void cap_expiry(const Inlet& inlet, Descriptor& descriptor) const;
     /// Stores admitted messages for a cluster's members. It cuts `outcome` short if the local instance
     /// refuses.

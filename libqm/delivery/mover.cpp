@@ -16,7 +16,11 @@ void Mover::step(Transaction& tx, std::uint64_t most) {
     halted_.reset();
     Delivery delivery{tx, rules_.job};
     delivery.belong_to(rules_.handle);
-    scan_.step(tx, most, [&](Batch& batch) { return move(tx, delivery, batch); });
+    discarded_in_step_ = 0;
+    scan_.step(tx, most, [&](Batch& batch) {
+        return move(tx, delivery, batch) && discarded_in_step_ < storage::Effort::step &&
+               !delivery.has_done_enough();
+    });
 }
 
 void Mover::run(Manager& manager, const Pace& pace, const std::function<void(Transaction&)>& before_commit) {
@@ -123,6 +127,7 @@ void Mover::leave_source(Transaction& tx, const Batch& batch, const Target& targ
     if (!rules_.copy) tx.store().remove(batch);
     tally_.moved += batch.size();
     tally_.bytes += batch.weight();
+    if (std::holds_alternative<Discard>(target)) discarded_in_step_ += batch.weight();
     if (rules_.after_moving) rules_.after_moving(tx, batch, target);
 }
 

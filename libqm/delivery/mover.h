@@ -79,6 +79,8 @@ private:
     std::map<std::pair<Address, Reason>, std::size_t> refusal_index_;
     std::map<Address, Error> blocked_;
     std::uint64_t moved_at_last_wait_ = 0;
+    /// Bytes. Freeing a body takes time, and moving one does not.
+    std::uint64_t discarded_in_step_ = 0;
 };
 
 /// A move to a topic is refused if nobody would receive or keep the messages, as that would lose them.

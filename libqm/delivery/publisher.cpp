@@ -17,6 +17,11 @@
 namespace qm {
 namespace {
 
+/// How many copies one transaction makes, beyond those of its first batch.
+constexpr std::uint64_t copies_in_step = 8192;
+/// A copy costs as much as judging this many messages by a selector, or indexing as many that are joined.
+constexpr std::uint64_t messages_per_copy = 32;
+
 /// Whether a publication fails if the subscription can have no copy. Every message is stored durably, so
 /// the ALLAVAIL that NPMSGDLV has by default gives way to PMSGDLV: only a topic that asks for it skips
 /// copies.
@@ -53,6 +58,7 @@ const Publisher::Audience& Publisher::audience(std::string_view topic) {
         const auto [known, added] = subscribers_.try_emplace(subscription.name);
         if (added) known->second = {subscription, selector_of(subscription)};
         found.subscribers.push_back(&known->second);
+        if (known->second.selector) ++found.selectors;
     }
     for (const Object& defined : found.lineage.topics()) {
         if (!Log::is_kept_for(defined)) continue;
@@ -65,9 +71,18 @@ const Publisher::Audience& Publisher::audience(std::string_view topic) {
 Publisher::Shares Publisher::share_out(const Audience& audience, Batch& batch) {
     Shares shares;
     if (!audience.keeps && !batch.descriptor.publication.retain) shares.unheard = batch.slots();
+    std::vector<std::pair<storage::Slot, Batch>> singles;
+    if (batch.is_joined() && audience.selectors > 0)
+        for (const storage::Slot slot : batch.slots()) singles.emplace_back(slot, batch.single(slot));
+    const auto selected = [&](const Selector& selector) {
+        if (singles.empty()) return selected_by(tx_, selector, batch);
+        storage::Bitmap slots;
+        for (auto& [slot, single] : singles)
+            if (!selected_by(tx_, selector, single).empty()) slots.add(slot);
+        return slots;
+    };
     for (const Subscriber* subscriber : audience.subscribers) {
-        storage::Bitmap slots =
-            subscriber->selector ? selected_by(tx_, *subscriber->selector, batch) : batch.slots();
+        storage::Bitmap slots = subscriber->selector ? selected(*subscriber->selector) : batch.slots();
         shares.unheard -= slots;
         if (!slots.empty()) shares.selected.emplace_back(&subscriber->subscription, std::move(slots));
     }
@@ -184,6 +199,9 @@ Outcome Publisher::publish(Delivery& delivery, std::string_view topic, Batch bat
 Outcome Publisher::publish_new(Delivery& delivery, Batch& batch, std::uint32_t hops, PublishTally& tally) {
     const Audience& listeners = audience(batch.descriptor.publication.topic);
     const Shares shares = share_out(listeners, batch);
+    const std::size_t each_apart = batch.is_joined() ? batch.size() : 1;
+    effort_ += shares.selected.size() +
+               (shares.selected.size() + listeners.selectors) * each_apart / messages_per_copy;
     Outcome outcome = admit(delivery, listeners, shares, batch);
     if (outcome.accepted == 0) return outcome;
     if (outcome.refusal) batch.keep(batch.slots().first(outcome.accepted));
@@ -195,10 +213,32 @@ Outcome Publisher::publish_new(Delivery& delivery, Batch& batch, std::uint32_t h
         if (delivery.dry_run() != nullptr) delivery.dry_run()->copies.emplace_back(subscription, sent.amiss);
     }
     if (delivery.dry_run() != nullptr) return outcome;
-    Log::append(listeners.logs, batch);
+    // A log counts its size by the batches that it reads back, so it takes none that is joined.
+    if (!batch.is_joined()) {
+        Log::append(listeners.logs, batch);
+    } else if (!listeners.logs.empty()) {
+        for (const storage::Slot slot : batch.slots()) Log::append(listeners.logs, batch.single(slot));
+    }
     if (batch.descriptor.publication.retain) retain(tx_, batch);
     if (!shares.unheard.empty()) tally.unheard += batch.only(shares.unheard).size();
     return outcome;
+}
+
+std::size_t Publisher::most_to_join(std::string_view topic) {
+    const Audience& listeners = audience(topic);
+    if (listeners.subscribers.size() < 2) return 0;
+    return std::max<std::size_t>(copies_in_step * messages_per_copy / (2 * listeners.selectors + 1), 1);
+}
+
+bool Publisher::has_done_enough() const {
+    return effort_ >= copies_in_step;
+}
+
+bool may_be_joined(const Descriptor& descriptor) {
+    // A report names its message's correlation id, and a copy replaces the properties that IBM MQ adds.
+    return descriptor.report == 0 && descriptor.publication.origin.empty() &&
+           std::ranges::none_of(descriptor.properties,
+                                [](const Property& property) { return property.name.starts_with("MQ"); });
 }
 
 void Publisher::settle() {

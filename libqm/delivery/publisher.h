@@ -22,6 +22,9 @@ public:
 
     Outcome publish(Delivery& delivery, std::string_view topic, Batch batch, std::uint32_t hops,
                     PublishTally& tally);
+    /// As those of `Delivery`.
+    std::size_t most_to_join(std::string_view topic);
+    [[nodiscard]] bool has_done_enough() const;
 
 private:
     struct Subscriber {
@@ -36,6 +39,8 @@ private:
         std::vector<Log*> logs;
         /// Whether one of the logs would still hold a publication after the commit.
         bool keeps = false;
+        /// How many of the subscribers have one.
+        std::size_t selectors = 0;
     };
 
     /// What the audience's selectors make of a batch.
@@ -63,6 +68,11 @@ private:
     std::map<std::string, Subscriber> subscribers_;
     std::map<std::string, Log> logs_;
     std::map<const Object*, std::uint64_t> received_;
+    /// The work that it has done, counted in copies of a batch.
+    std::uint64_t effort_ = 0;
 };
+
+/// Whether a publication with this descriptor may be joined with others: see `Delivery::most_to_join`.
+bool may_be_joined(const Descriptor& descriptor);
 
 }  // namespace qm

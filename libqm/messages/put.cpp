@@ -11,6 +11,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/define/dynamic_queue.h"
 #include "libqm/delivery/delivery.h"
+#include "libqm/delivery/publisher.h"
 #include "libqm/manager/user.h"
 #include "libqm/messages/put_context.h"
 #include "libqm/objects/handles.h"
@@ -19,6 +20,7 @@
 #include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
 #include "libqm/rights/check.h"
+#include "storage/model/joiner.h"
 #include "storage/model/packer.h"
 
 namespace qm {
@@ -113,7 +115,50 @@ struct Putter::State {
         return std::move(outcome.refusal);
     }
 
+    /// For a topic with several subscribers. Unless the put is atomic, it may leave some for the next
+    /// transaction.
+    std::optional<Error> publish_gathered(Transaction& tx, Delivery& delivery, storage::Joiner joiner) {
+        PutContext context = context_in(tx);
+        while (!unsent.empty() && (options.atomic || !delivery.has_done_enough())) {
+            for (; !unsent.empty(); unsent.pop()) {
+                Batch batch = unsent.front();
+                complete(tx, context, batch);
+                if (!joiner.add(batch, may_join(batch))) break;
+            }
+            if (auto refusal = deliver(delivery, joiner.take())) {
+                unsent = {};
+                return refusal;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Each message of a group gets its own number.
+    [[nodiscard]] bool may_join(const Batch& batch) const {
+        return options.group_id.empty() && may_be_joined(batch.descriptor);
+    }
+
+    void deliver_staged(Transaction& tx, Delivery& delivery) {
+        const auto deliver_all = [&](Batch&& batch) {
+            if (auto refusal = deliver(delivery, std::move(batch))) throw Error{*refusal};
+        };
+        const std::size_t most = delivery.most_to_join(address);
+        storage::Joiner joiner{most};
+        for (storage::Cursor cursor{staging->lane}; auto batch = tx.store().next(cursor);) {
+            if (most == 0) {
+                deliver_all(std::move(*batch));
+                continue;
+            }
+            if (batch->size() == 1 && batch->longest() <= storage::Block::usual_bytes)
+                tx.store().load(*batch);
+            while (!joiner.add(*batch, may_join(*batch))) deliver_all(joiner.take());
+        }
+        if (!joiner.empty()) deliver_all(joiner.take());
+    }
+
     std::optional<Error> deliver_gathered(Transaction& tx, Delivery& delivery) {
+        if (const std::size_t most = delivery.most_to_join(address); most > 0)
+            return publish_gathered(tx, delivery, storage::Joiner{most});
         PutContext context = context_in(tx);
         const bool may_retry = !options.atomic && delivery.route(address).onward;
         for (; !unsent.empty(); unsent.pop()) {
@@ -148,7 +193,7 @@ struct Putter::State {
 
     /// A full transmission queue is given the chance to drain, for as long as that makes room.
     void commit(Then then = Then::more) {
-        for (bool retrying = false; !unsent.empty(); retrying = true) {
+        for (bool retrying = false; !unsent.empty();) {
             Transaction tx{manager};
             tx.store().clear_dead_staging();
             Delivery delivery{tx};
@@ -156,12 +201,13 @@ struct Putter::State {
             const auto refusal = deliver_gathered(tx, delivery);
             const bool stuck = retrying && uncommitted == 0;
             confirm(tx, delivery, refusal ? Then::more : then);
-            if (!refusal) return;
+            if (!refusal) continue;
             if (unsent.empty() || stuck || (options.cancelled && options.cancelled())) {
                 forward();
                 throw Error{*refusal};
             }
             Connection{manager}.make_room();
+            retrying = true;
         }
     }
 
@@ -193,9 +239,7 @@ struct Putter::State {
             for (const Lane& lane : free_lanes(tx, delivery.route(address).queue().name))
                 tx.note_outgoing(lane);
         if (staging) {
-            for (storage::Cursor cursor{staging->lane};
-                 auto batch = duplicate ? std::nullopt : tx.store().next(cursor);)
-                if (auto refusal = deliver(delivery, std::move(*batch))) throw Error{*refusal};
+            if (!duplicate) deliver_staged(tx, delivery);
             tx.store().erase(staging->lane);
         }
         if (auto refusal = duplicate ? std::nullopt : deliver_gathered(tx, delivery)) throw Error{*refusal};

@@ -34,10 +34,10 @@ void add_to_block(Block& block, std::string_view bytes) {
 
 }  // namespace
 
-bool Joiner::add(const Batch& batch) {
-    if (first_) return batches_ > 0 && gather(batch);
+bool Joiner::add(const Batch& batch, bool may_join) {
+    if (first_) return may_join && batches_ > 0 && gather(batch);
     first_ = batch;
-    gather(batch);
+    if (may_join) gather(batch);
     return true;
 }
 

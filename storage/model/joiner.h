@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <optional>
 
 #include "storage/model/batch.h"
 
@@ -17,8 +16,8 @@ public:
 
     [[nodiscard]] bool empty() const { return !first_; }
     /// Returns false, and changes nothing, if the batch cannot follow those before it. The first is always
-    /// taken. Only loaded batches with consecutive ids are joined.
-    bool add(const Batch& batch);
+    /// taken. Only loaded batches with consecutive ids are joined, and none for which `may_join` is false.
+    bool add(const Batch& batch, bool may_join = true);
     /// All that has been added, which must be something. Where joining would save nothing, it is the lone
     /// batch.
     Batch take();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "storage/codec.h"
 #include "storage/sql/checksum.h"
 
@@ -164,14 +166,27 @@ std::optional<Position> SegmentTable::next_candidate(LaneId lane, const Cursor& 
     return nearest == INT64_MAX ? std::nullopt : std::optional{nearest};
 }
 
-void SegmentTable::add(LaneId lane, Entry&& entry, const Batch& batch) {
+void SegmentTable::list_correl_ids(const Entry& entry, const Batch& batch) {
+    const bool are_own = batch.is_joined() && batch.descriptor.correl_id.empty();
+    // The copies of a publication come one after another.
+    if (are_own && entry.block == listed_.block && entry.offset == listed_.offset &&
+        entry.slots == listed_.slots)
+        return;
     correl_ids_.clear();
-    for (const Slot slot : batch.slots()) {
-        if (const MessageId correl_id = batch.correl_id(slot);
-            !correl_id.empty() && (correl_ids_.empty() || correl_id != correl_ids_.back()))
-            correl_ids_.push_back(correl_id);
-        if (!batch.is_joined()) break;
+    listed_.block = 0;
+    if (!are_own) {
+        if (!batch.descriptor.correl_id.empty()) correl_ids_.push_back(batch.descriptor.correl_id);
+        return;
     }
+    for (const Slot slot : batch.slots())
+        if (const MessageId correl_id = batch.correl_id(slot); !correl_id.empty())
+            correl_ids_.push_back(correl_id);
+    correl_ids_.erase(std::unique(correl_ids_.begin(), correl_ids_.end()), correl_ids_.end());
+    listed_ = static_cast<const Slice&>(entry);
+}
+
+void SegmentTable::add(LaneId lane, Entry&& entry, const Batch& batch) {
+    list_correl_ids(entry, batch);
     Filling& filling = filling_[{lane, rank_of(entry.position)}];
     if (!filling.budget.admit(entry, correl_ids_.size())) {
         insert(filling.segment);

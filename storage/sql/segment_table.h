@@ -57,6 +57,7 @@ private:
     };
 
     std::optional<Position> next_candidate(LaneId lane, const Cursor& cursor);
+    void list_correl_ids(const Entry& entry, const Batch& batch);
     void write_back();
     void update_current(bool has_new_keys);
     void keep_up_sieves();
@@ -75,7 +76,9 @@ private:
     std::map<std::pair<LaneId, std::int64_t>, Filling> filling_;  // by lane and rank
     /// The windows that have closed, gained a fingerprint since they closed, and lost a row.
     std::set<SieveWindow> closed_, gained_, shrunk_;
+    /// Those of the last entry that was added, and its slice if they are its messages' own.
     std::vector<MessageId> correl_ids_;
+    Slice listed_;
     std::string encoded_;
     std::uint64_t bytes_read_ = 0;
 };
