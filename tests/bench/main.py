@@ -69,7 +69,7 @@ def start(name, folder, inputs, watch, stack):
 
 def main():
     arguments = parse_arguments()
-    names = ["qmkit", "estate", "bulk", "disk", "valkey"] + arguments.peers + ["earlier"] * bool(arguments.earlier)
+    names = ["qmkit", "estate", "bulk", "crowded", "disk", "valkey"] + arguments.peers + ["earlier"] * bool(arguments.earlier)
     Earlier.commands = arguments.earlier
     rows = CASES if arguments.growth else [row for row in ROWS if arguments.list or row.contenders() <= {"peer", *names}]
     rows = picked(rows, arguments.only)

@@ -36,6 +36,10 @@ def growth_in(job: str, entry: str = "") -> tuple[Figure, Figure]:
     return Figure("estate", job, f"{entry} many".strip()), Figure("estate", job, f"{entry} few".strip())
 
 
+def crowded(job: str, entry: str) -> Figure:
+    return Figure("crowded", job, entry)
+
+
 def peer(job, entry=""):
     """Each of the peers."""
     return Figure("peer", job, entry)
@@ -145,6 +149,21 @@ ROWS = [
         Figure("estate", "to_silent_peer", "after"), Figure("estate", "to_silent_peer", "before"), 3),
     Row("estate.full-queue", "Written in 4 s while the target is full, against what waits",
         Figure("estate", "to_full_queue", "written"), Figure("estate", "to_full_queue", "waiting"), 0.001, "B"),
+    Row("crowded.publish-lock", "The longest put beside 20,000 publications to 1,000 subscribers",
+        crowded("publish_to_many", "longest put"), 0.1, 1),
+    Row("crowded.publish-time", "Those publications, against a bulk put with own descriptors",
+        crowded("publish_to_many", "time"), ours("put_described"), None),
+    Row("crowded.publish-disk", "Their disk, against their input",
+        crowded("publish_to_many", "bytes"), crowded("publish_to_many", "input"), 10, "B"),
+    *(Row(f"crowded.{job}-lock", f"The longest put beside a bulk {job}", crowded("large_jobs", job), 0.1, 1)
+      for job in ("put", "reroute", "purge", "clear", "expiry")),
+    Row("crowded.consumers", "A put beside 200 idle consumers, against none",
+        crowded("put_beside_consumers", "beside"), crowded("put_beside_consumers", "alone"), 1.5),
+    Row("crowded.correlation-id", "A get behind a bulk job of random correlation ids, against a plain get",
+        crowded("get_behind_other_ids", "by id"), crowded("get_behind_other_ids", "plain"), 1.5),
+    *(Row(f"crowded.expiring-{job}", f"{title} while a bulk job expires in turn, against one message",
+          crowded("when_expiring", job), crowded("when_expiring", f"empty {job}"), 1.3)
+      for job, title in (("qmstat", "`qmstat`"), ("put", "A refused put"))),
     Row("topic.put", "Topic: ten subscribers, against a put", ours("publish_to_ten", "time"), ours("put_all"), 2),
     Row("topic.disk", "Topic: their disk, against a put's",
         ours("publish_to_ten", "bytes"), ours("bytes_after_put"), 2, "B"),
