@@ -142,7 +142,7 @@ struct Session {
         std::vector<Outbound> commands;
         bool is_begun = false;
         bool is_persistent = false;
-        /// A persistent put has failed unseen, so the unit cannot be committed.
+        /// A persistent put has failed unseen, or a commit has failed, so the unit cannot be committed.
         bool is_doomed = false;
     };
     Pending pending;

@@ -11,6 +11,7 @@
 #include "libqm/objects/running.h"
 #include "libqm/objects/topic_string.h"
 #include "libqm/pcf/command_server.h"
+#include "storage/failure.h"
 #include "storage/model/packer.h"
 
 namespace qm::mqi {
@@ -187,6 +188,13 @@ Session::Pending end_unit(Session& session, bool is_committed) {
     return std::exchange(session.pending, {});
 }
 
+/// The program takes its unit for undone, so even if the backout fails too, MQDISC must not commit it.
+[[noreturn]] void refuse_to_commit(Session& session, const Error& cause) {
+    session.pending.is_doomed = true;
+    back_out(session);
+    refuse(MQRC_BACKED_OUT, cause.summary(), cause.cure());
+}
+
 }  // namespace
 
 Stored store(Session& session, Outbound message, bool in_unit) {
@@ -217,11 +225,15 @@ Warning commit(Session& session) {
     try {
         check_unseen_puts(session);
         if (session.pending.is_doomed)
-            refuse(MQRC_BACKED_OUT, "an asynchronous put of a persistent message failed");
+            refuse(MQRC_BACKED_OUT,
+                   "an asynchronous put of a persistent message failed, or an earlier commit");
         session.unit.commit(session.pending.is_persistent ? Sync::now : Sync::later);
     } catch (const Error& refusal) {
-        back_out(session);
-        refuse(MQRC_BACKED_OUT, refusal.summary(), refusal.cure());
+        refuse_to_commit(session, refusal);
+    } catch (const storage::Failure& failure) {
+        if (failure.kind() != storage::Failure::Kind::unsynced) refuse_to_commit(session, current_error());
+        end_unit(session, true);
+        throw;
     }
     for (const Outbound& command : end_unit(session, true).commands) {
         try {

@@ -13,6 +13,7 @@
 #include "libqm/mqi/sessions.h"
 #include "libqm/mqi/subscribe.h"
 #include "libqm/mqi/syncpoint.h"
+#include "storage/failure.h"
 
 namespace qm::mqi {
 namespace {
@@ -31,6 +32,11 @@ struct Verb {
             finish(warning == MQRC_NONE ? MQCC_OK : MQCC_WARNING, warning, nullptr);
         } catch (const std::bad_alloc&) {
             finish(MQCC_FAILED, MQRC_STORAGE_NOT_AVAILABLE, nullptr);
+        } catch (const storage::Failure& cause) {
+            const Error failure = current_error();
+            // Any other reason would tell the program that it can safely repeat the call.
+            const bool may_be_stored = cause.kind() == storage::Failure::Kind::unsynced;
+            finish(MQCC_FAILED, may_be_stored ? MQRC_CALL_INTERRUPTED : reason_for(failure), &failure);
         } catch (const std::exception&) {
             const Error failure = current_error();
             // A manager that has been ended breaks a connection, and refuses a new one.
