@@ -10,7 +10,7 @@ sanitizer_packages=(clang-14 libclang-rt-14-dev llvm-14)
 release_packages=(dpkg-dev file git)
 # Without these, qmrelay is not built, or the tests that need them are skipped.
 optional_build_packages=(libnats-dev)
-optional_test_packages=(fish libfaketime mandoc rsync sqlite3 strace zsh)
+optional_test_packages=(fish libfaketime mandoc python3 rsync sqlite3 strace zsh)
 # Installing this starts a service, so only CI asks for it.
 ci_packages=(nats-server)
 
