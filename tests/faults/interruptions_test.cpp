@@ -19,6 +19,7 @@ public:
             scenario_.prepare(world_);
             world_.cut_power(Cut::drops_all, random_);
             start_ = world_.disk();
+            start_time_ = storage::system().now();
             int confirmed = 0;
             begin({});
             scenario_.run(world_, confirmed);
@@ -34,6 +35,7 @@ public:
         for_each_call(true, [&](std::size_t call) {
             const Told told = interrupt({Fault::Kind::kill, call});
             const Disk killed = world_.disk();
+            const Time time_of_death = storage::system().now();
             judge(describe("a kill", call), [&] { recover_and_lose_power(told); });
             for (std::size_t count = 0; count < 1 + (rounds_ > 1 ? 2 * rounds_ : 1); ++count) {
                 const Cut cut = count == 0                ? Cut::drops_all
@@ -43,6 +45,7 @@ public:
                     Disk left = killed;
                     left.lose_power(cut, random_);
                     world_.install(std::move(left));
+                    world_.set_clock(time_of_death);
                     recover(told);
                     finish(told);
                 });
@@ -102,6 +105,7 @@ private:
 
     void begin(Fault fault) {
         world_.install(start_);
+        world_.set_clock(start_time_);
         world_.reseed(~seed_);
         world_.arm(fault);
     }
@@ -159,6 +163,7 @@ private:
     World world_{seed_};
     Random random_{seed_};
     Disk start_;
+    Time start_time_;
     std::vector<Call> calls_;
     std::size_t points_ = 0, trials_ = 0, failures_ = 0;
 };

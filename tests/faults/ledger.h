@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "tests/faults/world.h"
@@ -33,10 +34,12 @@ public:
 
     /// It asks for every kind of report, and so may expire in place of being seen.
     void expect_reports(int number) { entries_.at(number).reported = true; }
-    /// How often it had been dead-lettered when a consumer read it.
-    void note_failures(int number, std::size_t count) {
-        entries_.at(number).failures = static_cast<int>(count);
+    void delay(int number, Time due) {
+        detour(number);
+        entries_.at(number).due = due;
     }
+    /// How often it had been dead-lettered when a consumer read it.
+    void note_failures(int number, std::optional<int> count) { entries_.at(number).failures = count; }
     void see_report(int number, int feedback, const std::string& manager) {
         Entry& entry = entries_.at(number);
         require(entry.reported && manager == entry.prediction.first,
@@ -47,9 +50,20 @@ public:
                              : entry.exceptions);
     }
 
-    /// A consumer has read it. Until `remove`, it may come again.
-    void see(int number, const std::string& manager) {
+    void see_reply(int number, const std::string& manager) {
         Entry& entry = entries_.at(number);
+        require(manager == entry.prediction.first, fmt::format("a reply to {} came to {}", number, manager));
+        ++entry.replies;
+    }
+
+    /// What a consumer does in the commit that removes a message.
+    enum class Use { nothing, reply };
+
+    /// A consumer has read it. Until `remove`, it may come again.
+    void see(int number, const std::string& manager, Use use) {
+        Entry& entry = entries_.at(number);
+        entry.last_use = use;
+        require(entry.due <= storage::system().now(), fmt::format("message {} came early", number));
         require(!entry.removed, fmt::format("message {} came twice", number));
         require(manager == entry.prediction.second || entry.prediction.second == any_member ||
                     std::ranges::count(entry.other_ends, manager) > 0,
@@ -67,6 +81,7 @@ public:
             if (entries_[number].reported) require_reports(entries_[number], number);
             require(entries_[number].seen || entries_[number].expiries > 0 || !entries_[number].confirmed,
                     fmt::format("message {} is lost", number));
+            require_reply(entries_[number], number);
             confirmed += entries_[number].confirmed ? 1 : 0;
         }
         return confirmed;
@@ -77,22 +92,33 @@ private:
         Hop prediction;
         Names other_ends;
         bool confirmed = false, detoured = false, seen = false, removed = false, reported = false;
-        int failures = 0;
+        Time due;
+        Use last_use = Use::nothing;
+        /// A program that uses the MQI is not told.
+        std::optional<int> failures;
         /// The reports that came.
         int arrivals = 0, deliveries = 0, expiries = 0, exceptions = 0;
+        int replies = 0;
     };
+
+    /// The last consumer to read it has removed it, unless it expired.
+    static void require_reply(const Entry& entry, std::size_t number) {
+        require(entry.replies == (entry.last_use == Use::reply && entry.expiries == 0 ? 1 : 0),
+                fmt::format("message {} has {} replies", number, entry.replies));
+    }
 
     /// Each thing that happened to the message was reported once.
     static void require_reports(const Entry& entry, std::size_t number) {
+        const int failures = entry.failures.value_or(entry.exceptions);
         const int endings = entry.deliveries + entry.expiries;
         const bool sound =
-            entry.seen ? entry.arrivals == 1 && endings == 1 && entry.exceptions >= entry.failures &&
-                             (entry.expiries == 1 || entry.exceptions == entry.failures) &&
+            entry.seen ? entry.arrivals == 1 && endings == 1 && entry.exceptions >= failures &&
+                             (entry.expiries == 1 || entry.exceptions == failures) &&
                              (!entry.removed || entry.deliveries == 1)
                        : entry.arrivals <= entry.expiries && entry.deliveries == 0 && entry.expiries <= 1;
         require(sound, fmt::format("message {}, with {} failures, has reports of {} arrivals, {} deliveries, "
                                    "{} expiries and {} exceptions",
-                                   number, entry.failures, entry.arrivals, entry.deliveries, entry.expiries,
+                                   number, failures, entry.arrivals, entry.deliveries, entry.expiries,
                                    entry.exceptions));
     }
 

@@ -58,7 +58,17 @@ void Recorder::arm(Fault fault) {
 
 std::vector<Call> Recorder::disarm() {
     fault_.reset();
+    hold_other_threads(false);
     return std::exchange(calls_, {});
+}
+
+bool Recorder::has_killed() const {
+    return fault_ && fault_->is_fatal() && fault_->call < calls_.size();
+}
+
+void Recorder::hold_other_threads(bool held) {
+    holds_others_ = held;
+    holds_others_.notify_all();
 }
 
 /// The C library's calls. Those on other files go straight to the kernel.
@@ -66,6 +76,8 @@ struct Interception {
     using Node = std::optional<Disk::Node>;
 
     static Node node_at(int folder, const char* path) {
+        if (recording != nullptr && std::this_thread::get_id() != recording->own_thread_)
+            recording->holds_others_.wait(true);
         struct stat status {};
         if (recording == nullptr || ::fstatat(folder, path, &status, AT_EMPTY_PATH) != 0) return std::nullopt;
         const auto found = recording->nodes_.find(status.st_ino);
@@ -85,8 +97,7 @@ struct Interception {
         if (!fault) return false;
         const std::size_t number = recording->calls_.size();
         recording->calls_.push_back(call);
-        const bool dies = fault->kind == Fault::Kind::kill || fault->kind == Fault::Kind::io_error_and_kill;
-        if (dies ? number < fault->call || !call.changes : number != fault->call) return false;
+        if (fault->is_fatal() ? number < fault->call || !call.changes : number != fault->call) return false;
         errno = fault->kind == Fault::Kind::no_space ? ENOSPC : EIO;
         return true;
     }
@@ -179,6 +190,14 @@ struct Interception {
         return result;
     }
 
+    static long link(const char* source, const char* target) {
+        const Node node = node_at(AT_FDCWD, source);
+        if (node && fails({"link"})) return -1;
+        const long result = ::syscall(SYS_linkat, AT_FDCWD, source, AT_FDCWD, target, 0);
+        if (node && result == 0) disk().link(parent_of(AT_FDCWD, target).value(), name_of(target), *node);
+        return result;
+    }
+
     static long remove(int folder, const char* path, int flags) {
         const Node parent = node_at(folder, path) ? parent_of(folder, path) : Node{};
         if (parent && fails({"remove"})) return -1;
@@ -211,6 +230,7 @@ INTERCEPT(mkdir, (const char* path, mode_t mode), make_folder(path, mode))
 INTERCEPT(rename, (const char* source, const char* target), rename(AT_FDCWD, source, AT_FDCWD, target, 0))
 INTERCEPT(renameat2, (int from, const char* source, int to, const char* target, unsigned flags),
           rename(from, source, to, target, flags))
+INTERCEPT(link, (const char* source, const char* target), link(source, target))
 INTERCEPT(unlink, (const char* path), remove(AT_FDCWD, path, 0))
 INTERCEPT(unlinkat, (int folder, const char* path, int flags), remove(folder, path, flags))
 INTERCEPT(rmdir, (const char* path), remove(AT_FDCWD, path, AT_REMOVEDIR))

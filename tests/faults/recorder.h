@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
+#include <thread>
 
 #include "tests/faults/disk.h"
 
@@ -20,6 +22,8 @@ struct Fault {
     Kind kind = Kind::kill;
     /// Counted from 0.
     std::size_t call = SIZE_MAX;
+
+    [[nodiscard]] bool is_fatal() const { return kind == Kind::kill || kind == Kind::io_error_and_kill; }
 };
 
 struct Call {
@@ -52,6 +56,12 @@ public:
     void arm(Fault fault);
     /// Returns the calls since `arm`.
     std::vector<Call> disarm();
+    /// Whether the fault has been met, and was a death. A process that goes on here tells nobody anything.
+    [[nodiscard]] bool has_killed() const;
+
+    /// The model serves one thread at a time. While this is set, the calls of all but the recorder's own
+    /// wait.
+    void hold_other_threads(bool held);
 
 private:
     friend struct Interception;
@@ -63,6 +73,8 @@ private:
     std::map<std::uint64_t, Disk::Node> nodes_;
     std::optional<Fault> fault_;
     std::vector<Call> calls_;
+    std::thread::id own_thread_ = std::this_thread::get_id();
+    std::atomic<bool> holds_others_ = false;
 };
 
 }  // namespace qm::faults

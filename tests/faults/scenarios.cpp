@@ -1,16 +1,12 @@
 #include "tests/faults/scenarios.h"
 
 #include <algorithm>
-#include <set>
 
 #include "libqm/admin/life_cycle.h"
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/retry.h"
-#include "libqm/formats/message_folder.h"
-#include "libqm/messages/get.h"
 #include "libqm/messages/move.h"
 #include "libqm/messages/put.h"
-#include "libqm/messages/unit_of_work.h"
 #include "libqm/reroute/job.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/topics/tasks.h"
@@ -18,27 +14,8 @@
 namespace qm::faults {
 namespace {
 
-/// Whether the job did as many as it said, or more only if it died before it could say so.
-bool as_told(std::size_t done, const Told& told) {
-    return told.exactly ? done == std::size_t(told.confirmed) : done >= std::size_t(told.confirmed);
-}
-
-/// A dozen messages have gone from the second queue to the first, or some of them have, in order.
-bool moved(World& world, Holdings held, const Told& told) {
-    if (!as_told(held[0].size(), told)) return false;
-    held[0].insert(held[0].end(), held[1].begin(), held[1].end());
-    held[1].clear();
-    return arrived(world, held, {dozen, true});
-}
-
 void one_manager(World& world) {
     world.create("A");
-}
-
-void two_managers(World& world, const std::string& other) {
-    world.create("A");
-    world.create(other);
-    world.connect("A", other);
 }
 
 /// In two commands, so that the second finds what the first has left.
@@ -107,55 +84,6 @@ Scenario dedupe_scenario() {
             .is_right = [](World& world, const Holdings& held, const Told& /*told*/) {
                 return arrived(world, held, {dozen, true});
             }};
-}
-
-Scenario get_scenario() {
-    return {.name = "get",
-            .queues = {in_a},
-            .prepare = a_dozen_messages,
-            .run =
-                [](World& world, int& confirmed) {
-                    Manager manager = world.open("A");
-                    Getter getter{manager, "IN", {.selection = {.limit = 4}, .at_once = 2}};
-                    MessageFolder folder{world.folder() / "got"};
-                    for (const Chunk* chunk = nullptr; !(chunk = &getter.claim())->empty(); confirmed += 2) {
-                        std::ignore = folder.save(*chunk);
-                        getter.settle();
-                    }
-                },
-            .is_right =
-                [](World& world, const Holdings& held, const Told& told) {
-                    std::set<int> saved;
-                    for (const std::string& name : storage::list_folder(world.folder() / "got"))
-                        saved.insert(number_of(storage::read_file(world.folder() / "got" / name).value()));
-                    const int gone = dozen - static_cast<int>(held[0].size());
-                    return held[0] == numbers(gone, dozen) && as_told(gone, told) &&
-                           std::ranges::includes(saved, numbers(0, gone));
-                }};
-}
-
-/// Three units of work, each of which gets four messages and puts them on another queue.
-Scenario unit_scenario() {
-    constexpr int per_unit = 4;
-    const Address out{"DLQ", "A"};
-    return {.name = "unit of work",
-            .queues = {out, in_a},
-            .prepare = a_dozen_messages,
-            .run =
-                [out](World& world, int& confirmed) {
-                    Manager manager = world.open("A");
-                    UnitOfWork unit{manager};
-                    while (const auto message = unit.get(in_a.queue)) {
-                        unit.put(out, message->body);
-                        if (unit.size() < 2 * per_unit) continue;
-                        unit.commit();
-                        confirmed += per_unit;
-                    }
-                },
-            .is_right =
-                [](World& world, const Holdings& held, const Told& told) {
-                    return held[0].size() % per_unit == 0 && moved(world, held, told);
-                }};
 }
 
 Scenario move_scenario() {
@@ -327,6 +255,23 @@ Scenario create_scenario() {
 
 }  // namespace
 
+bool as_told(std::size_t done, const Told& told) {
+    return told.exactly ? done == std::size_t(told.confirmed) : done >= std::size_t(told.confirmed);
+}
+
+bool moved(World& world, Holdings held, const Told& told) {
+    if (!as_told(held[0].size(), told)) return false;
+    held[0].insert(held[0].end(), held[1].begin(), held[1].end());
+    held[1].clear();
+    return arrived(world, held, {dozen, true});
+}
+
+void two_managers(World& world, const std::string& other) {
+    world.create("A");
+    world.create(other);
+    world.connect("A", other);
+}
+
 bool arrived(World& /*world*/, const Holdings& held, const Told& told) {
     return held[0] == numbers(0, static_cast<int>(held[0].size())) && as_told(held[0].size(), told) &&
            std::all_of(held.begin() + 1, held.end(), std::mem_fn(&Numbers::empty));
@@ -347,9 +292,7 @@ std::vector<Scenario> all_scenarios() {
                               bulk_put_scenario(),
                               large_atomic_put_scenario(),
                               dedupe_scenario(),
-                              get_scenario(),
                               move_scenario(),
-                              unit_scenario(),
                               channel_scenario("local channel", "B"),
                               channel_scenario("carried channel", "C"),
                               dead_letter_scenario(),
@@ -358,6 +301,7 @@ std::vector<Scenario> all_scenarios() {
                               task_scenario(),
                               create_scenario(),
                               held_put_scenario()};
+    std::ranges::move(consumer_scenarios(), std::back_inserter(all));
     std::ranges::move(store_scenarios(), std::back_inserter(all));
     return all;
 }

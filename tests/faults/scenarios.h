@@ -35,12 +35,19 @@ struct Scenario {
 inline constexpr int dozen = 12;
 inline const Address in_a{"IN", "A"};
 
+/// Whether the job did as many as it said, or more only if it died before it could say so.
+bool as_told(std::size_t done, const Told& told);
+/// A dozen messages have gone from the second queue to the first, or some of them have, in order.
+bool moved(World& world, Holdings held, const Told& told);
 /// The first queue has the first messages that were put, in order, and the other queues have none.
 bool arrived(World& world, const Holdings& held, const Told& told);
 /// Cuts the power at once, before any other command can happen to sync what the last has left.
 void lose_unsynced(World& world);
 void a_dozen_messages(World& world);
+/// A, and a channel from it to the other.
+void two_managers(World& world, const std::string& other);
 
+std::vector<Scenario> consumer_scenarios();
 /// Those about the store's own files: its log, and the jobs that replace its database.
 std::vector<Scenario> store_scenarios();
 std::vector<Scenario> all_scenarios();

@@ -17,6 +17,8 @@
 #include "libqm/dead_letters/retry.h"
 #include "libqm/messages/browse.h"
 #include "libqm/messages/get.h"
+#include "libqm/messages/respond.h"
+#include "libqm/messages/trigger_monitor.h"
 #include "libqm/reroute/job.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/transport/peers.h"
@@ -24,6 +26,7 @@
 #include "storage/files/file.h"
 #include "storage/model/packer.h"
 #include "tests/faults/ledger.h"
+#include "tests/faults/program.h"
 
 namespace qm::faults {
 namespace {
@@ -34,6 +37,7 @@ const std::vector<Hop> simulated_channels{{"A", "B"}, {"B", "A"}, {"A", "C"}, {"
 
 struct SimulationCounts {
     int steps = 0, faults = 0, messages = 0, spread = 0, retried = 0, rerouted = 0, rotations = 0;
+    int delayed = 0, replies = 0, triggered = 0;
     /// By feedback code.
     std::map<int, int> reports;
 };
@@ -51,6 +55,7 @@ public:
         for (const std::string& manager : simulated_managers) {
             world_.create(manager);
             world_.mqsc(manager, "DEFINE QLOCAL(REPORTS)");
+            world_.trigger(manager, manager == "B" ? "EVERY" : "FIRST");
         }
         for (const auto& [from, to] : simulated_channels) world_.connect(from, to);
         world_.mqsc("B", "DEFINE QREMOTE(C) RQMNAME(C) XMITQ(A)");
@@ -84,7 +89,8 @@ private:
             &Simulation::put,        &Simulation::put,          &Simulation::put,
             &Simulation::put,        &Simulation::get,          &Simulation::get,
             &Simulation::redefine,   &Simulation::redefine,     &Simulation::run_cron,
-            &Simulation::retry_some, &Simulation::reroute_some, &Simulation::resume_jobs};
+            &Simulation::retry_some, &Simulation::reroute_some, &Simulation::resume_jobs,
+            &Simulation::put,        &Simulation::answer,       &Simulation::monitor};
         const Command command = rotating_ && below(30) == 0 ? &Simulation::rotate : one_of(commands);
         const std::string& manager = one_of(simulated_managers);
         const Fault fault =
@@ -118,14 +124,13 @@ private:
     void put(const std::string& manager) {
         const Address to = clustered_ && below(3) > 0 ? Address{below(2) == 0 ? "IN" : "SPREAD"}
                                                       : Address{"IN", one_of(simulated_managers)};
-        put_to(manager, to, 1 + below(5), below(3) == 0);
+        put_to(manager, to, 1 + below(5), below(3) == 0, below(6) == 0);
     }
 
     /// Half of those that ask for reports also expire.
-    Descriptor asking_for_reports(const std::string& manager) {
+    Descriptor asking_for_reports() {
         const Time now = storage::system().now();
         return {.expires = below(2) == 0 ? now + std::chrono::minutes{1 + below(60)} : Time{},
-                .reply_to = {"REPORTS", manager},
                 .report = parse_report_options(
                     "coa-with-full-data,cod-with-full-data,expiry-with-full-data,exception-with-full-data")};
     }
@@ -136,18 +141,27 @@ private:
             Browser browser{manager, "REPORTS", {}, Bodies::wanted};
             for (Chunk chunk; !(chunk = browser.next()).empty();)
                 chunk.for_each([&](const Message& report) {
+                    if (report.descriptor.message_type == reply_message_type) {
+                        ++counts_.replies;
+                        return ledger_.see_reply(number_of(report.body), name);
+                    }
                     ledger_.see_report(number_of(report.body), report.descriptor.feedback, name);
                     ++counts_.reports[report.descriptor.feedback];
                 });
         }
     }
 
-    void put_to(const std::string& manager, const Address& to, std::size_t count, bool with_reports = false) {
+    void put_to(const std::string& manager, const Address& to, std::size_t count, bool with_reports = false,
+                bool delayed = false) {
+        Descriptor descriptor = with_reports ? asking_for_reports() : Descriptor{};
+        descriptor.reply_to = {"REPORTS", manager};
+        if (delayed) descriptor.due = storage::system().now() + std::chrono::minutes{1 + below(60)};
         Numbers messages(count);
         for (int& number : messages) {
             number = ledger_.offer({manager, to.manager.empty() ? any_member : to.manager});
             if (to.queue == "SPREAD") ledger_.detour(number);
             if (with_reports) ledger_.expect_reports(number);
+            if (delayed) ledger_.delay(number, descriptor.due);
         }
         history_.push_back(fmt::format("put {} from {} to {}@{}", messages, manager, to.queue, to.manager));
         world_.put(
@@ -155,8 +169,16 @@ private:
             [&, next = messages[0]]() mutable {
                 ledger_.confirm(next++);
                 counts_.spread += to.manager.empty() ? 1 : 0;
+                counts_.delayed += delayed ? 1 : 0;
             },
-            with_reports ? asking_for_reports(manager) : Descriptor{});
+            descriptor);
+    }
+
+    int see(const Message& message, const std::string& manager, Ledger::Use use) {
+        const int number = number_of(message.body);
+        ledger_.note_failures(number, static_cast<int>(message.descriptor.earlier_failures.size()));
+        ledger_.see(number, manager, use);
+        return number;
     }
 
     void get(const std::string& manager) { get_at_most(manager, 1 + below(12)); }
@@ -166,14 +188,66 @@ private:
         Getter getter{manager, "IN", {.selection = {.limit = most}}};
         const Chunk& claimed = getter.claim();
         const Numbers got = numbers_in(claimed);
-        claimed.for_each([&](const Message& message) {
-            ledger_.note_failures(number_of(message.body), message.descriptor.earlier_failures.size());
-        });
         history_.push_back(fmt::format("get {} on {}", got, name));
-        for (const int number : got) ledger_.see(number, name);
+        claimed.for_each([&](const Message& message) { see(message, name, Ledger::Use::nothing); });
         getter.settle();
         for (const int number : got) ledger_.remove(number);
         return got.size();
+    }
+
+    /// Replies to a few messages in one unit of work, which is sometimes abandoned.
+    void answer(const std::string& manager) {
+        const bool uses_mqi = below(2) == 0, commits = below(4) > 0;
+        const std::size_t most = 1 + below(4);
+        history_.push_back(fmt::format("answer on {}{}{}:", manager, uses_mqi ? " by the MQI" : "",
+                                       commits ? "" : " and back out"));
+        const Numbers got =
+            uses_mqi ? answer_by_mqi(manager, most, commits) : answer_in_unit(manager, most, commits);
+        for (const int number : commits ? got : Numbers{}) ledger_.remove(number);
+    }
+
+    Numbers answer_in_unit(const std::string& name, std::size_t most, bool commits) {
+        Manager manager = world_.open(name);
+        UnitOfWork unit{manager};
+        Numbers got;
+        while (const auto request = got.size() < most ? unit.get("IN") : std::nullopt) {
+            history_.back() += fmt::format(" {}", got.emplace_back(see(*request, name, Ledger::Use::reply)));
+            put_reply(unit, *request, request->body);
+        }
+        if (commits) unit.commit();
+        return got;
+    }
+
+    Numbers answer_by_mqi(const std::string& manager, std::size_t most, bool commits) {
+        Program program{world_, manager};
+        Numbers got;
+        while (const auto request = got.size() < most ? program.get("IN", MQGMO_SYNCPOINT) : std::nullopt) {
+            history_.back() += fmt::format(" {}", got.emplace_back(request->number));
+            ledger_.note_failures(request->number, std::nullopt);
+            ledger_.see(request->number, manager, Ledger::Use::reply);
+            program.put(request->reply_to, request->number, MQPMO_SYNCPOINT, MQPER_PERSISTENT, MQMT_REPLY);
+        }
+        if (commits) program.commit();
+        return got;
+    }
+
+    void monitor(const std::string& manager) {
+        const std::size_t most_runs = 1 + below(3);
+        serve_triggers(manager, most_runs, 1 + below(4));
+    }
+
+    /// Starts up to `most_runs` programs, each of which gets up to `most` messages. Returns how many it
+    /// started.
+    std::size_t serve_triggers(const std::string& name, std::size_t most_runs, std::uint64_t most) {
+        history_.push_back("monitor on " + name);
+        Manager manager = world_.open(name);
+        std::size_t runs = 0;
+        for (TriggerMonitor triggers{manager, "INIT", {}, {}}; runs < most_runs && triggers.next(); ++runs) {
+            require(triggers.trigger().queue == "IN", "a trigger message names another queue");
+            counts_.triggered += static_cast<int>(get_at_most(name, most));
+            triggers.settle();
+        }
+        return runs;
     }
 
     void redefine(const std::string& manager) {
@@ -215,9 +289,10 @@ private:
                                 std::uint64_t most) {
         Selection selection{.ids = std::vector<MessageId>{}};
         Browser{manager, queue, {.limit = most}, Bodies::wanted}.next().for_each([&](const Message& message) {
-            const bool is_report = message.descriptor.message_type == report_message_type;
-            if (!is_report || new_end.empty()) selection.ids->push_back(message.id);
-            if (is_report) return;  // It may be retried, but is never sent elsewhere.
+            const bool is_answer = message.descriptor.message_type == report_message_type ||
+                                   message.descriptor.message_type == reply_message_type;
+            if (!is_answer || new_end.empty()) selection.ids->push_back(message.id);
+            if (is_answer) return;  // It may be retried, but is never sent elsewhere.
             ledger_.detour(number_of(message.body));
             ledger_.allow_at(number_of(message.body), new_end);
             history_.back() += fmt::format(" {}", number_of(message.body));
@@ -350,10 +425,12 @@ private:
         }
     }
 
+    /// Only triggered programs get messages here, so one that is never triggered counts as lost.
     void drain_all() {
         for (int round = 0, quiet = 0; quiet < 2; ++round) {
             require(round < 20, "messages never come to rest");
-            world_.move_clock(std::chrono::hours{1});
+            // Past any delay, however far the clock has gone back.
+            world_.move_clock(std::chrono::hours{24});
             for (const auto& [from, to] : simulated_channels)
                 std::ignore = world_.try_mqsc(from, fmt::format("START CHANNEL({}.{})", from, to));
             world_.settle();
@@ -361,7 +438,7 @@ private:
             for (const std::string& manager : simulated_managers) {
                 resume_jobs(manager);
                 if (retry_at_most(manager, 5000, "SYSTEM.DEAD.LETTER.QUEUE") > 0) quiet = 0;
-                if (retry_at_most(manager, 5000) + get_at_most(manager, 5000) > 0) quiet = 0;
+                if (retry_at_most(manager, 5000) + serve_triggers(manager, 5000, 5000) > 0) quiet = 0;
             }
         }
         for (const auto& [from, to] : simulated_channels)
@@ -414,6 +491,8 @@ TEST_CASE("simulation") {
         "keys\n",
         seeds, counts.steps, counts.faults, counts.messages, counts.spread, counts.retried, counts.rerouted,
         counts.rotations);
+    fmt::print("{} delayed, {} replies, {} got by triggered programs\n", counts.delayed, counts.replies,
+               counts.triggered);
     fmt::print("reports by feedback code: {}\n", counts.reports);
 }
 

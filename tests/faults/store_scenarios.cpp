@@ -157,6 +157,15 @@ void salvage(World& world) {
     salvage_manager(manager, SalvageMode::replace);
 }
 
+/// Whether one of the manager's folders of damaged files has the database with this text in it.
+bool keeps_damaged(World& world, std::string_view text) {
+    const storage::Path folder = world.home("A").manager_folder("A");
+    return std::ranges::any_of(storage::list_folder(folder), [&](const std::string& name) {
+        return name.starts_with("damaged.") &&
+               storage::read_file(folder / name / "store.db").value_or("").find(text) != std::string::npos;
+    });
+}
+
 Scenario salvage_scenario() {
     return {.name = "salvage",
             .queues = {in_a, {"DLQ", "A"}},
@@ -176,7 +185,11 @@ Scenario salvage_scenario() {
                     salvage(world);
                     put_the_last(world, told);
                 },
-            .is_right = has_all_and_the_last,
+            .is_right =
+                [](World& world, const Holdings& held, const Told& told) {
+                    return has_all_and_the_last(world, held, told) &&
+                           keeps_damaged(world, "?" + body_of(77).substr(1));
+                },
             .stride = 5};
 }
 

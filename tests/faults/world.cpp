@@ -98,6 +98,12 @@ void World::form_cluster() const {
     settle();
 }
 
+void World::trigger(std::string_view manager, std::string_view type) const {
+    mqsc(manager, fmt::format("DEFINE QLOCAL(INIT)\nDEFINE PROCESS(APP) APPLICID('app')\n"
+                              "ALTER QLOCAL(IN) TRIGGER TRIGTYPE({}) INITQ(INIT) PROCESS(APP)",
+                              type));
+}
+
 bool World::try_mqsc(std::string_view manager, std::string_view script) const {
     mqsc::ScriptReader reader;
     for (const auto& line : split(script, '\n')) reader.feed(line);

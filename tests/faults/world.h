@@ -35,6 +35,7 @@ public:
 
     /// Makes libqm's random bytes from now on depend on this alone.
     void reseed(std::uint64_t seed) { entropy_.seed(seed); }
+    void set_clock(Time time) { now_ = time; }
     void move_clock(Duration by) { now_ += by; }
 
     [[nodiscard]] Home home(std::string_view manager) const;
@@ -46,6 +47,8 @@ public:
     /// The cluster K of A, B and C, with A and B as its full repositories. All share IN, and each has an
     /// alias SPREAD that chooses an instance for each message. A and C, and B and C, must trust each other.
     void form_cluster() const;
+    /// Makes IN a triggered queue of this TRIGTYPE, with the initiation queue INIT.
+    void trigger(std::string_view manager, std::string_view type) const;
     /// Returns whether every command succeeded.
     [[nodiscard]] bool try_mqsc(std::string_view manager, std::string_view script) const;
     void mqsc(std::string_view manager, std::string_view script) const;
