@@ -9,11 +9,11 @@
 
 namespace qm {
 
-BackedOut back_out(Transaction& tx, const Batch& message, const Error& cause, const Backoff& delay,
+BackedOut back_out(Transaction& tx, const Batch& messages, const Error& cause, const Backoff& delay,
                    AtThreshold at_threshold) {
-    const Object queue = require_object(tx, ObjectClass::queue, message.lane().queue);
+    const Object queue = require_object(tx, ObjectClass::queue, messages.lane().queue);
     const Address here{queue.name, tx.manager_name()};
-    Batch batch = message;
+    Batch batch = messages;
     std::int32_t& count = batch.descriptor.backout_count;
     count = std::clamp(count, 0, INT32_MAX - 1) + 1;
     batch.descriptor.due = {};
@@ -22,14 +22,16 @@ BackedOut back_out(Transaction& tx, const Batch& message, const Error& cause, co
 
     if (at_threshold == AtThreshold::moves && result.threshold > 0 && count >= result.threshold) {
         Delivery delivery{tx};
-        DeadLetterOutcome parked =
-            dead_letter(delivery, batch, {Reason::backout_threshold_reached, cause.what()}, here,
-                        {.backout_queue = std::string{queue.text("BOQNAME")}, .source = queue.name});
-        result.moved_to = std::move(parked.queue);
-        result.refusal = std::move(parked.refusal);
-        if (!result.moved_to.empty()) {
-            tx.store().remove(message);
-            return result;
+        const DeadLetterRules rules{.backout_queue = std::string{queue.text("BOQNAME")},
+                                    .source = queue.name};
+        while (!result.refusal) {
+            DeadLetterOutcome parked =
+                dead_letter(delivery, batch, {Reason::backout_threshold_reached, cause.what()}, here, rules);
+            if (result.moved_to.empty()) result.moved_to = std::move(parked.queue);
+            result.refusal = std::move(parked.refusal);
+            if (parked.accepted > 0)
+                tx.store().remove(messages.only(batch.split_off(parked.accepted).slots()));
+            if (batch.empty()) return result;
         }
     }
     result.delay = delay.after(count);

@@ -19,10 +19,10 @@ inline constexpr Reason consumer_failed{2003};
 /// threshold and acts on it itself.
 enum class AtThreshold { moves, stays };
 
-/// Raises the backout count of one message, and notes `cause` on it. At its queue's BOTHRESH it becomes a
-/// dead letter (2362) on BOQNAME, or else on the manager's DEADQ. If neither takes it, it stays, and is not
-/// due again until `delay` has passed.
-BackedOut back_out(Transaction& tx, const storage::Batch& message, const Error& cause,
+/// Raises the backout count of the messages, and notes `cause` on them. At their queue's BOTHRESH they become
+/// dead letters (2362) on BOQNAME, or else on the manager's DEADQ. From the first that neither takes, they
+/// stay, and are not due again until `delay` has passed.
+BackedOut back_out(Transaction& tx, const storage::Batch& messages, const Error& cause,
                    const Backoff& delay = {}, AtThreshold at_threshold = AtThreshold::moves);
 
 /// For `GetOptions::ready_at`: passes over a message for `rest` after any consumer has failed on it or,

@@ -23,6 +23,9 @@ UnitOfWork::UnitOfWork(Manager& manager, std::string application)
 UnitOfWork::~UnitOfWork() = default;
 
 std::optional<Message> UnitOfWork::get(std::string_view queue, GetOptions options) {
+    if (options.whole_groups)
+        throw Error{Exit::usage, "UnitOfWork::get gives one message, and so cannot get whole groups",
+                    "Claim the group with a Getter, and pass it to UnitOfWork::take."};
     options.at_once = 1;
     Getter getter{state_->manager, queue, std::move(options)};
     const Chunk& claimed = getter.claim();

@@ -30,7 +30,8 @@ public:
     explicit UnitOfWork(Manager& manager, std::string application = {});
     ~UnitOfWork();
 
-    /// The next selected message, which is valid until the unit ends. Throws as a `Getter` does.
+    /// The next selected message, which is valid until the unit ends. Throws as a `Getter` does, and for
+    /// `whole_groups`: use `take` for a group.
     std::optional<Message> get(std::string_view queue, GetOptions options = {});
     /// Makes what a getter of this manager has just claimed part of the unit. Do not settle it there.
     void take(const Chunk& claimed);

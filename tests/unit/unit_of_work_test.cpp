@@ -128,6 +128,42 @@ TEST_CASE("a unit of work settles its gets and puts together") {
     }
 }
 
+TEST_CASE("a backout of several messages keeps those that no queue has room for") {
+    const Scene scene;
+    Manager manager = scene.create("M",
+                                   "DEFINE QLOCAL(IN) BOTHRESH(1) BOQNAME(BACK)\n"
+                                   "DEFINE QLOCAL(BACK) MAXDEPTH(1)\n"
+                                   "DEFINE QLOCAL(DLQ) MAXDEPTH(2)\nALTER QMGR DEADQ(DLQ)");
+    put(manager, {"IN"}, {"a", "b", "c", "d", "e"});
+    Getter getter{manager, "IN", {}};
+    REQUIRE(getter.claim().size() == 5);
+    const BackedOut outcome = getter.back_out("it failed");
+    CHECK(outcome.moved_to == "BACK");
+    CHECK(outcome.refusal.value().reason() == Reason::q_full);
+    CHECK(bodies(manager, "BACK") == Texts{"a"});
+    CHECK(bodies(manager, "DLQ") == Texts{"b", "c"});
+    CHECK(bodies(manager, "IN") == Texts{"d", "e"});
+    visit(manager, "IN", [](const Message& message) { CHECK(message.descriptor.backout_count == 1); });
+}
+
+TEST_CASE("a unit of work removes no part of a group that it has not shown") {
+    const Scene scene;
+    Manager manager = scene.create("M", "DEFINE QLOCAL(IN)");
+    Putter putter{manager, {"IN"}, {.group_id = manager.new_ids(1)}};
+    for (const char* body : {"a", "b"}) putter.add(body);
+    putter.finish();
+
+    UnitOfWork unit{manager};
+    CHECK_THROWS_AS(unit.get("IN", {.whole_groups = true}), Error);
+    unit.commit();
+    CHECK(bodies(manager, "IN") == Texts{"a", "b"});
+
+    Getter getter{manager, "IN", {.whole_groups = true}};
+    unit.take(getter.claim());
+    unit.commit();
+    CHECK(bodies(manager, "IN").empty());
+}
+
 TEST_CASE("a unit of work dies with its process") {
     constexpr int taken = 40;
     const Scene scene;
