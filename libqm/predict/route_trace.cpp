@@ -166,6 +166,9 @@ private:
         if (!queue.is("USAGE", "XMITQ"))
             return add(at, Kind::delivered, queue.name,
                        fmt::format("delivered to {} on {}", queue.name, at.manager));
+        const Departure departure = predictor_.depart(at.manager, {queue.name}, probe_);
+        if (const Mishap& mishap = departure.mishaps.at(0); mishap.kind == Mishap::Kind::dead_lettered)
+            return end_undelivered(at, departure.crossing, at.address, mishap);
         add(at, Kind::stalls, queue.name,
             fmt::format("no channel takes it from {} on {}", queue.name, at.manager),
             Error{Reason::xmit_q_msg_error,

@@ -78,3 +78,9 @@ has "a remote copy" "delivered to Q on A" "$output"
 same "nothing was published" "0 0" "$(depth ROOMY GW) $(qmbrowse --topic NEWS GW --count)"
 mqsc GW <<<'ALTER TOPIC(NEWS) USEDLQ(NO) PMSGDLV(ALLAVAIL)'
 says 3 "its copy is left out" qmtrace TO.NEWS GW --strict
+
+# A message that is put straight on a transmission queue has no destination.
+says 65 "no channel takes it from GW on APP" qmtrace GW APP
+mqsc APP <<<'ALTER QMGR DEADQ(SYSTEM.DEAD.LETTER.QUEUE)'
+says 65 "dead-lettered to SYSTEM.DEAD.LETTER.QUEUE on APP" qmtrace GW APP
+says 0 "APP dead-lettered 1 message" qmput GW APP --body x
