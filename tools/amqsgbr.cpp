@@ -35,6 +35,5 @@ int main(int argc, char** argv) {
             "exits non-zero.")
         .example("Browse a queue", "amqsgbr ORDERS QM1");
     Sample sample{command, {.title = "AMQSGBR0 (browse)", .connect_call = "MQCONN", .echoes_manager = true}};
-    command.action([&] { return sample.run([&](Manager& manager) { open_and_browse(sample, manager); }); });
-    return command.run(argc, argv);
+    return sample.run(argc, argv, [&](Manager& manager) { open_and_browse(sample, manager); });
 }

@@ -24,7 +24,7 @@ bool needs_conversion(const Chunk& chunk) {
                                [](const auto& batch) { return Converter::changes(batch.descriptor); });
 }
 
-void open_and_get(Sample& sample, Manager& manager, const std::string& open_options, char** argv) {
+void open_and_get(Sample& sample, Manager& manager, const std::string& open_options) {
     const auto options =
         sample.mqi_options("open  options", open_options, open_for_input, understood_options);
     Handover handover;
@@ -45,7 +45,7 @@ void open_and_get(Sample& sample, Manager& manager, const std::string& open_opti
             needs_twin = converting && !can_convert();
             return !needs_twin;
         });
-    if (needs_twin) Sample::continue_in_twin(argv);
+    if (needs_twin) sample.continue_in_twin();
     if (!interrupted()) println("no more messages");
 }
 
@@ -64,11 +64,8 @@ int main(int argc, char** argv) {
     std::string close_options;
     command.option("OPEN_OPTIONS", "N", open_options, "MQOPEN options. Default: 8193");
     command.option("CLOSE_OPTIONS", "N", close_options, "MQCLOSE options. They have no effect");
-    command.action([&] {
-        return sample.run([&](Manager& manager) {
-            open_and_get(sample, manager, open_options, argv);
-            sample.mqi_options("close options", close_options, 0, 0);
-        });
+    return sample.run(argc, argv, [&](Manager& manager) {
+        open_and_get(sample, manager, open_options);
+        sample.mqi_options("close options", close_options, 0, 0);
     });
-    return command.run(argc, argv);
 }

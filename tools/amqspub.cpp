@@ -41,8 +41,5 @@ int main(int argc, char** argv) {
                    .missing = "topic string"}};
     std::string put_options;
     command.option("PUT_OPTIONS", "N", put_options, "MQPUT options. 2097152 retains the publication");
-    sample.note_arguments(argv);
-    command.action(
-        [&] { return sample.run([&](Manager& manager) { publish(sample, manager, put_options); }); });
-    return command.run(argc, argv);
+    return sample.run(argc, argv, [&](Manager& manager) { publish(sample, manager, put_options); });
 }

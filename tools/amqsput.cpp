@@ -51,8 +51,5 @@ int main(int argc, char** argv) {
         .completes(Completion::manager)
         .may_be_empty();
     command.option("DYNAMIC_QUEUE", "NAME", arguments.dynamic_queue, "The name of a queue made from a model");
-    sample.note_arguments(argv);
-    command.action(
-        [&] { return sample.run([&](Manager& manager) { open_and_put(sample, manager, arguments); }); });
-    return command.run(argc, argv);
+    return sample.run(argc, argv, [&](Manager& manager) { open_and_put(sample, manager, arguments); });
 }

@@ -73,8 +73,5 @@ int main(int argc, char** argv) {
         .option("REPLY_QUEUE", "QUEUE", reply_queue,
                 "A local or model queue for the replies. Default: a temporary queue")
         .completes(Completion::queue);
-    sample.note_arguments(argv);
-    command.action(
-        [&] { return sample.run([&](Manager& manager) { request(sample, manager, reply_queue); }); });
-    return command.run(argc, argv);
+    return sample.run(argc, argv, [&](Manager& manager) { request(sample, manager, reply_queue); });
 }

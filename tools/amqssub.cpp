@@ -59,7 +59,5 @@ int main(int argc, char** argv) {
                    .open_call = "MQSUB"}};
     std::string options;
     command.option("SUB_OPTIONS", "N", options, "MQSUB options. They have no effect");
-    command.action(
-        [&] { return sample.run([&](Manager& manager) { subscribe(sample, manager, options); }); });
-    return command.run(argc, argv);
+    return sample.run(argc, argv, [&](Manager& manager) { subscribe(sample, manager, options); });
 }

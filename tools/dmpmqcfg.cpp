@@ -37,7 +37,6 @@ int main(int argc, char** argv) {
     std::string remote;
     std::vector<std::string> parts;
     std::string layout = "mqsc";
-    bool quiet = false;
     Command command{"dmpmqcfg", "print a queue manager's configuration as MQSC"};
     command
         .describe(
@@ -71,11 +70,9 @@ int main(int argc, char** argv) {
         .one_of({"mqsc", "1line", "2line", "setmqaut", "grtmqmaut", "setmqspl"});
     command.option("-r", "QMGR", remote, "dump this manager of QM_HOME instead")
         .completes(Completion::manager);
-    command.group("Accepted for IBM MQ scripts, with no effect");
-    command.flag("-z", quiet, "suppress warnings");
-    command.option(
-        "-c,-q,-s,-u,-w", "VALUE", [](const std::string&) {},
-        "the connection, reply queue, sequence number, user and wait");
+    command.ignore_flag("-z", "suppress warnings");
+    command.ignore_option("-c,-q,-s,-u,-w", "VALUE",
+                          "the connection, reply queue, sequence number, user and wait");
     command.action([&] {
         options.object_type = object_type_called(type);
         options.layout = layout_called(layout);

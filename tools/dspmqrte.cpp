@@ -7,7 +7,7 @@ namespace qm::cli {
 namespace {
 
 /// One manager on the way that the next message takes.
-struct RouteStop {
+struct RouteHop {
     std::string manager;
     std::string opened;
     /// The queue that would hold the message there, if that is known, and the channel that would take it on.
@@ -16,7 +16,7 @@ struct RouteStop {
 };
 
 struct NextRoute {
-    std::vector<RouteStop> stops;
+    std::vector<RouteHop> hops;
     TraceEvent end;
 };
 
@@ -26,41 +26,41 @@ NextRoute next_route(const std::vector<TraceEvent>& events) {
     for (const TraceEvent& event : events) {
         if (!event.next) continue;
         // A cluster queue's local instance is opened a second time.
-        if (event.kind == open && (route.stops.empty() || !route.stops.back().channel.empty()))
-            route.stops.push_back({event.manager, event.object});
-        RouteStop& stop = route.stops.back();
-        if (event.kind == channel) stop = {stop.manager, stop.opened, event.transmission_queue, event.object};
+        if (event.kind == open && (route.hops.empty() || !route.hops.back().channel.empty()))
+            route.hops.push_back({event.manager, event.object});
+        RouteHop& hop = route.hops.back();
+        if (event.kind == channel) hop = {hop.manager, hop.opened, event.transmission_queue, event.object};
         if (!event.ends()) continue;
-        if (event.kind == stalls && event.manager != stop.manager) route.stops.pop_back();
+        if (event.kind == stalls && event.manager != hop.manager) route.hops.pop_back();
         if (event.kind != unverified)
-            route.stops.back() = {event.manager, route.stops.back().opened, event.object};
+            route.hops.back() = {event.manager, route.hops.back().opened, event.object};
         route.end = event;
         break;
     }
     return route;
 }
 
-void print_operation(std::string_view type, const RouteStop& stop,
+void print_operation(std::string_view type, const RouteHop& hop,
                      std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
-    println("\n Operation:\n  OperationType: {}\n  QMgrName: '{:48}'", type, stop.manager);
+    println("\n Operation:\n  OperationType: {}\n  QMgrName: '{:48}'", type, hop.manager);
     for (const auto& [name, value] : fields)
         println("  {}: '{:{}}'", name, printable(value), name == "ChannelName" ? 20 : 48);
 }
 
-void print_outline(const std::vector<RouteStop>& stops) {
+void print_outline(const std::vector<RouteHop>& hops) {
     const auto start_activity = [] { println("{:-<80}\nActivity:", ""); };
-    const RouteStop* before = nullptr;
-    for (const RouteStop& stop : stops) {
+    const RouteHop* before = nullptr;
+    for (const RouteHop& hop : hops) {
         start_activity();
         if (before != nullptr)
-            print_operation("Receive", stop,
+            print_operation("Receive", hop,
                             {{"RemoteQMgrName", before->manager}, {"ChannelName", before->channel}});
-        print_operation("Put", stop, {{"QName", stop.opened}, {"ResolvedQName", stop.queue}});
-        before = &stop;
-        if (stop.channel.empty()) continue;
+        print_operation("Put", hop, {{"QName", hop.opened}, {"ResolvedQName", hop.queue}});
+        before = &hop;
+        if (hop.channel.empty()) continue;
         start_activity();
-        print_operation("Get", stop, {{"QName", stop.queue}});
-        print_operation("Send", stop, {{"ChannelName", stop.channel}, {"XmitQName", stop.queue}});
+        print_operation("Get", hop, {{"QName", hop.queue}});
+        print_operation("Send", hop, {{"ChannelName", hop.channel}, {"XmitQName", hop.queue}});
     }
     println("{:-<80}", "");
 }
@@ -77,7 +77,6 @@ int main(int argc, char** argv) {
     std::string view = "summary";
     std::string deliver;
     std::vector<std::string> further_words;
-    bool ignored = false;
     ServerCommand command{"dspmqrte", "show the route to a queue", ServerCommand::Naming::option};
     command
         .describe(
@@ -91,27 +90,26 @@ int main(int argc, char** argv) {
     command.option("-qm", "QMGR", target.manager, "Its manager.").completes(Completion::manager);
     command.option("-v", "VIEW", view, "A line for each queue, each operation as well, or nothing.")
         .one_of({"summary", "outline", "all", "none"});
-    command.group("Accepted for IBM MQ scripts, with no effect");
+    command.group(no_effect_heading);
     command.option("WORD", "", further_words, "Further words after -v outline or -ro.");
     command.option("-d", "yes|no", deliver, "Whether to deliver the trace message.").one_of({"yes", "no"});
-    command.flag("-ac,-ar,-c,-o", ignored, "How to connect, open the queue and collect the route.");
-    command.option(
-        "-f,-l,-p,-ro,-rq,-rqm,-s,-t,-w,-xp,-xs", "VALUE", [](const std::string&) {},
-        "The trace message's descriptor, its reports and the wait for them.");
+    command.ignore_flag("-ac,-ar,-c,-o", "How to connect, open the queue and collect the route.");
+    command.ignore_option("-f,-l,-p,-ro,-rq,-rqm,-s,-t,-w,-xp,-xs", "VALUE",
+                          "The trace message's descriptor, its reports and the wait for them.");
 
     command.serve(Manager::Need::running, [&](Manager& manager) {
         println("AMQ8653I: DSPMQRTE command started with options '{}'.",
                 printable(fmt::to_string(fmt::join(argv + 1, argv + argc, " "))));
         if (deliver == "yes") warn("-d yes has no effect: no message is sent");
-        const auto [stops, end] = next_route(trace_route(manager, target));
+        const auto [hops, end] = next_route(trace_route(manager, target));
         if (end.kind == TraceEvent::Kind::refused) throw Error{*end.cause};
         println("AMQ8659I: DSPMQRTE command successfully put a message on queue '{}', queue manager '{}'.",
-                stops.front().queue, manager.name());
+                hops.front().queue, manager.name());
         println("AMQ8674I: DSPMQRTE command is now waiting for information to display.");
-        if (view == "outline" || view == "all") print_outline(stops);
-        for (const RouteStop& stop : stops)
-            if (view == "summary" && !stop.queue.empty())
-                println("AMQ8666I: Queue '{}' on queue manager '{}'.", stop.queue, stop.manager);
+        if (view == "outline" || view == "all") print_outline(hops);
+        for (const RouteHop& hop : hops)
+            if (view == "summary" && !hop.queue.empty())
+                println("AMQ8666I: Queue '{}' on queue manager '{}'.", hop.queue, hop.manager);
         println("AMQ8652I: DSPMQRTE command has finished.");
         if (end.kind == TraceEvent::Kind::delivered) return;
         warn(end.text);

@@ -12,9 +12,7 @@ int main(int argc, char** argv) {
             "Makes the manager refuse remote administration, which is runmqsc with -c or -w, until strmqcsv "
             "or its next start.")
         .example("Refuse remote administration", "endmqcsv QM1");
-    bool ignored = false;
-    command.group("Accepted for IBM MQ scripts, with no effect")
-        .flag("-c,-i", ignored, "End it after the present command, or at once.");
+    command.ignore_flag("-c,-i", "End it after the present command, or at once.");
 
     command.serve(Manager::Need::running, [](Manager& manager) {
         set_command_server(manager, false);

@@ -48,11 +48,7 @@ int ChannelCommand::run() const {
             note(fmt::format("sent {}, received {}", report.sent, report.received));
         return status(report.stalls.empty() ? Exit::done : Exit::try_later);
     }
-    NewWarnings warnings{report};
-    follow_channels(home, named, [&](const ForwardReport& round) {
-        warnings.warn_about(round);
-        return !interrupted();
-    });
+    follow_channels(home, named, warn_until_interrupted(report));
     return status(Exit::done);
 }
 

@@ -16,19 +16,13 @@ int main(int argc, char** argv) {
             "for "
             "another command. It ends with the manager, or on SIGINT or SIGTERM.")
         .example("Keep a manager's channels moving", "runmqchi -m QM1 &");
-    command.group("Accepted for IBM MQ scripts, with no effect");
-    command.option(
-        "-q", "QUEUE", [](const std::string&) {}, "The initiation queue. A channel's trigger needs none.");
+    command.ignore_option("-q", "QUEUE", "The initiation queue. A channel's trigger needs none.");
 
     command.serve(Manager::Need::running, [](Manager& manager) {
         catch_interrupts();
         println("{}", banner());
         flush();
-        NewWarnings warnings;
-        initiate_channels(manager, [&](const ForwardReport& round) {
-            warnings.warn_about(round);
-            return !interrupted();
-        });
+        initiate_channels(manager, warn_until_interrupted());
     });
     return command.run(argc, argv);
 }

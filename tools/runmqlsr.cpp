@@ -34,23 +34,15 @@ int main(int argc, char** argv) {
                 throw Error{Exit::usage, fmt::format("there is no listener for {}", text), "Use -t tcp."};
         },
         "The protocol.");
-    bool ignored = false;
-    command.group("Accepted for IBM MQ scripts, with no effect");
-    command.option(
-        "-i", "ADDRESS", [](const std::string&) {}, "The address to listen on.");
-    command.option(
-        "-b", "COUNT", [](const std::string&) {}, "How many connections may wait.");
-    command.flag("-r", ignored, "Run as a process of the manager's own.");
+    command.ignore_option("-i", "ADDRESS", "The address to listen on.");
+    command.ignore_option("-b", "COUNT", "How many connections may wait.");
+    command.ignore_flag("-r", "Run as a process of the manager's own.");
 
     command.serve(Manager::Need::any_state, [&](Manager& manager) {
         catch_interrupts();
         println("{}", banner());
         flush();
-        NewWarnings warnings;
-        listen(manager, port, [&](const ForwardReport& round) {
-            warnings.warn_about(round);
-            return !interrupted();
-        });
+        listen(manager, port, warn_until_interrupted());
     });
     return command.run(argc, argv);
 }

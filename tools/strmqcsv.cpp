@@ -12,10 +12,8 @@ int main(int argc, char** argv) {
             "Lets the manager answer remote administration, which is runmqsc with -c or -w. No process is "
             "left running. The command server starts with its manager, unless SCMDSERV is MANUAL.")
         .example("Allow remote administration", "strmqcsv QM1");
-    bool ignored = false;
-    command.group("Accepted for IBM MQ scripts, with no effect")
-        .flag("-a", ignored,
-              "Refuse commands about authorities. Only the owner may change them in any case.");
+    command.ignore_flag("-a",
+                        "Refuse commands about authorities. Only the owner may change them in any case.");
 
     command.serve(Manager::Need::running, [](Manager& manager) {
         set_command_server(manager, true);

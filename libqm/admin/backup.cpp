@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "libqm/admin/backup_file.h"
 #include "libqm/admin/sharing.h"
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
@@ -99,8 +98,6 @@ void revive(Manager& manager, const std::optional<Identity>& replaced, const std
     next.commit();
 }
 
-}  // namespace
-
 std::unique_ptr<storage::Backup> open_backup(const storage::Path& file) {
     if (!fs::is_regular_file(file))
         throw Error{Exit::refused,
@@ -109,6 +106,12 @@ std::unique_ptr<storage::Backup> open_backup(const storage::Path& file) {
                     "Give a file that qmadmin backup wrote."};
     // To SQLite, some relative paths are not the names of files.
     return reading_backup(file, [&] { return std::make_unique<storage::Backup>(fs::absolute(file)); });
+}
+
+}  // namespace
+
+storage::Inspection verify_backup(const fs::path& file) {
+    return open_backup(file)->verify();
 }
 
 BackupSummary back_up(Manager& manager, const fs::path& file, IfPresent if_present,

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "libqm/manager/manager.h"
+#include "storage/upkeep/upkeep.h"
 
 namespace qm {
 
@@ -18,6 +19,9 @@ enum class IfPresent { refuse, replace };
 /// the owner alone. `progress` gets the bytes copied, and may throw to abandon the backup.
 BackupSummary back_up(Manager& manager, const std::filesystem::path& file, IfPresent if_present,
                       const std::function<void(std::uint64_t)>& progress);
+
+/// Throws Error (refused) if the file is missing, or is not a backup at all.
+storage::Inspection verify_backup(const std::filesystem::path& file);
 
 struct RestoreOptions {
     /// If it is not empty, the backup must be of this manager.

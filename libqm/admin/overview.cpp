@@ -51,11 +51,10 @@ void add_channels(Transaction& tx, Overview& view) {
         if (const std::uint64_t waiting = channel.backlog + channel.unacknowledged)
             text += fmt::format(", with {} waiting", counted(waiting, "message"));
         if (channel.trouble) text += ": " + channel.trouble->summary();
-        view.concerns.push_back(
-            {"channel", channel.channel, std::move(text),
-             channel.trouble
-                 ? channel.trouble->cure()
-                 : mqsc_line(view.manager, fmt::format("START CHANNEL({})", mqsc_quoted(channel.channel)))});
+        view.concerns.push_back({"channel", channel.channel, std::move(text),
+                                 channel.trouble
+                                     ? channel.trouble->cure()
+                                     : mqsc_line(view.manager, "START CHANNEL", channel.channel)});
         if (channel.trouble && channel.trouble->reason() == Reason::host_not_available && channel.backlog > 0)
             view.concerns.back().cure += reroute_cure(view, channel.transmission_queue);
     }

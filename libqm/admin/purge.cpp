@@ -4,11 +4,10 @@
 #include <fnmatch.h>
 
 #include "libqm/channels/connection.h"
-#include "libqm/delivery/mover.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/lease.h"
-#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
 #include "libqm/rights/check.h"
@@ -39,26 +38,16 @@ std::vector<Object> queues_to_purge(Transaction& tx, const std::string& pattern)
 
 }  // namespace
 
-struct Purge::Scans {
-    /// For each queue, a pass that discards what can be taken, and one over all that is there.
-    std::vector<std::pair<Mover, Scan>> of_queues;
-    /// By the same index: how many messages of a damaged queue went unread.
-    std::map<std::size_t, std::uint64_t> cleared;
-    /// What the last step has discarded.
-    MessageList purged;
-};
-
 Purge::Purge(Manager& manager, const std::string& pattern, const Selection& selection)
     : manager_(manager),
       selection_text_(to_string(selection)),
-      takes_all_(!selection.filters() && !selection.limit),
-      scans_(std::make_unique<Scans>()) {
+      takes_all_(!selection.filters() && !selection.limit) {
     Snapshot tx = Connection{manager}.read();
     std::vector<RequiredAuthority> needs;
     const MoveRules discarding{
         .direct = [](Transaction& /*tx*/, Descriptor& /*descriptor*/) -> Target { return Discard{}; },
         .after_moving = [this](Transaction& /*tx*/, const Batch& batch,
-                               const Target& /*target*/) { scans_->purged.add_destroyed(batch); }};
+                               const Target& /*target*/) { purged_.add_destroyed(batch); }};
     for (const Object& queue : queues_to_purge(tx, pattern)) {
         needs.push_back(RequiredAuthority::on_queue(queue.name, Authority::clr));
         // A count of matching bodies tells what is in them.
@@ -74,41 +63,38 @@ Purge::Purge(Manager& manager, const std::string& pattern, const Selection& sele
                                       tx.now() - *selection.older_than + Duration{1});
         Selection unlimited = counted;
         unlimited.limit.reset();
-        scans_->of_queues.emplace_back(
-            Mover{Scan{tx, free_lanes(tx, queue.name), counted, Scan::Purpose::take}, discarding},
-            Scan{tx, visible_lanes(tx, queue.name), unlimited, Scan::Purpose::browse});
+        passes_.push_back(
+            {Mover{Scan{tx, free_lanes(tx, queue.name), counted, Scan::Purpose::take}, discarding},
+             Scan{tx, visible_lanes(tx, queue.name), unlimited, Scan::Purpose::browse}});
     }
     require_rights(tx, needs);
 }
-
-Purge::~Purge() = default;
 
 void Purge::run() {
     for (std::size_t next = 0; next < counts_.size();) {
         const std::size_t first = next;
         const std::size_t end = step(first);
         for (std::size_t index = first; index < end; ++index)
-            counts_[index].purged = scans_->of_queues[index].first.tally().moved + scans_->cleared[index];
+            counts_[index].purged = passes_[index].discarding.tally().moved + passes_[index].cleared;
         for (; next < end && is_done(next); ++next)
             if (counts_[next].found > 0)
                 counts_[next].held =
-                    std::min(count_rest(manager_, std::move(scans_->of_queues[next].second)),
+                    std::min(passes_[next].counting.count(manager_),
                              counts_[next].found - std::min(counts_[next].found, counts_[next].purged));
     }
 }
 
 bool Purge::is_done(std::size_t index) const {
-    return counts_[index].found == 0 || scans_->of_queues[index].first.done() || scans_->cleared[index] > 0;
+    return counts_[index].found == 0 || passes_[index].discarding.done() || passes_[index].cleared > 0;
 }
 
 void Purge::clear_damaged(Transaction& tx, std::size_t index, const std::string& damage) {
     const Count& count = counts_[index];
-    const std::uint64_t left =
-        count.found - std::min(count.found, scans_->of_queues[index].first.tally().moved);
+    const std::uint64_t left = count.found - std::min(count.found, passes_[index].discarding.tally().moved);
     // Clearing takes everything, so that must be no more than was asked for.
     if (!takes_all_ || tx.store().depth(count.queue) > left)
         throw storage::Failure{storage::Failure::Kind::damaged, damage};
-    scans_->cleared[index] = clear_queue(tx, count.queue);
+    passes_[index].cleared = clear_queue(tx, count.queue);
 }
 
 std::size_t Purge::step(std::size_t first) {
@@ -118,12 +104,12 @@ std::size_t Purge::step(std::size_t first) {
     for (bool go_on = true; go_on && index < end; ++index) {
         if (is_done(index)) continue;
         const Count& count = counts_[index];
-        Mover& mover = scans_->of_queues[index].first;
+        Mover& mover = passes_[index].discarding;
         require_not_leased(tx, ObjectClass::queue, count.queue);
         const auto damage = storage::damage_in([&] { mover.step(tx); });
         if (damage) clear_damaged(tx, index, *damage);
         audit(tx, {.action = "purge", .object = count.queue, .selection = selection_text_},
-              std::exchange(scans_->purged, {}));
+              std::exchange(purged_, {}));
         go_on = is_done(index) && tx.store().bytes_read() < purge_step_bytes;
     }
     tx.commit();

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "libqm/manager/manager.h"
-#include "libqm/queues/selection.h"
+#include "libqm/delivery/mover.h"
+#include "libqm/rights/message_list.h"
 
 namespace qm {
-
-class Transaction;
 
 /// Discards the selected messages that are now on the local queues that a pattern matches. Those that arrive
 /// later stay, so the count that an operator has agreed to is never exceeded.
@@ -27,14 +24,21 @@ public:
     /// Changes nothing. Throws Error: 2085 for an unknown name without wildcards, 2035 without `clr` on each,
     /// or without `browse` if there is a selection. Its limit applies to each queue.
     Purge(Manager& manager, const std::string& pattern, const Selection& selection = {});
-    ~Purge();
+    Purge(const Purge&) = delete;
+    Purge& operator=(const Purge&) = delete;
 
     /// In name order.
     [[nodiscard]] const std::vector<Count>& counts() const { return counts_; }
     void run();
 
 private:
-    struct Scans;
+    /// For one queue: a pass that discards what can be taken, and one over all that is there.
+    struct Passes {
+        Mover discarding;
+        Scan counting;
+        /// How many messages went unread, as the queue is damaged.
+        std::uint64_t cleared = 0;
+    };
 
     [[nodiscard]] bool is_done(std::size_t index) const;
     /// One transaction's work on the queues from `first` on. Returns the index after the last that it
@@ -47,7 +51,10 @@ private:
     std::string selection_text_;
     bool takes_all_;
     std::vector<Count> counts_;
-    std::unique_ptr<Scans> scans_;
+    /// By the same index.
+    std::vector<Passes> passes_;
+    /// What the last step has discarded.
+    MessageList purged_;
 };
 
 }  // namespace qm

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "libqm/admin/backup_file.h"
 #include "libqm/base/text.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
@@ -57,10 +56,6 @@ Inspection verify_manager(Manager& manager) {
         if (found.problem_count == 0) found.note(failure.what());
     }
     return found;
-}
-
-Inspection verify_backup(const std::filesystem::path& file) {
-    return open_backup(file)->verify();
 }
 
 Compaction compact_manager(Manager& manager) {

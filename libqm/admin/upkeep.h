@@ -22,8 +22,6 @@ std::vector<Miscount> miscounts_in_flight(Transaction& tx);
 /// Checks the store, and that definitions, keys and channels agree with it. It changes nothing, and reports
 /// damage rather than throwing. For the owner alone.
 Inspection verify_manager(Manager& manager);
-/// Throws Error (refused) if the file is not a backup at all.
-Inspection verify_backup(const std::filesystem::path& file);
 
 /// Discards what has expired or was left by a dead atomic put, and then rewrites the store without any
 /// removed body. For the owner alone.

@@ -68,6 +68,18 @@ std::string mqsc_line(std::string_view manager, std::string_view command) {
                        inert ? fmt::format("\"{}\"", command) : shell_quoted(command), shell_quoted(manager));
 }
 
+std::string mqsc_line(std::string_view manager, std::string_view start, std::string_view name,
+                      std::string_view rest) {
+    return mqsc_line(manager,
+                     fmt::format("{}({}){}{}", start, mqsc_quoted(name), rest.empty() ? "" : " ", rest));
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates,
+                         std::string otherwise) {
+    const auto meant = nearest(word, candidates);
+    return meant ? fmt::format("Did you mean {}?", *meant) : std::move(otherwise);
+}
+
 std::string shell_quoted(std::string_view word) {
     const auto is_plain = [](char c) {
         return is_name_character(c) || c == '-' || c == '@' || c == ':' || c == ',' || c == '+';

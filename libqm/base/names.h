@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,12 @@ std::string from_file_name(std::string_view file_name);
 std::string mqsc_quoted(std::string_view name);
 /// The shell line that runs one MQSC command on a manager, for use in a cure.
 std::string mqsc_line(std::string_view manager, std::string_view command);
+/// The same for a command on a named object: `start` is like "STOP CHANNEL", and `rest` follows the name.
+std::string mqsc_line(std::string_view manager, std::string_view start, std::string_view name,
+                      std::string_view rest = {});
+/// "Did you mean X?" if `word` is close to one of the candidates, and else `otherwise`.
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates,
+                         std::string otherwise);
 /// One word of a shell command, quoted if it needs to be.
 std::string shell_quoted(std::string_view word);
 

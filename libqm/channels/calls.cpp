@@ -55,28 +55,25 @@ Call place_call(Neighbours& neighbours, Manager& manager, Keyring& keys, Call ca
 
 /// Throws Error, before it changes anything, if the channel cannot serve the caller.
 void start_for_caller(Transaction& tx, const std::string& channel, const std::string& caller) {
-    const auto cure = [&](std::string_view verb, std::string_view rest) {
-        return mqsc_line(tx.manager_name(),
-                         fmt::format("{} CHANNEL({}){}", verb, mqsc_quoted(channel), rest));
-    };
     const auto found = find_object(tx, ObjectClass::channel, channel);
     if (!found || !is_sender(found->type))
         throw Error{Reason::unknown_channel_name,
                     fmt::format("{} has no server or sender channel {}", tx.manager_name(), channel),
                     found ? "A channel of another type has that name there. Give the pair a new one."
-                          : cure("DEFINE", fmt::format(" CHLTYPE(SVR) XMITQ({})", mqsc_quoted(caller)))};
+                          : mqsc_line(tx.manager_name(), "DEFINE CHANNEL", channel,
+                                      fmt::format("CHLTYPE(SVR) XMITQ({})", mqsc_quoted(caller)))};
     const Sender sender = describe_sender(tx, *found);
     if (sender.stopped)
         throw Error{Reason::channel_not_available,
                     fmt::format("channel {} on {} is stopped", channel, tx.manager_name()),
-                    cure("START", "")};
+                    mqsc_line(tx.manager_name(), "START CHANNEL", channel)};
     // A sender calls back its own CONNAME, whoever has asked.
     const bool serves = found->type == ObjectType::server;
     const std::string served = sender.peer.empty() ? load_outbound(tx, channel).peer : sender.peer;
     if (serves && sender.running && !served.empty() && served != caller)
         throw Error{Reason::object_in_use,
                     fmt::format("channel {} on {} is sending to {}", channel, tx.manager_name(), served),
-                    cure("STOP", " STATUS(INACTIVE)")};
+                    mqsc_line(tx.manager_name(), "STOP CHANNEL", channel, "STATUS(INACTIVE)")};
     if (start_channel(tx, channel)) audit(tx, {"start channel", channel, "called by " + caller});
     if (serves) tx.save(channel, Caller{caller});
     tx.note_outgoing();

@@ -7,7 +7,6 @@
 #include "libqm/channels/connection.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
-#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -72,6 +71,18 @@ std::string dead_letter_queue(Transaction& tx, std::string_view name) {
     return resolve_for_input(tx, manager.text("DEADQ")).name;
 }
 
+void require_rights_to_edit(Manager& manager, std::string_view queue) {
+    Snapshot tx{manager, Sync::later};
+    require_rights(
+        tx, {RequiredAuthority::on_queue(dead_letter_queue(tx, queue), Authority::get, Authority::put)});
+}
+
+void require_rights_to_retry(Manager& manager, std::string_view queue, const Address& to) {
+    Snapshot tx{manager, Sync::later};
+    const std::string name = queue.empty() ? dead_letter_queue(tx, queue) : std::string{queue};
+    require_rights(tx, {RequiredAuthority::on_queue(name, Authority::get), authority_to_put(tx, to)});
+}
+
 FailureQueues failure_queues(Manager& manager, FailureState state) {
     Snapshot tx = Connection{manager}.read();
     FailureQueues queues{local_deadq(tx)};
@@ -128,34 +139,23 @@ void FailedMessages::read(bool with_bodies, const std::function<void(const Chunk
 }
 
 void FailedMessages::survey(const std::function<void(Transaction&, const Batch&)>& visit) const {
-    for (Scan scan = look(false); !scan.done();) {
-        Snapshot tx{manager_};
-        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-            visit(tx, batch);
-            return true;
-        });
-        tx.commit();
-    }
+    look(false).finish(manager_, visit);
 }
 
 Scan FailedMessages::look(bool at_bodies) const {
     Snapshot tx{manager_};
     if (!name_.empty() && (at_bodies || !holds(tx, RequiredAuthority::on_queue(name_, Authority::get))))
         require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::browse)});
-    Scan scan{tx, {}, selection_, Scan::Purpose::browse};
-    scan.go_to(start_);
-    return scan;
+    return {start_, selection_, Scan::Purpose::browse};
 }
 
 Scan FailedMessages::take() const {
     Snapshot tx{manager_};
     require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::get)});
     resolve_for_get(tx, name_);
-    Scan scan{tx, {}, selection_, Scan::Purpose::take};
     std::vector<storage::Cursor> place = start_;
     for (storage::Cursor& cursor : place) cursor.unclaimed_only = true;
-    scan.go_to(std::move(place));
-    return scan;
+    return {std::move(place), selection_, Scan::Purpose::take};
 }
 
 }  // namespace qm

@@ -23,6 +23,10 @@ std::string_view to_string(FailureState state);
 /// The local queue that `name` leads to, or the manager's DEADQ if it is empty. Throws Error (2085).
 std::string dead_letter_queue(Transaction& tx, std::string_view name);
 
+/// Each throws one Error (2035) that names all the missing rights. `queue` is as above.
+void require_rights_to_edit(Manager& manager, std::string_view queue);
+void require_rights_to_retry(Manager& manager, std::string_view queue, const Address& to);
+
 /// The local queues of a manager that have unresolved messages, or archived ones.
 struct FailureQueues {
     /// The one that its DEADQ leads to, whether or not that has any. Empty if there is none.

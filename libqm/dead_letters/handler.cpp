@@ -98,18 +98,15 @@ private:
     }
 
     void pass(std::int64_t floor) {
-        Snapshot first{manager_};
-        Scan scan{first, {}, {}, Scan::Purpose::take};
-        scan.go_to({{.lane = {queue}, .horizon = seen_to_, .floor = floor, .unclaimed_only = true}});
-        first.commit();
-
+        const storage::Cursor start{
+            .lane = {queue}, .horizon = seen_to_, .floor = floor, .unclaimed_only = true};
         Pace pace = options_.pace;
         pace.progress = [&](const MoveTally& tally) {
             for (const auto& [batch, handling] : std::exchange(unlogged_, {})) options_.log(batch, handling);
             gate_.ask_other_managers(manager_.home());
             if (options_.pace.progress) options_.pace.progress(tally);
         };
-        Mover mover{std::move(scan), move_rules()};
+        Mover mover{Scan{{start}, {}, Scan::Purpose::take}, move_rules()};
         Connection{manager_}.move(mover, pace, [&](Transaction& tx) { logbook_.write(tx); });
     }
 

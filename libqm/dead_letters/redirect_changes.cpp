@@ -19,10 +19,9 @@ Redirect require_redirect(Transaction& tx, const Address& source) {
     if (auto redirect = tx.find<Redirect>(name)) return std::move(*redirect);
     std::vector<std::string> sources;
     for (const Redirect& redirect : tx.list<Redirect>()) sources.push_back(to_string(redirect.source));
-    const auto meant = nearest(name, sources);
-    throw Error{Exit::unknown, fmt::format("{} has no redirect on {}", name, tx.manager_name()),
-                meant ? fmt::format("Did you mean {}?", *meant)
-                      : "See them with: qmredirect list -m " + shell_quoted(tx.manager_name())};
+    throw Error{
+        Exit::unknown, fmt::format("{} has no redirect on {}", name, tx.manager_name()),
+        did_you_mean(name, sources, "See them with: qmredirect list -m " + shell_quoted(tx.manager_name()))};
 }
 
 void check_redirect_rules(Transaction& tx, const RedirectChange& change) {

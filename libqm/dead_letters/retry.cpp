@@ -33,7 +33,7 @@ public:
         Selection selection = planned_selection(job.orders, tx.now());
         if (const auto& source = job.orders.retry->bound_for)
             selection.descriptor_test = bound_for(tx.manager(), *source).descriptor_test;
-        begin(tx, std::move(selection), most, rules());
+        begin(std::move(selection), most, rules());
     }
 
     void between_steps() override { policy_.gate.ask_other_managers(home_); }

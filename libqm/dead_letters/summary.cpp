@@ -72,8 +72,7 @@ std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const
     if (subscription.empty() || !find_object(tx, ObjectClass::subscription, subscription)) return {};
     return fmt::format("\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {}",
                        printable(subscription), queue.name,
-                       mqsc_line(tx.manager_name(), fmt::format("DELETE SUB({})", mqsc_quoted(subscription))),
-                       discard);
+                       mqsc_line(tx.manager_name(), "DELETE SUB", subscription), discard);
 }
 
 /// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every

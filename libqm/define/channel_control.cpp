@@ -41,11 +41,10 @@ void check_startable(Transaction& tx, const Sender& sender) {
     if (auto fault = transmission_queue_fault(tx, sender.lane.queue)) throw Error{*fault};
     for (const Sender& other : list_senders(tx, sender.lane.queue))
         if (other.running && other.lane == sender.lane && other.channel != sender.channel)
-            throw Error{
-                Reason::object_in_use,
-                fmt::format("channel {} already serves transmission queue {}", other.channel,
-                            sender.lane.queue),
-                mqsc_line(tx.manager_name(), fmt::format("STOP CHANNEL({})", mqsc_quoted(other.channel)))};
+            throw Error{Reason::object_in_use,
+                        fmt::format("channel {} already serves transmission queue {}", other.channel,
+                                    sender.lane.queue),
+                        mqsc_line(tx.manager_name(), "STOP CHANNEL", other.channel)};
 }
 
 bool is_requester(Transaction& tx, std::string_view channel) {
@@ -153,7 +152,7 @@ void forget_channel(Transaction& tx, const Object& channel) {
             Reason::object_in_use,
             fmt::format("channel {} has {} in flight", channel.name, counted(link.in_flight(), "message")),
             "Wait for the acknowledgement, or recall them: " +
-                mqsc_line(tx.manager_name(), fmt::format("RESET CHANNEL({})", mqsc_quoted(channel.name)))};
+                mqsc_line(tx.manager_name(), "RESET CHANNEL", channel.name)};
     forget_channel_mode(tx, channel.name);
     tx.erase<Call>(channel.name);
     tx.erase<Caller>(channel.name);

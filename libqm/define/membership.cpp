@@ -71,11 +71,10 @@ void issue_advert(Transaction& tx, Advert advert, const Member& before, bool new
 Member own_member(Transaction& tx, const std::string& cluster) {
     publish_adverts(tx);
     if (auto own = find_member(tx, tx.manager_name(), cluster); own && own->present()) return std::move(*own);
-    const auto meant = nearest(cluster, load_roster(tx).clusters);
     throw Error{Reason::cluster_resolution_error,
                 fmt::format("{} is not in cluster {}", tx.manager_name(), printable(cluster)),
-                meant ? fmt::format("Did you mean {}?", *meant)
-                      : "A manager is in the clusters that its CLUSRCVR channels name."};
+                did_you_mean(cluster, load_roster(tx).clusters,
+                             "A manager is in the clusters that its CLUSRCVR channels name.")};
 }
 
 }  // namespace

@@ -54,12 +54,11 @@ void require_private_manager(const Manager& manager) {
 void require_consent(Transaction& tx, const Object& service) {
     if (has_consent(tx, service)) return;
     require_private_manager(tx.manager());
-    throw Error{
-        Exit::refused,
-        fmt::format("its commands are new here, and it would run {} {}", printable(service.text("STARTCMD")),
-                    printable(service.text("STARTARG"))),
-        "Start it once, and from then on it starts with the manager: " +
-            mqsc_line(tx.manager_name(), fmt::format("START SERVICE({})", mqsc_quoted(service.name)))};
+    throw Error{Exit::refused,
+                fmt::format("its commands are new here, and it would run {} {}",
+                            printable(service.text("STARTCMD")), printable(service.text("STARTARG"))),
+                "Start it once, and from then on it starts with the manager: " +
+                    mqsc_line(tx.manager_name(), "START SERVICE", service.name)};
 }
 
 Program program_of(Transaction& tx, const Object& service, std::string_view command,

@@ -6,8 +6,8 @@
 #include "libqm/base/text.h"
 #include "libqm/define/definitions.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/routing/resolve.h"
 #include "libqm/state/link.h"
 #include "libqm/transport/ends.h"
@@ -49,28 +49,29 @@ BorrowedRoute find_borrowable(Transaction& tx, const Borrowable& objects) {
     return borrowed;
 }
 
+Error in_the_way_on(Transaction& tx, std::string_view queue, const std::string& what) {
+    return {Reason::object_in_use, what,
+            fmt::format(
+                "Let that traffic go first, reroute it, or borrow other objects. To see it: qmbrowse {} {}",
+                shell_quoted(queue), shell_quoted(tx.manager_name()))};
+}
+
 Error holds_other_traffic(Transaction& tx, std::string_view channel, std::string_view queue,
                           std::uint64_t count) {
-    return {
-        Reason::object_in_use,
+    return in_the_way_on(
+        tx, queue,
         fmt::format("channel {} on {} cannot be repointed: transmission queue {} holds {} for somewhere else",
-                    channel, tx.manager_name(), queue, counted(count, "message")),
-        fmt::format(
-            "Let that traffic go first, reroute it, or borrow other objects. To see it: qmbrowse {} {}",
-            shell_quoted(queue), shell_quoted(tx.manager_name()))};
+                    channel, tx.manager_name(), queue, counted(count, "message")));
 }
 
 /// A channel sends all that its transmission queue holds, whoever parked it there.
 void require_nothing_parked(Transaction& tx, const Borrowable& objects) {
     const std::string& queue = objects.transmission_queue;
     if (const std::uint64_t parked = queue_depth(tx, queue); parked > 0)
-        throw Error{
-            Reason::object_in_use,
+        throw in_the_way_on(
+            tx, queue,
             fmt::format("channel {} on {} would also send {} that transmission queue {} already holds",
-                        objects.channel, tx.manager_name(), counted(parked, "message"), queue),
-            fmt::format("Let that traffic go first, reroute it, or borrow other objects. To see it: "
-                        "qmbrowse {} {}",
-                        shell_quoted(queue), shell_quoted(tx.manager_name()))};
+                        objects.channel, tx.manager_name(), counted(parked, "message"), queue));
 }
 
 void require_free_channel(Transaction& tx, const BorrowedRoute& borrowed, const Address& destination,

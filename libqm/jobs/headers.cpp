@@ -5,20 +5,20 @@
 
 namespace qm {
 
-Place original_place(const Descriptor& descriptor, Strip strip) {
+NamedPlace original_place(const Descriptor& descriptor, Strip strip) {
     if (descriptor.dead_letter && (strips_dead_letter(strip) || !descriptor.transmission))
         return {descriptor.dead_letter->destination, true};
-    return descriptor.transmission ? Place{descriptor.transmission->destination} : Place{};
+    return descriptor.transmission ? NamedPlace{descriptor.transmission->destination} : NamedPlace{};
 }
 
-Place named_place(const Descriptor& descriptor, const RerouteOptions& options) {
-    Place place;
+NamedPlace named_place(const Descriptor& descriptor, const RerouteOptions& options) {
+    NamedPlace place;
     if (options.aim == Aim::original) place = original_place(descriptor, options.strip);
     if (options.aim == Aim::sender) place.address = descriptor.reply_to;
-    return place.address.queue.empty() ? Place{} : place;
+    return place.address.queue.empty() ? NamedPlace{} : place;
 }
 
-void strip_headers(const Transaction& tx, Descriptor& descriptor, Strip strip, const Place& place) {
+void strip_headers(const Transaction& tx, Descriptor& descriptor, Strip strip, const NamedPlace& place) {
     auto transmission = std::exchange(descriptor.transmission, std::nullopt);
     if (strips_dead_letter(strip))
         place.retry ? mark_retried(tx, descriptor) : retire_dead_letter_header(descriptor);

@@ -9,23 +9,23 @@ namespace qm {
 class Transaction;
 
 /// The destination that a message names for itself. An empty queue means that it names none.
-struct Place {
+struct NamedPlace {
     Address address;
     /// It comes from a dead-letter header, so sending the message there is a retry, and redirects apply.
     bool retry = false;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const NamedPlace&) const = default;
     static void fields(auto& field) {
-        field(1, &Place::address);
-        field(2, &Place::retry);
+        field(1, &NamedPlace::address);
+        field(2, &NamedPlace::retry);
     }
 };
 
 /// Where the headers say that the message was going. One with both is on its way to a dead-letter queue
 /// elsewhere: it was first bound for the place in its dead-letter header, and if it is to keep that header,
 /// it is still bound for that queue.
-Place original_place(const Descriptor& descriptor, Strip strip);
-Place named_place(const Descriptor& descriptor, const RerouteOptions& options);
+NamedPlace original_place(const Descriptor& descriptor, Strip strip);
+NamedPlace named_place(const Descriptor& descriptor, const RerouteOptions& options);
 
 inline bool strips_transmission(Strip strip) {
     return strip == Strip::all || strip == Strip::xqh;
@@ -33,6 +33,6 @@ inline bool strips_transmission(Strip strip) {
 inline bool strips_dead_letter(Strip strip) {
     return strip == Strip::all || strip == Strip::dlh;
 }
-void strip_headers(const Transaction& tx, Descriptor& descriptor, Strip strip, const Place& place);
+void strip_headers(const Transaction& tx, Descriptor& descriptor, Strip strip, const NamedPlace& place);
 
 }  // namespace qm

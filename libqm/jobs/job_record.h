@@ -13,7 +13,7 @@ namespace qm {
 
 /// The messages for one destination.
 struct Consignment {
-    std::vector<Place> places;
+    std::vector<NamedPlace> places;
     /// What they are put to, and where that leads.
     Address entry;
     Address destination;

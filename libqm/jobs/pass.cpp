@@ -18,7 +18,7 @@ Selection planned_selection(const JobOrders& orders, Time now) {
 Selection leg_selection(const JobOrders& orders, const Leg& leg, Time now) {
     Selection selection = planned_selection(orders, now);
     selection.limit = leg.count();
-    std::set<Place> places;
+    std::set<NamedPlace> places;
     for (const Consignment& consignment : leg.consignments)
         places.insert(consignment.places.begin(), consignment.places.end());
     selection.descriptor_test = [places = std::move(places), &orders](const Descriptor& descriptor) {
@@ -35,13 +35,11 @@ bool readdresses(const JobRecord& job, const Leg& leg) {
     return leg.objects && leg.objects->transmission_queue == job.source;
 }
 
-void Pass::begin(Transaction& tx, Selection selection, std::uint64_t most, MoveRules rules) {
+void Pass::begin(Selection selection, std::uint64_t most, MoveRules rules) {
     selection.limit = std::min(most, leg().count() - progress().met);
     std::vector<storage::Cursor> place;
     for (const Mark& mark : progress().place) place.push_back(mark.cursor());
-    Scan scan{tx, {}, std::move(selection), Scan::Purpose::take};
-    scan.go_to(std::move(place));
-    mover_.emplace(std::move(scan), std::move(rules));
+    mover_.emplace(Scan{std::move(place), std::move(selection), Scan::Purpose::take}, std::move(rules));
 }
 
 void Pass::record_step(Transaction& tx) {
@@ -65,9 +63,9 @@ class ReroutePass final : public Pass {
 public:
     ReroutePass(Transaction& tx, OwnedJob& owned, std::uint64_t most) : Pass(owned) {
         for (std::size_t index = 0; index < leg().consignments.size(); ++index)
-            for (const Place& place : leg().consignments[index].places) consignment_of_[place] = index;
+            for (const NamedPlace& place : leg().consignments[index].places) consignment_of_[place] = index;
         begin(
-            tx, leg_selection(orders(), leg(), tx.now()), most,
+            leg_selection(orders(), leg(), tx.now()), most,
             {.direct = [this](Transaction& step, Descriptor& descriptor) { return direct(step, descriptor); },
              .copy = job().copy,
              .after_moving =
@@ -83,7 +81,7 @@ public:
 
 private:
     Target direct(Transaction& tx, Descriptor& descriptor) {
-        const Place place = named_place(descriptor, orders().options);
+        const NamedPlace place = named_place(descriptor, orders().options);
         current_ = consignment_of_.at(place);
         if (progress().consignments.at(current_).barred) return Stay{};
         const Address& entry = leg().consignments[current_].entry;
@@ -93,9 +91,9 @@ private:
                                    destination.manager == tx.manager_name();
         if (!keeps_its_way)
             note_destination(tx, descriptor,
-                             place == Place{} ? destination
-                             : place.retry    ? redirector_.target(tx, place.address)
-                                              : place.address);
+                             place == NamedPlace{} ? destination
+                             : place.retry         ? redirector_.target(tx, place.address)
+                                                   : place.address);
         strip_headers(tx, descriptor, orders().options.strip, place);
         if (!readdresses(job(), leg())) return entry;
         // The queue grows no deeper, so it need not have room.
@@ -113,7 +111,7 @@ private:
     }
 
     const std::string selection_text_ = to_string(orders().selection.restored());
-    std::map<Place, std::size_t> consignment_of_;
+    std::map<NamedPlace, std::size_t> consignment_of_;
     std::size_t current_ = 0;
     Redirector redirector_;
     MessageList moved_;

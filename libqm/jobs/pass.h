@@ -36,7 +36,7 @@ public:
 protected:
     explicit Pass(OwnedJob& job) : owned_(job), met_before_(progress().met) {}
     /// It will meet at most `most` of the selected messages.
-    void begin(Transaction& tx, Selection selection, std::uint64_t most, MoveRules rules);
+    void begin(Selection selection, std::uint64_t most, MoveRules rules);
     virtual void account_for_step(Transaction& tx) = 0;
 
     JobRecord& job() { return owned_.record; }

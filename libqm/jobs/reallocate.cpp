@@ -67,12 +67,10 @@ void reallocate(Manager& manager, const Stranded& stranded) {
                                 .horizon = tx.store().state(lane).horizon,
                                 .floor = hopeless ? before.horizon : 0,
                                 .unclaimed_only = true};
-    Scan scan{tx, {lane}, {}, Scan::Purpose::take};
-    scan.go_to({start});
     tx.commit();
 
     Mover mover{
-        std::move(scan),
+        Scan{{start}, {}, Scan::Purpose::take},
         {.direct = direct, .on_refusal = MoveRules::OnRefusal::go_on, .handle = {.never_binds = true}}};
     std::uint64_t counted = 0;
     mover.run(manager, {}, [&](Transaction& step) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -21,9 +22,11 @@ enum class Aim {
 
 /// Which headers come off.
 enum class Strip { all, xqh, dlh, none };
+inline constexpr std::array strip_words{"all", "xqh", "dlh", "none"};
 
 /// How far to look for a queue whose manager is not named.
 enum class Scope { any, cluster, local };
+inline constexpr std::array scope_words{"any", "cluster", "local"};
 
 /// The objects that a reroute may alter to make a route.
 struct Borrowable {

@@ -8,8 +8,8 @@
 #include "libqm/jobs/flight.h"
 #include "libqm/jobs/pass.h"
 #include "libqm/objects/catalog.h"
-#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 #include "libqm/transport/ends.h"
 
 namespace qm {
@@ -104,10 +104,8 @@ void Runner::end_recall() {
             Reason::object_in_use,
             fmt::format("they are in flight on channel {}, and {} has not answered the recall", link.channel,
                         link.peer),
-            fmt::format(
-                "Keep the channel from sending them again, and reroute them once {} has answered: {}",
-                link.peer,
-                mqsc_line(manager_.name(), fmt::format("STOP CHANNEL({})", mqsc_quoted(link.channel))))};
+            fmt::format("Keep the channel from sending them again, and reroute them once {} has answered: {}",
+                        link.peer, mqsc_line(manager_.name(), "STOP CHANNEL", link.channel))};
         if (const auto count =
                 count_selected(tx, {link.sent_lane()}, planned_selection(owned_.orders, tx.now())))
             record().unmoved.push_back(UnmovedMessages::of(count, {}, cause));

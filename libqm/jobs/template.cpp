@@ -15,15 +15,10 @@
 namespace qm {
 namespace {
 
-// In the order of the enums.
-using Words = std::array<std::string_view, 4>;
-constexpr Words strip_option_words{"all", "xqh", "dlh", "none"};
-constexpr Words scope_option_words{"any", "cluster", "local"};
-
 template <class Enum>
-Enum named_by(const Words& words, const OptionText& option) {
-    const auto* found = std::ranges::find(words, std::string_view{*option.value});
-    if (found == words.end() || found->empty())
+Enum named_by(std::span<const char* const> words, const OptionText& option) {
+    const auto found = std::ranges::find(words, *option.value);
+    if (found == words.end())
         throw Error{Exit::usage, fmt::format("{} cannot be '{}'", option.name, *option.value)};
     return static_cast<Enum>(found - words.begin());
 }
@@ -56,9 +51,9 @@ bool add_template_value(RerouteTemplate& saved, const OptionText& option) {
     if (name == "--to") {
         saved.options.to = parse_address(*value);
     } else if (name == "--scope") {
-        saved.options.scope = named_by<Scope>(scope_option_words, option);
+        saved.options.scope = named_by<Scope>(scope_words, option);
     } else if (name == "--strip") {
-        saved.options.strip = named_by<Strip>(strip_option_words, option);
+        saved.options.strip = named_by<Strip>(strip_words, option);
     } else if (name == "--rate") {
         saved.options.set_rate(parse_rate(name, *value));
     } else {
@@ -85,11 +80,9 @@ std::vector<OptionText> template_options(const RerouteTemplate& saved, std::size
         all.push_back({options.aim == Aim::original ? "--to-original" : "--to-sender"});
     if (options.to) all.push_back({"--to", to_string(*options.to)});
     if (options.scope != Scope::any)
-        all.push_back(
-            {"--scope", std::string{scope_option_words.at(static_cast<std::size_t>(options.scope))}});
+        all.push_back({"--scope", scope_words.at(static_cast<std::size_t>(options.scope))});
     if (options.strip != Strip::all)
-        all.push_back(
-            {"--strip", std::string{strip_option_words.at(static_cast<std::size_t>(options.strip))}});
+        all.push_back({"--strip", strip_words.at(static_cast<std::size_t>(options.strip))});
     for (const auto& [name, given] : flags_of(saved))
         if (*given) all.push_back({name});
     if (options.messages_an_hour > 0) all.push_back({"--rate", fmt::format("{}/s", options.rate())});

@@ -100,12 +100,8 @@ std::map<std::string, std::vector<Batch>> track_down(Transaction& tx, UndoPage& 
     Tracker tracker{page.undo_entries};
     std::vector<storage::Cursor> cursors;
     for (const Mark& landing : page.landings) cursors.push_back(landing.cursor());
-    Scan scan{tx, {}, {}, Scan::Purpose::take};
-    for (scan.go_to(std::move(cursors)); !scan.done();)
-        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-            tracker.look_through(batch);
-            return true;
-        });
+    Scan scan{std::move(cursors), {}, Scan::Purpose::take};
+    scan.finish(tx, [&](const Batch& batch) { tracker.look_through(batch); });
     std::map<std::string, std::vector<Batch>> by_lane;
     for (std::size_t index = 0; index < page.undo_entries.size(); ++index)
         for (Batch& batch : tracker.found()[index]) {

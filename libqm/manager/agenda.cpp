@@ -7,7 +7,7 @@
 namespace qm {
 namespace {
 
-constexpr std::size_t most_idle_on_agenda = 4;
+constexpr std::size_t max_idle_on_agenda = 4;
 
 }  // namespace
 
@@ -29,7 +29,7 @@ void renew_agenda(Transaction& tx, std::vector<std::string> busy) {
     busy.erase(std::unique(busy.begin(), busy.end()), busy.end());
     const auto before = find_agenda(tx);
     if (!before || !std::ranges::includes(before->queues, busy) ||
-        before->queues.size() > busy.size() + most_idle_on_agenda)
+        before->queues.size() > busy.size() + max_idle_on_agenda)
         tx.save("", Agenda{std::move(busy)});
 }
 

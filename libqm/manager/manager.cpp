@@ -15,12 +15,11 @@ namespace qm {
 namespace {
 
 Error unknown_manager(const Home& home, std::string_view name) {
-    const auto meant = nearest(name, home.managers());
     return {
         Reason::q_mgr_name_error,
         fmt::format("queue manager {} does not exist in QM_HOME {}", printable(name), home.path().native()),
-        meant ? fmt::format("Did you mean {}?", *meant)
-              : fmt::format("Check QM_HOME, or create it: crtmqm {}", shell_quoted(name))};
+        did_you_mean(name, home.managers(),
+                     fmt::format("Check QM_HOME, or create it: crtmqm {}", shell_quoted(name)))};
 }
 
 /// "QMK ", the time, and random bytes, the last eight of which count on.

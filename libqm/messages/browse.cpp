@@ -2,7 +2,6 @@
 
 #include "libqm/channels/connection.h"
 #include "libqm/objects/handles.h"
-#include "libqm/queues/count.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -58,7 +57,7 @@ std::uint64_t count_messages(Manager& manager, std::string_view queue, Selection
     }
     Scan scan{first, visible_lanes(first, name), std::move(selection), Scan::Purpose::browse};
     first.commit();
-    return count_rest(manager, std::move(scan));
+    return scan.count(manager);
 }
 
 }  // namespace qm

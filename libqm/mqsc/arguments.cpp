@@ -95,11 +95,6 @@ std::optional<std::string> Arguments::choice(std::string_view keyword, std::stri
     return value(table::choice(keyword, words));
 }
 
-std::optional<std::string> Arguments::number(std::string_view keyword, std::int32_t least,
-                                             std::int32_t most) {
-    return value(table::number(keyword, "", least, most));
-}
-
 std::optional<std::vector<std::string>> Arguments::list(std::string_view keyword) {
     offers_.push_back({table::text(keyword, 0).list(1), Offer::Form::valued});
     const Parameter* parameter = take(keyword, true);

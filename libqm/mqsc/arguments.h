@@ -46,7 +46,6 @@ public:
     std::optional<std::string> text(std::string_view keyword);
     /// `words` are separated by blanks.
     std::optional<std::string> choice(std::string_view keyword, std::string_view words);
-    std::optional<std::string> number(std::string_view keyword, std::int32_t least, std::int32_t most);
     std::optional<std::vector<std::string>> list(std::string_view keyword);
     /// Takes whichever of these parameters are left, as settings of no effect. They are not offered.
     void ignore(std::string_view keywords);

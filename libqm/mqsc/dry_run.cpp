@@ -5,13 +5,13 @@
 namespace qm::mqsc {
 namespace {
 
-std::size_t footprint(const std::vector<std::string>& texts) {
+std::size_t bytes_in(const std::vector<std::string>& texts) {
     std::size_t bytes = texts.capacity() * sizeof(std::string);
     for (const std::string& text : texts) bytes += text.size();
     return bytes;
 }
 
-std::size_t footprint(const Reply& reply) {
+std::size_t bytes_in(const Reply& reply) {
     std::size_t bytes = sizeof reply + reply.text.size() + reply.row.fields.capacity() * sizeof(Field);
     for (const Field& field : reply.row.fields) bytes += field.value.size();
     return bytes;
@@ -21,18 +21,18 @@ std::size_t footprint(const Reply& reply) {
 
 void DryRunScale::add(const Statement& statement) {
     // Each will become a Result, even a blank line.
-    add(sizeof(Result) + footprint(statement.lines) + statement.text.size() +
+    add(sizeof(Result) + bytes_in(statement.lines) + statement.text.size() +
             statement.pieces.capacity() * sizeof(Statement::Piece),
         "its script");
 }
 
 void DryRunScale::add(const Result& result) {
-    std::size_t bytes = footprint(result.notes) + result.changes.capacity() * sizeof(Change);
-    for (const Reply& reply : result.replies) bytes += footprint(reply);
+    std::size_t bytes = bytes_in(result.notes) + result.changes.capacity() * sizeof(Change);
+    for (const Reply& reply : result.replies) bytes += bytes_in(reply);
     for (const Change& change : result.changes)
         bytes += change.before.value.size() + change.after.value.size();
     if (result.cause) bytes += result.cause->summary().size() + result.cause->cure().size();
-    if (result.syntax) bytes += result.syntax->segment.size() + footprint(result.syntax->help);
+    if (result.syntax) bytes += result.syntax->segment.size() + bytes_in(result.syntax->help);
     add(bytes, "its answers");
 }
 

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "libqm/base/clock.h"
+#include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/manager/manager_store.h"
 #include "libqm/objects/cures.h"
@@ -35,8 +36,7 @@ std::int64_t exclusive_byte(std::string_view queue) {
 Error not_shared(Manager& manager, std::string_view queue) {
     return {Reason::object_in_use,
             fmt::format("queue {} is open for input, and one of the two opens is exclusive", queue),
-            "See who has it: " + mqsc_line(manager.name(), fmt::format("DISPLAY QSTATUS({}) TYPE(HANDLE)",
-                                                                       mqsc_quoted(queue)))};
+            "See who has it: " + mqsc_line(manager.name(), "DISPLAY QSTATUS", queue, "TYPE(HANDLE)")};
 }
 
 }  // namespace

@@ -27,13 +27,18 @@ void skip_claimed(Transaction& tx, storage::Cursor& cursor) {
 }  // namespace
 
 Scan::Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection, Purpose purpose)
+    : Scan({}, std::move(selection), purpose) {
+    restart(tx, lanes);
+}
+
+Scan::Scan(std::vector<storage::Cursor> place, Selection selection, Purpose purpose)
     : filter_(std::move(selection)),
       purpose_(purpose),
+      cursors_(std::move(place)),
       left_(filter_.selection().limit.value_or(UINT64_MAX)) {
     if (filter_.selection().ids && filter_.selection().ids->empty()) left_ = 0;
     if (const auto& ids = filter_.selection().ids; purpose == Purpose::consume && ids && left_ <= ids->size())
         ids_given_.emplace();
-    restart(tx, lanes);
 }
 
 void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
@@ -115,6 +120,38 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
             for (const storage::Slot slot : batch->slots()) ids_given_->insert(batch->id(slot));
         if (!visit(*batch)) return;
     }
+}
+
+void Scan::finish(Transaction& tx, const std::function<void(Batch&)>& visit) {
+    while (!done())
+        step(tx, UINT64_MAX, [&](Batch& batch) {
+            visit(batch);
+            return true;
+        });
+}
+
+void Scan::finish(Manager& manager, const std::function<void(Transaction&, Batch&)>& visit) {
+    while (!done()) {
+        Snapshot tx{manager};
+        step(tx, UINT64_MAX, [&](Batch& batch) {
+            visit(tx, batch);
+            return true;
+        });
+        tx.commit();
+    }
+}
+
+std::uint64_t Scan::count(Manager& manager) {
+    std::uint64_t total = 0;
+    finish(manager, [&](Transaction& /*tx*/, const Batch& batch) { total += batch.size(); });
+    return total;
+}
+
+std::uint64_t count_selected(Transaction& tx, const std::vector<Lane>& lanes, Selection selection) {
+    std::uint64_t total = 0;
+    Scan scan{tx, lanes, std::move(selection), Scan::Purpose::browse};
+    scan.finish(tx, [&](const Batch& batch) { total += batch.size(); });
+    return total;
 }
 
 std::optional<Batch> Scan::next_batch(Transaction& tx, bool load) {

@@ -17,6 +17,8 @@ public:
     enum class Purpose { browse, take, consume };
 
     Scan(Transaction& tx, const std::vector<Lane>& lanes, Selection selection, Purpose purpose);
+    /// Takes up a pass from its `place`.
+    Scan(std::vector<storage::Cursor> place, Selection selection, Purpose purpose);
 
     /// Leaves out what arrived at or after `horizon`.
     void end_at(std::int64_t horizon);
@@ -38,6 +40,11 @@ public:
     /// not be done. It ends before a damaged message, and the step that starts with that one throws Failure.
     void step(Transaction& tx, std::uint64_t most, const std::function<bool(Batch&)>& visit,
               bool load = false);
+    /// Calls `visit` with each batch that is left: in one transaction, or with a snapshot for each step.
+    void finish(Transaction& tx, const std::function<void(Batch&)>& visit);
+    void finish(Manager& manager, const std::function<void(Transaction&, Batch&)>& visit);
+    /// How many messages are left, with a snapshot for each step.
+    std::uint64_t count(Manager& manager);
     /// One step's batches, with their bodies if `load` is set.
     Chunk read(Transaction& tx, bool load, std::uint64_t most = UINT64_MAX);
     /// Makes the next step start with these messages, the last that were given.
@@ -80,5 +87,8 @@ private:
     /// has had.
     std::optional<std::set<MessageId>> ids_given_;
 };
+
+/// How many messages of the lanes the selection finds, in one transaction.
+std::uint64_t count_selected(Transaction& tx, const std::vector<Lane>& lanes, Selection selection);
 
 }  // namespace qm

@@ -14,7 +14,7 @@ class Pace {
 public:
     /// One piece, with the subjects that a server counts as part of it.
     static constexpr std::uint64_t least_bytes = usual_piece_size + (1 << 10);
-    static constexpr std::uint64_t most_bytes = 8 << 20;
+    static constexpr std::uint64_t max_bytes = 8 << 20;
 
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
@@ -23,7 +23,7 @@ public:
         const double speedup = std::min(batch_time / std::max(taken, batch_time / 1000), fastest_growth);
         const auto fitting = static_cast<std::uint64_t>(static_cast<double>(carried) * speedup);
         bytes_ = std::clamp(speedup < 1 ? std::min(bytes_, fitting) : std::max(bytes_, fitting), least_bytes,
-                            most_bytes);
+                            max_bytes);
     }
 
 private:

@@ -43,18 +43,15 @@ std::vector<MessageGroup> message_groups(Manager& manager, std::string_view queu
     // A count of matching bodies tells what is in them.
     if (!holds(tx, RequiredAuthority::on_queue(queue, Authority::move))) return {};
     std::map<std::pair<std::optional<Reason>, Address>, std::uint64_t> counts;
-    const auto count = [&](const Batch& batch) {
+    Scan scan{tx, visible_lanes(tx, resolve_for_get(tx, queue).name), std::move(selection),
+              Scan::Purpose::browse};
+    scan.finish(tx, [&](const Batch& batch) {
         const auto& header = batch.descriptor.dead_letter;
         const std::pair key{header ? std::optional{Reason{header->reason}} : std::nullopt,
                             original_place(batch.descriptor, Strip::all).address};
         if (!key.second.queue.empty() && (counts.size() < max_groups || counts.contains(key)))
             counts[key] += batch.size();
-        return true;
-    };
-    for (Scan scan{tx, visible_lanes(tx, resolve_for_get(tx, queue).name), std::move(selection),
-                   Scan::Purpose::browse};
-         !scan.done();)
-        scan.step(tx, UINT64_MAX, count);
+    });
     std::vector<MessageGroup> groups;
     groups.reserve(counts.size());
     for (const auto& [key, size] : counts) groups.push_back({key.first, key.second, size});

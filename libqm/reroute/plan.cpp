@@ -36,7 +36,7 @@ Error no_place_named(Aim aim) {
 }
 
 bool is_for_fallback(const Group& group) {
-    return std::ranges::count(group.places, Place{}) > 0;
+    return std::ranges::count(group.places, NamedPlace{}) > 0;
 }
 
 class Planner {
@@ -127,15 +127,15 @@ public:
 
 private:
     /// Each place with the address that it stands for. A `to` is checked even if no message needs it.
-    std::vector<std::pair<Place, Address>> addresses() {
-        std::vector<std::pair<Place, Address>> found;
+    std::vector<std::pair<NamedPlace, Address>> addresses() {
+        std::vector<std::pair<NamedPlace, Address>> found;
         Transaction& tx = predictor_.tx();
         Redirector redirector;
         for (const auto& [place, message_count] : selection_count_.places) {
-            if (place == Place{} && !options_.to)
+            if (place == NamedPlace{} && !options_.to)
                 plan_.placeless =
                     UnmovedMessages::of(message_count.messages, {}, no_place_named(options_.aim));
-            if (place == Place{}) continue;
+            if (place == NamedPlace{}) continue;
             const Address& address = place.retry ? redirector.target(tx, place.address) : place.address;
             if (address != place.address)
                 plan_.notes.push_back(fmt::format("A redirect sends the messages for {} to {}.",
@@ -145,7 +145,7 @@ private:
                 address != place.address && address.manager.empty() && resolve(tx, address).steps.empty();
             found.emplace_back(place, here ? Address{address.queue, manager_.name()} : address);
         }
-        if (options_.to) found.emplace_back(Place{}, *options_.to);
+        if (options_.to) found.emplace_back(NamedPlace{}, *options_.to);
         return found;
     }
 
@@ -162,7 +162,7 @@ private:
                          "Give --to QUEUE@QMGR, or keep the messages' own headers with --strip none."};
         if (prediction.landing != selection_count_.source) return std::nullopt;
         if (group.way.objects) return misuse_of_source_as_route(group);
-        const auto goes_there_now = [&](const Place& place) {
+        const auto goes_there_now = [&](const NamedPlace& place) {
             return !place.retry && place.address == prediction.remote;
         };
         if (prediction.remote && !std::ranges::all_of(group.places, goes_there_now)) return std::nullopt;

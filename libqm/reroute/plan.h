@@ -12,7 +12,7 @@ namespace qm {
 /// The selected messages for one destination.
 struct Group {
     /// What they name. Redirects, and a fallback, may bring several places together.
-    std::vector<Place> places;
+    std::vector<NamedPlace> places;
     MessageCount message_count;
     Way way;
     /// Those that would go; the unmoved account for the rest.

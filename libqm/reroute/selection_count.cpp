@@ -20,15 +20,15 @@ void count_in(SelectionCount& selection_count, const Batch& batch, const Reroute
               std::string_view manager) {
     const Descriptor& descriptor = batch.descriptor;
     const std::uint64_t size = batch.size();
-    const Place place = named_place(descriptor, options);
+    const NamedPlace place = named_place(descriptor, options);
     selection_count.selected += size;
     if (batch.lane().kind == Lane::Kind::sent) selection_count.in_flight += size;
     selection_count.places[place] += {size, descriptor.transmission ? size : 0};
     if (selection_count.places.size() > max_places)
         throw Error{Exit::refused, fmt::format("the messages name more than {} destinations", max_places),
                     fmt::format("Take them in parts, with -n {} or a narrower selection.", max_places)};
-    if (place != Place{} || selection_count.overridden.size() == overridden_examples) return;
-    if (const Place original = original_place(descriptor, options.strip); original != Place{})
+    if (place != NamedPlace{} || selection_count.overridden.size() == overridden_examples) return;
+    if (const NamedPlace original = original_place(descriptor, options.strip); original != NamedPlace{})
         selection_count.overridden.insert(relative_to(manager, original.address));
 }
 
@@ -54,13 +54,11 @@ SelectionCount count_selection(Transaction& tx, const RerouteRequest& request) {
         if (cursor.lane.kind == Lane::Kind::ready) selection_count.lanes.push_back(Mark::of(cursor));
     const auto& ids = request.selection.ids;
     std::set<MessageId> found;
-    while (!scan.done())
-        scan.step(tx, UINT64_MAX, [&](const Batch& batch) {
-            count_in(selection_count, batch, request.options, tx.manager_name());
-            if (ids)
-                for (const storage::Slot slot : batch.slots()) found.insert(batch.id(slot));
-            return true;
-        });
+    scan.finish(tx, [&](const Batch& batch) {
+        count_in(selection_count, batch, request.options, tx.manager_name());
+        if (ids)
+            for (const storage::Slot slot : batch.slots()) found.insert(batch.id(slot));
+    });
     if (ids && !scan.exhausted())
         selection_count.missing_ids = ids->size() - std::min(ids->size(), found.size());
     return selection_count;

@@ -35,7 +35,7 @@ struct SelectionCount {
     std::uint64_t in_flight = 0;
     /// How many of the ids asked for are not among them, unless the limit cut the selection short.
     std::uint64_t missing_ids = 0;
-    std::map<Place, MessageCount> places;
+    std::map<NamedPlace, MessageCount> places;
     /// A few of the destinations in the headers of those that name no place, and so would go to `to`.
     std::set<Address> overridden;
 };

@@ -21,11 +21,10 @@ std::vector<std::string> stored_template_names(Transaction& tx) {
 }
 
 Error unknown_template(Transaction& tx, std::string_view name) {
-    const auto meant = nearest(name, stored_template_names(tx));
     return {Exit::unknown, fmt::format("{} has no template {}", tx.manager_name(), printable(name)),
-            meant
-                ? fmt::format("Did you mean {}?", *meant)
-                : fmt::format("To see them: qmreroute template list -m {}", shell_quoted(tx.manager_name()))};
+            did_you_mean(
+                name, stored_template_names(tx),
+                fmt::format("To see them: qmreroute template list -m {}", shell_quoted(tx.manager_name())))};
 }
 
 }  // namespace

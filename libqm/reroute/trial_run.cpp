@@ -103,9 +103,9 @@ private:
 
 void try_out(Predictor& predictor, Plan& plan, const std::vector<Group*>& groups) {
     std::vector<GroupTrial> trials;
-    std::map<Place, std::size_t> trial_of;
+    std::map<NamedPlace, std::size_t> trial_of;
     for (Group* group : groups) {
-        for (const Place& place : group->places) trial_of[place] = trials.size();
+        for (const NamedPlace& place : group->places) trial_of[place] = trials.size();
         trials.emplace_back(predictor, plan, *group);
     }
     Transaction& tx = predictor.tx();
@@ -116,15 +116,14 @@ void try_out(Predictor& predictor, Plan& plan, const std::vector<Group*>& groups
     for (storage::Cursor& cursor : counted_part)
         for (const Mark& mark : plan.selection_count.lanes)
             if (mark.lane() == cursor.lane) cursor.horizon = mark.horizon;
-    for (scan.go_to(std::move(counted_part)); !scan.done();)
-        scan.step(tx, UINT64_MAX, [&](Batch& batch) {
-            const Place place = named_place(batch.descriptor, options);
-            const auto trial = trial_of.find(place);
-            if (trial == trial_of.end()) return true;
-            strip_headers(tx, batch.descriptor, options.strip, place);
-            trials[trial->second].offer(std::move(batch));
-            return true;
-        });
+    scan.go_to(std::move(counted_part));
+    scan.finish(tx, [&](Batch& batch) {
+        const NamedPlace place = named_place(batch.descriptor, options);
+        const auto trial = trial_of.find(place);
+        if (trial == trial_of.end()) return;
+        strip_headers(tx, batch.descriptor, options.strip, place);
+        trials[trial->second].offer(std::move(batch));
+    });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/routing/resolve.h"
@@ -129,12 +130,11 @@ Way WayFinder::borrowing(Borrowable objects, const Address& remote) {
     if (prediction.stall && prediction.next_manager.empty())
         prediction.failure = std::exchange(prediction.stall, {});
     if (by_name && prediction.failure && prediction.failure->reason() == Reason::host_not_available) {
-        const auto meant = nearest(remote.manager, manager_.home().managers());
         prediction.failure = Error{
             Reason::unknown_remote_q_mgr,
             fmt::format("{} is neither in this QM_HOME nor trusted by {}", remote.manager, manager_.name()),
-            meant ? fmt::format("Did you mean {}?", *meant)
-                  : "Trust it with qmchannel trust, or give --conname for a manager that leads to it."};
+            did_you_mean(remote.manager, manager_.home().managers(),
+                         "Trust it with qmchannel trust, or give --conname for a manager that leads to it.")};
     }
     return way;
 }

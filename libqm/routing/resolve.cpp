@@ -179,14 +179,13 @@ private:
     }
 
     [[nodiscard]] Error unknown_base(const Object& alias) const {
-        return {
-            Reason::unknown_alias_base_q,
-            fmt::format("alias {} on {} points at '{}', which does not exist there", alias.name, here(),
-                        alias.text("TARGET")),
-            alias.is("TARGET", "") || alias.is("TARGTYPE", "TOPIC")
-                ? ""
-                : "Correct its TARGET, or create that queue: " +
-                      mqsc_line(here(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(alias.text("TARGET"))))};
+        return {Reason::unknown_alias_base_q,
+                fmt::format("alias {} on {} points at '{}', which does not exist there", alias.name, here(),
+                            alias.text("TARGET")),
+                alias.is("TARGET", "") || alias.is("TARGTYPE", "TOPIC")
+                    ? ""
+                    : "Correct its TARGET, or create that queue: " +
+                          mqsc_line(here(), "DEFINE QLOCAL", alias.text("TARGET"))};
     }
 
     [[nodiscard]] Error unknown_manager(const Address& address) const {
@@ -194,8 +193,7 @@ private:
             Reason::unknown_remote_q_mgr,
             fmt::format("{} has no route to queue manager {}", here(), printable(address.manager)),
             fmt::format("Check the name, or define a transmission queue for a sender channel to serve: {}",
-                        mqsc_line(here(), fmt::format("DEFINE QLOCAL({}) USAGE(XMITQ)",
-                                                      mqsc_quoted(address.manager))))};
+                        mqsc_line(here(), "DEFINE QLOCAL", address.manager, "USAGE(XMITQ)"))};
     }
 
     Transaction& tx_;

@@ -53,10 +53,9 @@ std::string manager_behind(Transaction& tx, const TaskDefinition& task) {
     const Home& home = tx.manager().home();
     if (is_valid_name(unit) && (home.has(unit) || trusted_key(tx, unit) || queue_names_a_unit(tx, unit)))
         return unit;
-    const auto meant = nearest(unit, home.managers());
     throw Error{Reason::unknown_remote_q_mgr,
                 fmt::format("the target unit {} is unknown: {}", printable(unit), route.failure->what()),
-                meant ? fmt::format("Did you mean {}?", *meant) : route.failure->cure()};
+                did_you_mean(unit, home.managers(), route.failure->cure())};
 }
 
 /// The string of the target topic, which may lie beneath a defined one. Nothing if its manager cannot be
@@ -138,11 +137,11 @@ Task require_task(Transaction& tx, std::string_view name) {
         require_task_rights(tx, task);
         return std::move(task);
     }
-    const auto meant = nearest(name, names);
-    throw Error{Reason::unknown_object_name,
-                fmt::format("task {} does not exist on {}", printable(name), tx.manager_name()),
-                meant ? fmt::format("Did you mean {}?", *meant)
-                      : fmt::format("To see the tasks: qmtask list -m {}", shell_quoted(tx.manager_name()))};
+    throw Error{
+        Reason::unknown_object_name,
+        fmt::format("task {} does not exist on {}", printable(name), tx.manager_name()),
+        did_you_mean(name, names,
+                     fmt::format("To see the tasks: qmtask list -m {}", shell_quoted(tx.manager_name())))};
 }
 
 TaskChange set_stopped(Manager& manager, std::string_view name, bool stopped) {

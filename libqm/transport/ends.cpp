@@ -137,7 +137,7 @@ Error no_running_sender(Transaction& tx, const std::vector<Sender>& senders, con
     if (auto uncalled = uncalled_server(*idle); uncalled && !idle->stopped) return *uncalled;
     return {Reason::channel_not_available,
             fmt::format("channel {} is {}", idle->channel, idle->stopped ? "stopped" : "not started"),
-            mqsc_line(tx.manager_name(), fmt::format("START CHANNEL({})", mqsc_quoted(idle->channel)))};
+            mqsc_line(tx.manager_name(), "START CHANNEL", idle->channel)};
 }
 
 std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sender) {
@@ -152,20 +152,16 @@ std::optional<Error> check_transmission_queue(Transaction& tx, const Sender& sen
 
 Receiver open_receiver(Transaction& tx, std::string_view channel) {
     tx.require_running();
-    const auto cure = [&](std::string_view verb, std::string_view rest) {
-        return mqsc_line(tx.manager_name(),
-                         fmt::format("{} CHANNEL({}){}", verb, mqsc_quoted(channel), rest));
-    };
     const auto found = find_object(tx, ObjectClass::channel, channel);
     if (!found || !is_receiver(found->type))
         throw Error{Reason::unknown_channel_name,
                     fmt::format("{} has no receiver channel {}", tx.manager_name(), channel),
                     found ? "A channel of another type has that name there. Give the pair a new one."
-                          : cure("DEFINE", " CHLTYPE(RCVR)")};
+                          : mqsc_line(tx.manager_name(), "DEFINE CHANNEL", channel, "CHLTYPE(RCVR)")};
     if (channel_mode(tx, channel) == ChannelMode::stopped)
         throw Error{Reason::channel_not_available,
                     fmt::format("receiver channel {} on {} is stopped", channel, tx.manager_name()),
-                    cure("START", "")};
+                    mqsc_line(tx.manager_name(), "START CHANNEL", channel)};
     // The product of two nine-digit numbers of milliseconds would overflow.
     constexpr std::int64_t a_century_in_ms = std::int64_t{100} * 365 * 86'400'000;
     return {

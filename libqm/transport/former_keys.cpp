@@ -102,8 +102,7 @@ Error unexplained_key(const Outbound& link, std::string_view manager) {
                         link.peer),
             fmt::format("Let the spool files be carried both ways. If {} was created anew, go on, though "
                         "messages may arrive twice: {}",
-                        link.peer,
-                        mqsc_line(manager, fmt::format("RESET CHANNEL({})", mqsc_quoted(link.channel))))};
+                        link.peer, mqsc_line(manager, "RESET CHANNEL", link.channel))};
 }
 
 }  // namespace qm

@@ -167,10 +167,9 @@ void release(Transaction& tx, Outbound& link) {
 void mark_diverged(Transaction& tx, Outbound& link, std::string_view why) {
     link.diverged = true;
     link.recalling = false;
-    link.set_trouble(
-        Error{Reason::channel_config_error, std::string{why},
-              "Check what has arrived. Then go on, though waiting messages may arrive twice: " +
-                  mqsc_line(tx.manager_name(), fmt::format("RESET CHANNEL({})", mqsc_quoted(link.channel)))});
+    link.set_trouble(Error{Reason::channel_config_error, std::string{why},
+                           "Check what has arrived. Then go on, though waiting messages may arrive twice: " +
+                               mqsc_line(tx.manager_name(), "RESET CHANNEL", link.channel)});
 }
 
 }  // namespace qm

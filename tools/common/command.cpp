@@ -169,6 +169,16 @@ Option& Command::option(const char* names, const char* placeholder,
     return added.handle;
 }
 
+void Command::ignore_flag(const char* names, const char* help) {
+    static bool ignored = false;
+    group(no_effect_heading).flag(names, ignored, help);
+}
+
+Option& Command::ignore_option(const char* names, const char* placeholder, const char* help) {
+    const auto ignore = [](const std::string& /*value*/) {};
+    return group(no_effect_heading).option(names, placeholder, ignore, help);
+}
+
 Command& Command::subcommand(const char* name, const char* summary) {
     auto& added = definition_->subcommands.emplace_back(name, summary);
     added.definition_->parent = definition_.get();

@@ -27,6 +27,8 @@ enum class Completion {
     task
 };
 
+inline constexpr const char* no_effect_heading = "Accepted for IBM MQ scripts, with no effect";
+
 struct CommandDefinition;
 struct OptionDefinition;
 
@@ -90,6 +92,10 @@ public:
     /// bad.
     Option& option(const char* names, const char* placeholder, std::function<void(const std::string&)> take,
                    const char* help);
+
+    /// Accept options of IBM's that have no meaning without a server, and say so in the help.
+    void ignore_flag(const char* names, const char* help);
+    Option& ignore_option(const char* names, const char* placeholder, const char* help);
 
     Command& subcommand(const char* name, const char* summary);
     /// What to do once the command line is parsed. It returns the exit status.

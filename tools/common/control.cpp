@@ -59,16 +59,6 @@ void ControlCommand::add_quiet_flag() {
     flag("-z", quiet_, "Print nothing but errors.");
 }
 
-void ControlCommand::ignore_flag(const char* names, const char* help) {
-    group("Accepted for IBM MQ scripts, with no effect").flag(names, ignored_, help);
-}
-
-Option& ControlCommand::ignore_option(const char* names, const char* placeholder, const char* help) {
-    return group("Accepted for IBM MQ scripts, with no effect")
-        .option(
-            names, placeholder, [](const std::string&) {}, help);
-}
-
 void ControlCommand::tell(std::string_view line) const {
     if (!quiet_) say(line);
 }

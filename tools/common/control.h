@@ -37,9 +37,6 @@ public:
     /// Adds -z.
     void add_quiet_flag();
     [[nodiscard]] bool is_quiet() const { return quiet_; }
-    /// Accept options of IBM's that have no meaning without a server, and say so in the help.
-    void ignore_flag(const char* names, const char* help);
-    Option& ignore_option(const char* names, const char* placeholder, const char* help);
 
     /// Writes a line to standard error, unless -z was given.
     void tell(std::string_view line) const;
@@ -53,7 +50,6 @@ public:
 private:
     ControlExit usage_;
     bool quiet_ = false;
-    bool ignored_ = false;
 };
 
 /// Writes IBM's message for `status` to standard error, and returns it.

@@ -4,6 +4,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
+#include "tools/common/interrupt.h"
 #include "tools/common/output.h"
 
 namespace qm::cli {
@@ -17,6 +18,13 @@ void NewWarnings::warn_about(const ForwardReport& report) {
     for (const auto& warning : warnings)
         if (std::ranges::find(last_, warning) == last_.end()) warn(warning);
     last_ = std::move(warnings);
+}
+
+std::function<bool(const ForwardReport&)> warn_until_interrupted(const ForwardReport& shown) {
+    return [warnings = NewWarnings{shown}](const ForwardReport& round) mutable {
+        warnings.warn_about(round);
+        return !interrupted();
+    };
 }
 
 void Forwarding::add_to(Command& command) {

@@ -23,6 +23,9 @@ private:
     std::vector<std::string> last_;
 };
 
+/// For a process that stays: warns of the news in each round, and goes on until it is interrupted.
+std::function<bool(const ForwardReport&)> warn_until_interrupted(const ForwardReport& shown = {});
+
 /// The options of a command that may put messages on transmission queues. It must outlive the parse.
 class Forwarding {
 public:

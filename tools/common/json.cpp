@@ -4,7 +4,6 @@
 #include <rapidjson/writer.h>
 #include <utf8.h>
 
-#include <cmath>
 #include <cstring>
 #include <iterator>
 #include <string>
@@ -63,12 +62,6 @@ JsonLine& JsonLine::bytes(std::string_view key, std::string_view value) {
 
 JsonLine& JsonLine::integer(std::string_view key, std::int64_t value) {
     state_->at(key).Int64(value);
-    return *this;
-}
-
-JsonLine& JsonLine::real(std::string_view key, double value) {
-    if (!std::isfinite(value)) return null(key);
-    state_->at(key).Double(value);
     return *this;
 }
 

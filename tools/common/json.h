@@ -26,8 +26,6 @@ public:
     JsonLine& number(std::string_view key, std::integral auto value) {
         return integer(key, static_cast<std::int64_t>(value));
     }
-    /// Null if it is not finite.
-    JsonLine& real(std::string_view key, double value);
     /// A number that is already in JSON's syntax.
     JsonLine& digits(std::string_view key, std::string_view number);
     JsonLine& boolean(std::string_view key, bool value);

@@ -30,8 +30,18 @@ void start_writeback(std::size_t written) {
     if (output_is_synced && writeback.is_due(written)) storage::Writeback::start(STDOUT_FILENO);
 }
 
-/// Writes `bytes`, and leaves in it what could not be written, with the cause in errno.
-bool write_fully(int descriptor, std::string_view& bytes) {
+/// What cannot be written stays buffered.
+bool try_flush() {
+    const std::string_view rest = write_fully(STDOUT_FILENO, {output_buffer.data(), output_buffered});
+    start_writeback(output_buffered);
+    std::memmove(output_buffer.data(), rest.data(), rest.size());
+    output_buffered = rest.size();
+    return rest.empty();
+}
+
+}  // namespace
+
+std::string_view write_fully(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const auto written = ::write(descriptor, bytes.data(), bytes.size());
         if (written >= 0) {
@@ -40,23 +50,11 @@ bool write_fully(int descriptor, std::string_view& bytes) {
             pollfd room{descriptor, POLLOUT, 0};
             ::poll(&room, 1, -1);
         } else if (errno != EINTR) {
-            return false;
+            break;
         }
     }
-    return true;
+    return bytes;
 }
-
-/// What cannot be written stays buffered.
-bool try_flush() {
-    std::string_view rest(output_buffer.data(), output_buffered);
-    const bool flushed = write_fully(STDOUT_FILENO, rest);
-    start_writeback(output_buffered);
-    std::memmove(output_buffer.data(), rest.data(), rest.size());
-    output_buffered = rest.size();
-    return flushed;
-}
-
-}  // namespace
 
 void prepare_streams(std::string_view command_name) {
     speaker = command_name;
@@ -98,7 +96,7 @@ void divert_output(std::function<void(std::string_view)> sink) {
 }
 
 void write_unbuffered(std::string_view bytes) {
-    if (!write_fully(STDOUT_FILENO, bytes)) throw output_error(errno);
+    if (!write_fully(STDOUT_FILENO, bytes).empty()) throw output_error(errno);
 }
 
 Error output_error(int number) {
@@ -140,8 +138,7 @@ void say(std::string_view line) {
         text.append(printable(part)).push_back('\n');
         start += part.size() + 1;
     }
-    std::string_view rest = text;
-    write_fully(STDERR_FILENO, rest);
+    write_fully(STDERR_FILENO, text);
 }
 
 void note(std::string_view line) {

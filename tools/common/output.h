@@ -12,6 +12,9 @@
 
 namespace qm::cli {
 
+/// Returns what could not be written, with the cause in errno.
+std::string_view write_fully(int descriptor, std::string_view bytes);
+
 /// Makes a closed pipe an error rather than a signal, and keeps any file from taking the number of a closed
 /// standard stream. `Command::run` does this first.
 void prepare_streams(std::string_view command_name);

@@ -24,7 +24,7 @@ constexpr const char* continuation_variable = "QMKIT_SAMPLE_CONTINUED";
 }  // namespace
 
 Sample::Sample(Command& command, Wording wording)
-    : wording_(wording), continued_(std::getenv(continuation_variable) != nullptr) {
+    : command_(command), wording_(wording), continued_(std::getenv(continuation_variable) != nullptr) {
     command.option(wording.first_argument, wording.first_argument, object_, wording.missing)
         .completes(std::string_view{wording.first_argument} == "QUEUE" ? Completion::queue
                                                                        : Completion::topic);
@@ -56,13 +56,18 @@ void Sample::now_calling(Call call) {
     held_back_.clear();
 }
 
-void Sample::continue_in_twin(char** argv) {
+void Sample::continue_in_twin() const {
     flush();
     ::setenv(continuation_variable, "1", 1);
-    become_dynamic_twin(argv);
+    become_dynamic_twin(argv_);
 }
 
-int Sample::run(const std::function<void(Manager&)>& work) {
+int Sample::run(int argc, char** argv, const std::function<void(Manager&)>& work) {
+    argv_ = argv;
+    return command_.action([&] { return connect_and_run(work); }).run(argc, argv);
+}
+
+int Sample::connect_and_run(const std::function<void(Manager&)>& work) {
     if (!continued_) println("Sample {} start", wording_.title);
     if (object_.empty()) {
         println("Required parameter missing - {}", wording_.missing);

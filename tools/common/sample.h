@@ -39,7 +39,6 @@ public:
     Sample(Command& command, Wording wording);
 
     [[nodiscard]] const std::string& object() const { return object_; }
-    [[nodiscard]] const std::string& manager_name() const { return manager_; }
     /// The shell line that runs it again, and asks for no password.
     [[nodiscard]] std::string command_line() const;
     /// Standard input, after any password.
@@ -55,17 +54,17 @@ public:
     void now_calling(Call call);
 
     /// Hands the rest of the run to the program's twin, which can convert character sets and repeats no line.
-    [[noreturn]] static void continue_in_twin(char** argv);
+    [[noreturn]] void continue_in_twin() const;
 
-    /// Keeps the program's arguments for `command_line`.
-    void note_arguments(char** argv) { argv_ = argv; }
-
-    /// Connects, runs `work` between the opening and closing lines, and returns the exit status.
-    int run(const std::function<void(Manager&)>& work);
+    /// Runs the command: it connects, and runs `work` between the opening and closing lines. Returns the exit
+    /// status.
+    int run(int argc, char** argv, const std::function<void(Manager&)>& work);
 
 private:
+    int connect_and_run(const std::function<void(Manager&)>& work);
     void skip_password();
 
+    Command& command_;
     Wording wording_;
     char** argv_ = nullptr;
     std::string object_, manager_, held_back_;

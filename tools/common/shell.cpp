@@ -62,16 +62,6 @@ struct ChildPipe {
     OwnedDescriptor theirs;
 };
 
-/// Returns 0, or the error number.
-int write_fully(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return errno;
-        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
-    return 0;
-}
-
 std::vector<char*> null_terminated(std::vector<std::string>& words) {
     std::vector<char*> pointers;
     pointers.reserve(words.size() + 1);
@@ -90,7 +80,7 @@ public:
         if (command.input) {
             input_.reset(::memfd_create("message", MFD_CLOEXEC));
             if (input_.get() < 0) cannot_run_command(errno);
-            if (const int error = write_fully(input_.get(), *command.input)) cannot_run_command(error);
+            if (!write_fully(input_.get(), *command.input).empty()) cannot_run_command(errno);
             ::lseek(input_.get(), 0, SEEK_SET);
             errors_.open();
         }

@@ -1,5 +1,6 @@
 #include "libqm/admin/upkeep.h"
 
+#include "libqm/admin/backup.h"
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "tools/common/json.h"

@@ -31,11 +31,11 @@ std::string report_text(const Descriptor& descriptor) {
 
 /// The group's id without its padding, or the end of a long one, and the message's place in it.
 std::string group_text(const Descriptor& descriptor) {
-    constexpr std::size_t most_digits = 16;
+    constexpr std::size_t max_digits = 16;
     if (!descriptor.is_in_group()) return "";
     std::string id = to_hex(descriptor.group_id);
     while (id.size() > 2 && id.ends_with("00")) id.resize(id.size() - 2);
-    if (id.size() > most_digits) id = "…" + id.substr(id.size() - most_digits);
+    if (id.size() > max_digits) id = "…" + id.substr(id.size() - max_digits);
     return fmt::format("{} #{}{}", id, descriptor.sequence_number,
                        descriptor.is_last_in_group() ? " last" : "");
 }

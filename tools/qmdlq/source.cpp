@@ -4,7 +4,6 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
-#include "libqm/dead_letters/needs.h"
 #include "tools/common/output.h"
 #include "tools/common/terminal.h"
 

@@ -15,10 +15,6 @@
 namespace qm::cli {
 namespace {
 
-// In the order of the enums.
-constexpr std::array strip_words{"all", "xqh", "dlh", "none"};
-constexpr std::array scope_words{"any", "cluster", "local"};
-
 template <class Enum>
 void override_word(Enum& value, const auto& words, const std::string& word) {
     if (!word.empty()) value = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
