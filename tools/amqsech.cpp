@@ -89,8 +89,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the argument and prints the lines of IBM MQ's amqsech. runmqtrm starts it, with the name "
-            "of a "
-            "queue in an MQTMC2. It ends once no message has come for 5 seconds, or for QM_GET_WAIT "
+            "of a queue in an MQTMC2. It ends once no message has come for 5 seconds, or for QM_GET_WAIT "
             "seconds.\n\n"
             "Each reply is put in the commit that removes its request. A message that asks for no reply is "
             "printed and removed.")

@@ -31,8 +31,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqsgbr. No body is cut short, and a "
-            "failure "
-            "exits non-zero.")
+            "failure exits non-zero.")
         .example("Browse a queue", "amqsgbr ORDERS QM1");
     Sample sample{command, {.title = "AMQSGBR0 (browse)", .connect_call = "MQCONN", .echoes_manager = true}};
     return sample.run(argc, argv, [&](Manager& manager) { open_and_browse(sample, manager); });

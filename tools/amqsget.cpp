@@ -56,8 +56,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqsget. It ends once no message has come "
-            "for "
-            "15 seconds, or for QM_GET_WAIT seconds. No body is cut short, and a failure exits non-zero.")
+            "for 15 seconds, or for QM_GET_WAIT seconds. No body is cut short, and a failure exits non-zero.")
         .example("Drain a queue without waiting", "QM_GET_WAIT=0 amqsget ORDERS QM1");
     Sample sample{command, {.title = "AMQSGET0"}};
     std::string open_options;

@@ -30,8 +30,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqspub. An empty line ends the input only "
-            "on a "
-            "terminal, no line is split, and a failure exits non-zero.")
+            "on a terminal, no line is split, and a failure exits non-zero.")
         .example("Publish a message", "echo goal | amqspub news/sport QM1")
         .example("Publish and retain it", "echo 42 | amqspub price/gold QM1 2097152");
     Sample sample{command,

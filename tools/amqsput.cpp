@@ -39,8 +39,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqsput. An empty line ends the input only "
-            "on "
-            "a terminal, no line is split, and a failure exits non-zero.")
+            "on a terminal, no line is split, and a failure exits non-zero.")
         .example("Put two messages", "printf 'one\\ntwo\\n' | amqsput ORDERS QM1")
         .example("Put to a queue on another manager", "echo hello | amqsput ORDERS QM1 8208 0 QM2");
     Sample sample{command, {.title = "AMQSPUT0", .unable = "unable to open queue for output"}};

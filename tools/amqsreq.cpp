@@ -60,10 +60,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqsreq. It waits a minute for the first "
-            "reply "
-            "and 15 seconds for each other, or QM_GET_WAIT seconds. No line or reply is cut short, and a "
-            "failure "
-            "exits non-zero.")
+            "reply and 15 seconds for each other, or QM_GET_WAIT seconds. No line or reply is cut short, and "
+            "a failure exits non-zero.")
         .example("Ask a server that amqsech plays", "echo hello | QM_GET_WAIT=1 amqsreq ECHO QM1");
     Sample sample{
         command,

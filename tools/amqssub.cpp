@@ -44,10 +44,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes the arguments and prints the lines of IBM MQ's amqssub. The subscription lasts as long as "
-            "the "
-            "command, which ends once no message has come for 30 seconds, or for QM_GET_WAIT seconds. In the "
-            "topic "
-            "string, a level that is # stands for any number of levels, and + for one.")
+            "the command, which ends once no message has come for 30 seconds, or for QM_GET_WAIT seconds. In "
+            "the topic string, a level that is # stands for any number of levels, and + for one.")
         .example("Watch a topic and all beneath it", "amqssub 'news/#' QM1")
         .example("Show the retained publications", "QM_GET_WAIT=0 amqssub 'price/+' QM1");
     Sample sample{command,

@@ -128,8 +128,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Creates a queue manager in QM_HOME, with its store, its keys and the SYSTEM objects, whole or "
-            "not "
-            "at all. It is private to its owner, and usable at once: strmqm is allowed but not needed.")
+            "not at all. It is private to its owner, and usable at once: strmqm is allowed but not needed.")
         .example("Create a manager with a dead-letter queue", "crtmqm -u SYSTEM.DEAD.LETTER.QUEUE QM2")
         .example("Create the default manager, which channels can reach at localhost(1415)",
                  "crtmqm -q -p 1415 QM3");

@@ -28,12 +28,10 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Takes messages from a queue or a file, and writes them to a queue or a file. It has the options "
-            "of "
-            "IBM MQ's dmpmqmsg, and reads its files, those of qload, and the output of amqsbcg.\n\n"
+            "of IBM MQ's dmpmqmsg, and reads its files, those of qload, and the output of amqsbcg.\n\n"
             "An MQDLH or MQXQH in a loaded message becomes a real header, and is unloaded again byte for "
-            "byte. A "
-            "load is all or nothing unless -t or -D is given. Unloading with -I removes a message only after "
-            "the file is synced.")
+            "byte. A load is all or nothing unless -t or -D is given. Unloading with -I removes a message "
+            "only after the file is synced.")
         .example("Save a queue's messages and leave them there", "dmpmqmsg -m QM1 -i ORDERS -f orders.dump")
         .example("Load a production dead-letter dump, to keep still",
                  "dmpmqmsg -m QM1 -o DLQ -f dlq.dump --no-expiry --no-forward")

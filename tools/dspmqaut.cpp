@@ -25,8 +25,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Shows what a user or a group may do with one object, whichever profile grants it. A user's "
-            "rights "
-            "include those of its groups. To ask about anyone but yourself needs dsp on the manager.\n\n"
+            "rights include those of its groups. To ask about anyone but yourself needs dsp on the "
+            "manager.\n\n"
             "To list the records themselves, use dmpmqcfg -o setmqaut.")
         .example("Show what a user may do with a queue", "dspmqaut -m QM1 -t queue -n ORDERS -p nobody")
         .example("Show what a group may do with the manager", "dspmqaut -m QM1 -t qmgr -g users");

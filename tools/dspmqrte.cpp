@@ -81,8 +81,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Shows the queues through which the next message would pass. The route is predicted, as by "
-            "qmtrace, "
-            "so no message is sent and there is nothing to wait for.")
+            "qmtrace, so no message is sent and there is nothing to wait for.")
         .example("Show the way to a queue on another manager", "dspmqrte -m QM1 -q ORDERS -qm QM2")
         .exits(not_as_expected,
                "The message would stall or be dead-lettered, or its route leaves this host.");

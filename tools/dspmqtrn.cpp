@@ -13,8 +13,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Lists the transactions that are in doubt. In qmkit these are the channels that have sent "
-            "messages "
-            "and had no answer yet. They settle by themselves when it comes, or by RESOLVE CHANNEL.")
+            "messages and had no answer yet. They settle by themselves when it comes, or by RESOLVE CHANNEL.")
         .example("List all unsettled work, of which there may be none", "dspmqtrn -m QM1 -a || [ $? = 102 ]");
     command.option("-m", "QMGR", name, "The manager, if not the default one.").completes(Completion::manager);
     command.flag("-a,-q", all, "Also each queue of which a consumer holds messages.");

@@ -55,8 +55,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Version and MaxCmdLevel give the release of IBM MQ whose commands qmkit follows, because that "
-            "is "
-            "what scripts compare. Level gives qmkit's own release, and DataPath is QM_HOME.")
+            "is what scripts compare. Level gives qmkit's own release, and DataPath is QM_HOME.")
         .example("Show everything", "dspmqver")
         .example("Print the folder in which the managers live", "dspmqver -b -f 4096");
     command.flag("-b", bare, "Leave out the labels.");

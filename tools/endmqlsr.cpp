@@ -11,8 +11,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Ends each runmqlsr of the manager, and stops its listener objects. The manager may be running "
-            "or "
-            "ended, and need not have a listener.")
+            "or ended, and need not have a listener.")
         .example("End a manager and its listeners", "endmqm QM1 && endmqlsr -w -m QM1");
     command.flag("-w", wait, "Return only once the processes have gone.");
 

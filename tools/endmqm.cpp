@@ -13,11 +13,10 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Makes a manager refuse work, with reason 2059, until strmqm. Its messages stay, and messages "
-            "for it "
-            "wait on their senders' transmission queues. Services with CONTROL(QMGR) are stopped.\n\n"
+            "for it wait on their senders' transmission queues. Services with CONTROL(QMGR) are stopped.\n\n"
             "In every mode a transaction that is under way finishes first, and the manager has ended when "
-            "the "
-            "command returns. The modes differ only in what is printed and in the status that dspmq shows.")
+            "the command returns. The modes differ only in what is printed and in the status that dspmq "
+            "shows.")
         .example("End a manager", "endmqm -w QM1");
     command.option("QMGR", "", name, "The manager.").required().completes(Completion::manager);
     exclusive({&command.flag("-c", quiesce, "Quiesce: \"Ended normally\". This is the default."),

@@ -77,9 +77,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Prints the number and name of a reason or feedback code. On a terminal, or with --explain, it "
-            "adds "
-            "what the code means and the usual cure, for the codes that arise in qmkit. It does not look up "
-            "AMQ message ids.")
+            "adds what the code means and the usual cure, for the codes that arise in qmkit. It does not "
+            "look up AMQ message ids.")
         .example("Explain a reason", "mqrc --explain 2085")
         .example("Find a reason's number", "mqrc MQRC_Q_FULL")
         .example("List a range of reasons", "mqrc -f 2051 -l 2059")

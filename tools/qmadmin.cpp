@@ -7,9 +7,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Looks after a manager's store. backup, restore, verify, salvage and compact are for root and "
-            "the "
-            "manager's "
-            "owner. All but purge work on a manager that has been ended, too.")
+            "the manager's owner. All but purge work on a manager that has been ended, too.")
         .example("Back up a manager while it is in use", "qmadmin backup QM1.backup -m QM1")
         .example("Check its store", "qmadmin verify -m QM1")
         .example("See who changed what today", "qmadmin audit -m QM1 --since 24h");

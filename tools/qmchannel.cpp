@@ -105,10 +105,9 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Channels carry messages between managers as sealed files in QM_HOME/spool. Inside one QM_HOME "
-            "every "
-            "command runs them as needed. To reach another host, trust its manager's key, carry the files by "
-            "any "
-            "means, and use qmchannel run to take in what arrives and to send again what was lost.")
+            "every command runs them as needed. To reach another host, trust its manager's key, carry the "
+            "files by any means, and use qmchannel run to take in what arrives and to send again what was "
+            "lost.")
         .example("See why messages are waiting", "qmchannel status -m QM1")
         .example("Run every channel once, as from cron", "qmchannel run")
         .example("Let a production CONNAME mean a manager here", "qmchannel map 'mq2.example.com(1414)' QM2")

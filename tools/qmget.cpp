@@ -175,10 +175,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Removes one message, and prints its body and a newline. A message is removed only once it is "
-            "synced "
-            "to a file, or the reader of a pipe has taken it. If the reader ends first, the rest stay and "
-            "qmget "
-            "fails. Only --exec can tell whether a program has dealt with a message.")
+            "synced to a file, or the reader of a pipe has taken it. If the reader ends first, the rest stay "
+            "and qmget fails. Only --exec can tell whether a program has dealt with a message.")
         .example("Wait for a reply", "qmget REPLIES QM1 --correl-id 0a1b --wait 30s")
         .example("Drain a queue into a file", "qmget ORDERS QM1 --all --json >orders.jsonl")
         .example("Save each message as it comes", "qmget FILES QM1 --follow --dir incoming")

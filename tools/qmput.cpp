@@ -185,10 +185,8 @@ int main(int argc, char** argv) {
             "Puts one message for each line of standard input. LF or CRLF ends a line, and empty lines are "
             "skipped. Exit status 0 means that every message is synced to disk.\n\n"
             "Messages are committed in batches, and whenever the input pauses. After a failure, qmput says "
-            "how "
-            "many were stored and from which line to go on. What it has read from a pipe and not stored, it "
-            "saves "
-            "in a private file, and it prints the command that puts that file.")
+            "how many were stored and from which line to go on. What it has read from a pipe and not stored, "
+            "it saves in a private file, and it prints the command that puts that file.")
         .example("Put one message", "qmput ORDERS QM1 --body hello")
         .example("Send files to another manager, all or none", "qmput ORDERS@QM2 QM1 --atomic --file *.xml")
         .example("Ask, and print the reply", "qmput PRICES@QM2 QM1 --body gold --wait-reply 5s")

@@ -11,13 +11,11 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Sends each file in QM_HOME/spool that is addressed to a manager elsewhere to a replicated "
-            "stream, "
-            "and fetches the files for this QM_HOME's managers. It runs their channels too, so nothing else "
-            "need run on the host. Packets stay sealed, and a sender keeps each message until the receiving "
-            "manager has acknowledged it.\n\n"
+            "stream, and fetches the files for this QM_HOME's managers. It runs their channels too, so "
+            "nothing else need run on the host. Packets stay sealed, and a sender keeps each message until "
+            "the receiving manager has acknowledged it.\n\n"
             "Run one relay for each QM_HOME, and have the managers trust each other with qmchannel trust. "
-            "The "
-            "stream is created if it is missing. qmchannel status shows how the relay fares.")
+            "The stream is created if it is missing. qmchannel status shows how the relay fares.")
         .example("Stay, as under systemd",
                  "qmrelay --follow --server nats://n1:4222,nats://n2:4222,nats://n3:4222")
         .example("Carry what waits and end, as from cron",

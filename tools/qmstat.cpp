@@ -90,11 +90,9 @@ int main(int argc, char** argv) {
             "fullest down, their channels, their routing tasks and the relay. Without -m it covers every "
             "manager in QM_HOME. It needs dsp on each.\n\n"
             "Trouble is a stalled channel or task, a stopped task that has missed messages, an interrupted "
-            "job, a relay "
-            "that is failing or silent, a dead letter on any queue, a dead-letter queue that cannot be used, "
-            "a queue that is "
-            "damaged or 80% full, and messages that wait for a channel which does not run. It changes the "
-            "exit status only with --trouble.")
+            "job, a relay that is failing or silent, a dead letter on any queue, a dead-letter queue that "
+            "cannot be used, a queue that is damaged or 80% full, and messages that wait for a channel which "
+            "does not run. It changes the exit status only with --trouble.")
         .example("See everything", "qmstat")
         .example("Watch one manager for ten seconds", "qmstat -m QM1 --watch --interval 1s -n 10")
         .example("List the queues that hold messages",

@@ -146,10 +146,9 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Follows a put through aliases, remote queues, channels and clusters to its final queue, as far "
-            "as "
-            "the managers can be read. It shows which cluster instances may be chosen and what ruled out the "
-            "others, and where a message would stall or be dead-lettered, with the cure. It sends nothing, "
-            "and does not move the round robin.\n\n"
+            "as the managers can be read. It shows which cluster instances may be chosen and what ruled out "
+            "the others, and where a message would stall or be dead-lettered, with the cure. It sends "
+            "nothing, and does not move the round robin.\n\n"
             "With a selection, it finds the messages on any queue, and shows when each was put and failed, "
             "and who retried, edited, rerouted or discarded it. Given only ids, it also tells of messages "
             "that have gone.\n\n"

@@ -13,8 +13,7 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Runs the manager's started and triggered channels, and retries them on time, without waiting "
-            "for "
-            "another command. It ends with the manager, or on SIGINT or SIGTERM.")
+            "for another command. It ends with the manager, or on SIGINT or SIGTERM.")
         .example("Keep a manager's channels moving", "runmqchi -m QM1 &");
     command.ignore_option("-q", "QUEUE", "The initiation queue. A channel's trigger needs none.");
 

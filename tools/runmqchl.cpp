@@ -15,8 +15,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Starts the channel, and carries its messages until it is stopped, has been idle for its "
-            "DISCINT, or "
-            "stalls. The channel stays started afterwards, so later commands go on carrying its messages.")
+            "DISCINT, or stalls. The channel stays started afterwards, so later commands go on carrying its "
+            "messages.")
         .example("Run a channel beside a script", "runmqchl -c QM1.QM2 -m QM1 &")
         .exits(0, "The channel ended normally.")
         .exits(failed, "The channel could not start, or stalled.")

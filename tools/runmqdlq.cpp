@@ -111,8 +111,7 @@ int main(int argc, char** argv) {
             "Reads a rules table in IBM MQ's language, checks it, and then retries, forwards, discards or "
             "ignores each message by the first rule that matches and is not used up.\n\n"
             "Attempts and their times are stored with each message. So they hold from one run to the next, "
-            "and "
-            "when a retried message fails again, and runs may overlap.")
+            "and when a retried message fails again, and runs may overlap.")
         .example("Run until the table's WAIT ends it", "runmqdlq DLQ QM1 <dead-letters.rules")
         .example("Act on what is due, from cron", "runmqdlq -m QM1 --once <dead-letters.rules")
         .example("See what a table would do", "runmqdlq -m QM1 --dry-run <dead-letters.rules")

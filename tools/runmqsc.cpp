@@ -10,9 +10,9 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Reads MQSC commands from standard input or a file, and runs each in turn. A command that fails "
-            "does not stop the script. "
-            "Standard output has IBM MQ's layout and message ids. Standard error adds the line, cause and "
-            "cure of a failure, and names the settings that are stored but have no effect.\n\n"
+            "does not stop the script. Standard output has IBM MQ's layout and message ids. Standard error "
+            "adds the line, cause and cure of a failure, and names the settings that are stored but have no "
+            "effect.\n\n"
             "A result is printed only once its change is on disk. On a terminal there is line editing, "
             "history, and completion with Tab.")
         .example("Define a queue", "echo 'DEFINE QLOCAL(ORDERS) MAXDEPTH(100000)' | runmqsc QM1")

@@ -28,19 +28,15 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Changes what users and groups may do with a manager that crtmqm --group has shared with them. "
-            "Only "
-            "root and the manager's owner may run it, and those two always hold every right. -p and -g may "
-            "be repeated.\n\n"
+            "Only root and the manager's owner may run it, and those two always hold every right. -p and -g "
+            "may be repeated.\n\n"
             "For each user or group, only the most specific profile that matches an object counts. A user "
-            "holds "
-            "its own rights and those of all its groups.\n\n"
+            "holds its own rights and those of all its groups.\n\n"
             "On a queue: put, get, browse, inq, clr and move. On a topic: pub and sub. On a channel: ctrl "
-            "and "
-            "ctrlx. On any object: dsp, crt, chg and dlt. On the manager also ctrl and reroute. The words "
-            "all, "
-            "alladm and allmqi stand for IBM MQ's sets, which include neither move nor reroute; but -all "
-            "revokes everything. -remove deletes the record. Of IBM MQ's other authorities, system has no "
-            "effect, and only the MQI checks the rest.")
+            "and ctrlx. On any object: dsp, crt, chg and dlt. On the manager also ctrl and reroute. The "
+            "words all, alladm and allmqi stand for IBM MQ's sets, which include neither move nor reroute; "
+            "but -all revokes everything. -remove deletes the record. Of IBM MQ's other authorities, system "
+            "has no effect, and only the MQI checks the rest.")
         .example("Let a group put to the application's queues",
                  "setmqaut -m QM1 -t queue -n 'APP.**' -g users +put")
         .example("Let a user see the status", "setmqaut -m QM1 -t qmgr -p nobody +dsp")

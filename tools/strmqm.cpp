@@ -42,10 +42,8 @@ int main(int argc, char** argv) {
     command
         .describe(
             "Lets a manager that endmqm ended take work again, and runs the channels that were waiting for "
-            "it. "
-            "It starts the services that have CONTROL(QMGR), once START SERVICE has run them here, and no "
-            "process of its own. Every message is "
-            "still there, persistent or not.")
+            "it. It starts the services that have CONTROL(QMGR), once START SERVICE has run them here, and "
+            "no process of its own. Every message is still there, persistent or not.")
         .example("Start a manager again", "endmqm QM1 && strmqm QM1");
     command
         .option("QMGR", "", given_name, "The manager. Default: QM_NAME, else the one created with crtmqm -q.")

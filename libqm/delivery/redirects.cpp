@@ -30,8 +30,7 @@ std::string in_the_way(const Redirect& redirect) {
 void check_redirect_is_independent(Transaction& tx, const Address& source, const Address& target) {
     constexpr const char* dependent =
         "Failed to create a redirect, can not create a redirect to a queue that already has a redirect or is "
-        "a "
-        "target of a redirect.";
+        "a target of a redirect.";
     if (source == target)
         throw Error{Exit::refused, dependent,
                     fmt::format("In the way: {0} -> {0}, from a queue to itself", to_string(source))};

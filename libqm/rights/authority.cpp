@@ -16,8 +16,7 @@ namespace {
 /// In the order of `Authority`, and then the words for groups of them.
 constexpr std::string_view all_authority_words =
     "ALTUSR BROWSE CHG CLR CONNECT CRT DLT DSP GET INQ PUT PASSALL PASSID SET SETALL SETID CTRL CTRLX PUB "
-    "SUB "
-    "RESUME SYSTEM REROUTE MOVE ALL ALLADM ALLMQI NONE";
+    "SUB RESUME SYSTEM REROUTE MOVE ALL ALLADM ALLMQI NONE";
 constexpr std::size_t authority_count = static_cast<std::size_t>(Authority::move) + 1;
 
 /// ALLADM

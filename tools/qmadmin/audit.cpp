@@ -83,12 +83,9 @@ void add_audit(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Lists, oldest first, who changed definitions, rights, redirects or trust, and who moved, edited "
-            "or "
-            "discarded messages, with their selection and their ids. Each entry was committed with its "
-            "change. "
-            "The trail holds no bodies or passwords, and keeps its latest 16 MiB of entries and 64 MiB of "
-            "ids. It "
-            "needs dsp on the manager, and browse on a queue to see its selections.")
+            "or discarded messages, with their selection and their ids. Each entry was committed with its "
+            "change. The trail holds no bodies or passwords, and keeps its latest 16 MiB of entries and 64 "
+            "MiB of ids. It needs dsp on the manager, and browse on a queue to see its selections.")
         .example("See what was done to one queue", "qmadmin audit -m QM1 --object ORDERS")
         .example("List the messages discarded today",
                  "qmadmin audit -m QM1 --since 00:00 --action discard --ids");

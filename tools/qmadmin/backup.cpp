@@ -58,9 +58,8 @@ void add_backup(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Writes the manager's messages, definitions, rights and keys as they are at one instant, while "
-            "other "
-            "commands go on. The file is verified before it appears. It holds the private key and the bodies "
-            "unencrypted, so only its owner may read it.")
+            "other commands go on. The file is verified before it appears. It holds the private key and the "
+            "bodies unencrypted, so only its owner may read it.")
         .example("Keep a backup for each day of the week",
                  "qmadmin backup QM1-$(date +%a).backup -m QM1 --force");
     command.option("FILE", "", options->file, "The file to write.").required().completes(Completion::file);
@@ -74,13 +73,10 @@ void add_restore(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Verifies the backup and then restores it, whole or not at all, whether the manager is sound, "
-            "damaged "
-            "or gone. The backup says which manager it is; -m only checks that. Commands that are using the "
-            "manager "
-            "fail with 75.\n\n"
+            "damaged or gone. The backup says which manager it is; -m only checks that. Commands that are "
+            "using the manager fail with 75.\n\n"
             "Messages that were got since the backup are back, and those put since are lost. A sender "
-            "channel with "
-            "messages in the backup may have delivered them, so it waits for RESET CHANNEL.")
+            "channel with messages in the backup may have delivered them, so it waits for RESET CHANNEL.")
         .example("Go back to a backup", "qmadmin restore QM1.backup -m QM1 --force");
     command.option("FILE", "", options->file, "The backup.").required().completes(Completion::file);
     command.flag("--force", options->force, "Replace the manager if it exists.");

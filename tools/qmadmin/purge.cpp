@@ -88,9 +88,8 @@ void add_purge(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Discards the messages that are now on the matching local queues, and prints a count for each "
-            "queue. It "
-            "needs clr on them all, and browse for a selection, which applies to each queue. Messages that a "
-            "consumer or a channel holds stay. A purge cannot be undone.")
+            "queue. It needs clr on them all, and browse for a selection, which applies to each queue. "
+            "Messages that a consumer or a channel holds stay. A purge cannot be undone.")
         .example("See what would go", "qmadmin purge 'TEST.*' -m QM1 --dry-run")
         .example("Empty the queues after a test run", "qmadmin purge 'TEST.*' -m QM1 --yes")
         .example("Discard what is a week old", "qmadmin purge 'LOG.*' -m QM1 --older-than 7d --yes")

@@ -89,10 +89,8 @@ void add_salvage(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Builds a sound store from every row that passes its checksum, even in a file that was cut "
-            "short, and "
-            "prints what was lost. The damaged files are kept in the manager's folder. Commands that are "
-            "using the "
-            "manager fail with 75. A sound store is left as it is.")
+            "short, and prints what was lost. The damaged files are kept in the manager's folder. Commands "
+            "that are using the manager fail with 75. A sound store is left as it is.")
         .example("See what a salvage would lose", "qmadmin salvage -m QM1 --dry-run")
         .example("Salvage the manager", "qmadmin salvage -m QM1 --yes")
         .exits(status(Exit::partly_done), "Something was lost.");

@@ -54,10 +54,9 @@ void add_verify(Command& qmadmin, const ManagerOption& manager) {
     command
         .describe(
             "Reads a snapshot of the whole store, and checks SQLite's structure, every checksum, depth and "
-            "reference "
-            "count, the order of the messages and the counts of those in flight. It prints a line for each "
-            "problem, "
-            "up to 100, with the queue and the ids of any messages that cannot be read. It changes nothing.")
+            "reference count, the order of the messages and the counts of those in flight. It prints a line "
+            "for each problem, up to 100, with the queue and the ids of any messages that cannot be read. It "
+            "changes nothing.")
         .example("Check a backup", "qmadmin verify QM1.backup")
         .exits(status(Exit::io_error), "It is damaged, or cannot be read.");
     command.option("FILE", "", options->backup, "Check this backup, and not a manager.")
@@ -70,8 +69,7 @@ void add_compact(Command& qmadmin, const ManagerOption& manager) {
     qmadmin.subcommand("compact", "give unused space back, and erase removed bodies")
         .describe(
             "Rewrites the store with only what is live, so that neither it nor its log holds any removed "
-            "body. "
-            "It needs room for a copy of what is live. Other commands wait meanwhile, and then go on.")
+            "body. It needs room for a copy of what is live. Other commands wait meanwhile, and then go on.")
         .example("Shrink the store after a backlog has drained", "qmadmin compact -m QM1")
         .action([&manager] {
             Manager opened = manager.open(Manager::Need::any_state);

@@ -34,10 +34,8 @@ void Changes::add_retry(Command& command) {
     command
         .describe(
             "Sends each message to the destination in its header, or to the target of that queue's redirect. "
-            "One "
-            "that cannot be delivered stays, with the new reason beside its first, and holds up no other. A "
-            "retry is a job: "
-            "one that was interrupted can be resumed, and any can be undone.")
+            "One that cannot be delivered stays, with the new reason beside its first, and holds up no "
+            "other. A retry is a job: one that was interrupted can be resumed, and any can be undone.")
         .exits(status(Exit::partly_done), "Some stay, or were dead-lettered again on the way.");
     command
         .option(

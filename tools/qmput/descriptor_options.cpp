@@ -61,8 +61,7 @@ void DescriptorOptions::add_to(Command& command) {
     }).completes(Completion::queue);
     add("--report", "WORD,...",
         "Ask for reports on the reply-to queue: coa (arrival), cod (delivery), expiry and exception, each "
-        "also "
-        "-with-data or -with-full-data. Further words: pass-msg-id, pass-correl-id, discard, "
+        "also -with-data or -with-full-data. Further words: pass-msg-id, pass-correl-id, discard, "
         "pass-discard-and-expiry",
         [this](Text text) { descriptor_.report |= parse_report_options(text); });
     add("--group-id", "ID", "Make the messages one group, for qmget --groups. Implies --atomic",
