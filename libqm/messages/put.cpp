@@ -200,7 +200,9 @@ struct Putter::State {
             delivery.belong_to(handle);
             const auto refusal = deliver_gathered(tx, delivery);
             const bool stuck = retrying && uncommitted == 0;
-            confirm(tx, delivery, refusal ? Then::more : then);
+            // With nothing stored, the commit only discards what has expired.
+            const bool stored_none = refusal && uncommitted == 0;
+            stored_none ? tx.commit(Sync::later) : confirm(tx, delivery, refusal ? Then::more : then);
             if (!refusal) continue;
             if (unsent.empty() || stuck || (options.cancelled && options.cancelled())) {
                 forward();

@@ -63,9 +63,9 @@ qmget JOINED.PLAIN --correl-id 01 --exec false 2>/dev/null || true
 same "a get by correlation id" three "$(qmget JOINED.PLAIN --correl-id 03)"
 same "the others" "5:0 6:0 1:1 2:0 4:0" "$(field JOINED.PLAIN QM '"\(.properties.n):\(.backout_count)"')"
 
-seq 2000 | jq -c '{body: "x", properties: {n: ., padding: ("p" * 100)}}' >many
+seq 2000 | jq -c '{body: "x", properties: {n: ., padding: ("p" * 100)}}' >padded
 before=$(stored 'SELECT sum(length(slices)) FROM segment')
-qmput --topic many --json <many
+qmput --topic many --json <padded
 (($(stored 'SELECT sum(length(slices)) FROM segment') - before < 60 * 2000)) || fail "a copy takes more than a byte"
 qmadmin compact 2>/dev/null
 qmadmin backup backup >/dev/null 2>&1
