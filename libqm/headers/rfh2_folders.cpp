@@ -143,14 +143,6 @@ std::optional<Element> element_for(const Property& property) {
     return element;
 }
 
-/// IBM MQ reads any other folder as properties only if it is marked so.
-bool is_ibm_folder(std::string_view name) {
-    constexpr std::array<std::string_view, 16> folders{
-        "usr",    "jms",  "mcd", "mq_usr", "mq",   "mqext", "mqps",    "mqema",
-        "mq_svc", "mqtt", "ibm", "psc",    "pscr", "sib",   "sib_usr", "sib_context"};
-    return std::ranges::find(folders, name) != folders.end();
-}
-
 std::string xml_of(const Element& element) {
     const Property& property = *element.property;
     const PropertyType type = is_well_formed(property) ? property.type : PropertyType::text;
@@ -213,11 +205,8 @@ std::vector<std::string> write_folders(std::span<const Property> properties) {
     for (const Element& element : elements) {
         close_to(static_cast<std::size_t>(std::ranges::mismatch(open, element.parents).in1 - open.begin()));
         if (open.empty()) folders.emplace_back();
-        while (open.size() < element.parents.size()) {
-            folders.back().append("<").append(open.emplace_back(element.parents[open.size()]));
-            folders.back() +=
-                open.size() == 1 && !is_ibm_folder(open.front()) ? " content='properties'>" : ">";
-        }
+        while (open.size() < element.parents.size())
+            folders.back().append("<").append(open.emplace_back(element.parents[open.size()])) += '>';
         folders.back() += xml_of(element);
     }
     close_to(0);

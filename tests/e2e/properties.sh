@@ -33,7 +33,7 @@ check dump R
 grep -v '^\* qmkit-extras' dump | dmpmqmsg -m A -f stdin -o R -q
 header=$(qmbrowse R --raw | tr -d '\0')
 has MQRFH2 "<jms><Dst>queue:///Q</Dst></jms>" "$header"
-has MQRFH2 "<app content='properties'><order><id dt='i4'>7</id></order></app>" "$header"
+has MQRFH2 "<app><order><id dt='i4'>7</id></order></app>" "$header"
 same "a selector sees into the header" "1 0 1" "$(for selection in '--where=app.order.id = 7 AND yes' \
   '--where=small > 0' --property=text=7; do qmbrowse R --count "$selection"; done | paste -sd' ')"
 check MQRFH2 R --convert

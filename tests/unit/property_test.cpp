@@ -146,8 +146,7 @@ TEST_CASE("a dotted name goes into its own folder, after JMS's") {
                                            {"not a name", "x"}};
     CHECK(
         ibm::write_folders(properties) ==
-        std::vector<std::string>{
-            "<mcd><Type>order</Type></mcd>", "<jms><Dst>queue:///Q</Dst></jms>",
-            "<usr><urgent dt='boolean'>1</urgent></usr>",
-            "<app content='properties'><order><id dt='i4'>7</id><note xsi:nil='true'></note></order></app>"});
+        std::vector<std::string>{"<mcd><Type>order</Type></mcd>", "<jms><Dst>queue:///Q</Dst></jms>",
+                                 "<usr><urgent dt='boolean'>1</urgent></usr>",
+                                 "<app><order><id dt='i4'>7</id><note xsi:nil='true'></note></order></app>"});
 }
