@@ -51,47 +51,6 @@ void append_printable(std::string& shown, std::string_view valid_utf8) {
     shown.append(plain, valid_utf8.end());
 }
 
-constexpr std::size_t hex_run = 32;
-
-/// It has a fixed length and no branches, so that compilers use vector instructions.
-bool decode_hex_run(const char* digits, char* bytes) {
-    std::array<std::uint8_t, hex_run> values{};
-    std::uint8_t highest = 0;
-    for (std::size_t i = 0; i < hex_run; ++i) {
-        const auto digit = static_cast<std::uint8_t>(digits[i] - '0');
-        const auto letter = static_cast<std::uint8_t>((digits[i] | ' ') - 'a');
-        values[i] = digit < 10 ? digit : static_cast<std::uint8_t>(std::min<std::uint8_t>(letter, 6) + 10);
-        highest |= values[i];
-    }
-    for (std::size_t i = 0; i < hex_run / 2; ++i)
-        bytes[i] = static_cast<char>(values[2 * i] << 4U | values[2 * i + 1]);
-    return highest < 16;
-}
-
-/// Decodes groups of four digits up to the first that has anything else, and returns how many. libsodium,
-/// which judges the rest, takes ten times as long, as it guards secrets against timing.
-std::size_t decode_base64_groups(std::string_view text, char* bytes) {
-    static constexpr auto values = [] {
-        constexpr std::string_view digits =
-            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-        std::array<std::uint32_t, 256> table{};
-        table.fill(UINT32_MAX);
-        for (std::uint32_t value = 0; value < digits.size(); ++value)
-            table[static_cast<unsigned char>(digits[value])] = value;
-        return table;
-    }();
-    std::size_t groups = 0;
-    for (const unsigned char* next = unsigned_bytes(text); groups < text.size() / 4; next += 4, ++groups) {
-        const std::uint32_t bits =
-            values[next[0]] << 18U | values[next[1]] << 12U | values[next[2]] << 6U | values[next[3]];
-        if (bits >> 24U != 0) break;
-        *bytes++ = static_cast<char>(bits >> 16U);
-        *bytes++ = static_cast<char>(bits >> 8U);
-        *bytes++ = static_cast<char>(bits);
-    }
-    return groups;
-}
-
 /// The fewest insertions, deletions, changes and swaps of neighbours that turn one word into the other.
 std::size_t slips_between(std::string_view a, std::string_view b) {
     std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
@@ -137,19 +96,14 @@ std::string to_hex(const MessageId& id) {
 
 bool decode_hex(std::string_view text, char* bytes) {
     if (text.size() % 2 != 0) return false;
-    if (text.size() < hex_run) {
-        std::array<char, hex_run> padded{};
-        padded.fill('0');
-        text.copy(padded.data(), text.size());
-        const bool is_hex = decode_hex_run(padded.data(), padded.data());
-        std::copy_n(padded.begin(), text.size() / 2, bytes);
-        return is_hex;
+    for (std::uint64_t word = 0; !text.empty();) {
+        const std::string_view digits = text.substr(0, 2 * sizeof word);
+        if (std::from_chars(digits.begin(), digits.end(), word, 16).ptr != digits.end()) return false;
+        word = htobe64(word << (64 - 4 * digits.size()));
+        bytes = std::copy_n(reinterpret_cast<const char*>(&word), digits.size() / 2, bytes);
+        text.remove_prefix(digits.size());
     }
-    // The last run may overlap the one before.
-    const std::size_t last = text.size() - hex_run;
-    for (std::size_t start = 0; start < last; start += hex_run)
-        if (!decode_hex_run(&text[start], bytes + start / 2)) return false;
-    return decode_hex_run(&text[last], bytes + last / 2);
+    return true;
 }
 
 std::optional<std::string> from_hex(std::string_view text) {
@@ -190,15 +144,13 @@ std::string to_base64(std::string_view bytes) {
 
 std::optional<std::string> from_base64(std::string_view text) {
     std::string bytes(text.size() / 4 * 3, '\0');
-    const std::size_t groups = decode_base64_groups(text, bytes.data());
-    text.remove_prefix(4 * groups);
     // libsodium 1.0.18 takes any byte above ASCII for a digit.
     if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) return std::nullopt;
     std::size_t length = 0;
-    if (sodium_base642bin(writable_bytes(bytes) + 3 * groups, bytes.size() - 3 * groups, text.data(),
-                          text.size(), "\r\n", &length, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
+    if (sodium_base642bin(writable_bytes(bytes), bytes.size(), text.data(), text.size(), "\r\n", &length,
+                          nullptr, sodium_base64_VARIANT_ORIGINAL) != 0)
         return std::nullopt;
-    bytes.resize(3 * groups + length);
+    bytes.resize(length);
     return bytes;
 }
 

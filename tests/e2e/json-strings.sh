@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# qmput --json skips plain text a word at a time: an escape, a quote or a control character counts at any place in one.
+# In qmput --json, an escape, a quote or a control character counts at any place in a string.
 source "$(dirname "$0")/lib.sh"
 needs jq
 cd "$scratch"

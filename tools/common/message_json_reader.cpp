@@ -32,43 +32,7 @@ bool is_derived_member(std::string_view key) {
            key == "reason_name" || key == "feedback_name" || key == "report_options";
 }
 
-/// RapidJSON takes each character of a string and puts it back, which is most of its work on a message. This
-/// stream starts each string past those words of it that hold no quote, escape or control character.
-class LineStream : public rapidjson::InsituStringStream {
-public:
-    explicit LineStream(std::span<char> line)
-        : rapidjson::InsituStringStream(line.data()), end_(line.data() + line.size()) {}
-
-    char* PutBegin() {
-        char* const start = src_;
-        const bool is_string = start > head_ && start[-1] == '"';
-        while (is_string && end_ - src_ >= 8 && is_plain_word(src_)) src_ += 8;
-        dst_ = src_;
-        return start;
-    }
-
-private:
-    static bool is_plain_word(const char* text) {
-        constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-        std::uint64_t word = 0;
-        std::memcpy(&word, text, sizeof word);
-        // An ASCII byte that is too low to subtract from gains its top bit.
-        const std::uint64_t borrows =
-            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-        return (borrows & ~word & ones * 0x80) == 0;
-    }
-
-    const char* end_;
-};
-
 }  // namespace
-}  // namespace qm::cli
-
-template <>
-struct rapidjson::StreamTraits<qm::cli::LineStream> : rapidjson::StreamTraits<rapidjson::InsituStringStream> {
-};
-
-namespace qm::cli {
 
 /// Receives RapidJSON's events. Only a message's own objects may be opened, which bounds the nesting.
 class MessageJsonReader::Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
@@ -177,7 +141,7 @@ private:
         has_escapes_ = std::memchr(line.data(), '\\', line.size()) != nullptr;
         scope_ = Scope::outside;
 
-        LineStream stream{line};
+        rapidjson::InsituStringStream stream{line.data()};
         constexpr unsigned flags = rapidjson::kParseInsituFlag | json_numbers_as_text;
         rapidjson::ParseResult result = parser_.Parse<flags>(stream, *this);
         if (result && stream.Tell() < line.size())
