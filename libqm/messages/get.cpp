@@ -270,6 +270,8 @@ void Getter::settle() {
 }
 
 BackedOut Getter::back_out(const std::string& detail, const Backoff& delay) {
+    if (state_->held.chunk.empty())
+        throw Error{Exit::usage, "no message is claimed, so none can be backed out"};
     std::optional<BackedOut> first;
     settle_by([&](Transaction& tx, const Batches& claimed) {
         for (const Batch& batch : claimed) {

@@ -93,8 +93,7 @@ Object require_object(Transaction& tx, ObjectClass object_class, std::string_vie
 Error missing_object(Transaction& tx, ObjectClass object_class, std::string_view name) {
     std::string cure = near_miss(tx, object_class, name);
     if (cure.empty() && object_class == ObjectClass::queue && is_valid_name(name))
-        cure = "To create it: " +
-               mqsc_line(tx.manager_name(), fmt::format("DEFINE QLOCAL({})", mqsc_quoted(name)));
+        cure = "To create it: " + mqsc_line(tx.manager_name(), "DEFINE QLOCAL", name);
     return unknown_object(tx, object_class, name, std::move(cure));
 }
 

@@ -144,6 +144,7 @@ TEST_CASE("a backout of several messages keeps those that no queue has room for"
     CHECK(bodies(manager, "DLQ") == Texts{"b", "c"});
     CHECK(bodies(manager, "IN") == Texts{"d", "e"});
     visit(manager, "IN", [](const Message& message) { CHECK(message.descriptor.backout_count == 1); });
+    CHECK_THROWS_AS(getter.back_out("nothing is claimed now"), Error);
 }
 
 TEST_CASE("a unit of work removes no part of a group that it has not shown") {
