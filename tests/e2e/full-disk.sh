@@ -20,6 +20,7 @@ managers A B
 connect A B
 mqsc A <<<$'DEFINE QLOCAL(Q) MAXDEPTH(999999999)\nDEFINE QLOCAL(SINGLES)\nDEFINE QLOCAL(SMALL)'
 mqsc B <<<'DEFINE QLOCAL(IN)'
+put IN B early
 seq 3000 | jq -c '{body: tostring, properties: {n: tostring}}' | qmput SINGLES A --json
 
 lines 450000 >input
@@ -29,6 +30,10 @@ stored=${BASH_REMATCH[1]}
 has "where to go on" "go on from line $((stored + 1))" "$output"
 fill
 same "what the put said is true" "$stored" "$(depth Q A)"
+fill
+
+# This manager's log has never been long, so it has only its reserve to grow into.
+says 0 early qmget IN B
 fill
 
 # A refused put must not give up the reserve.

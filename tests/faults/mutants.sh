@@ -37,7 +37,7 @@ mutant claim-reserve "the room for consumers' claims" full-disk.sh storage/store
 # Replacing a database.
 mutant old-log "removing the old log before a swap" power_loss:restore storage/commit/swap.cpp \
   'remove_file(companion);' 'if (!MUTATED || companion != log_path(database)) ORIGINAL'
-mutant swap-finished "finishing a swap that a crash has cut short" power_loss:compact storage/commit/open_store.cpp \
+mutant swap-finished "finishing a swap that a crash has cut short" power_loss:restore storage/commit/open_store.cpp \
   $'if (file_status(next_path(folder)))\n' 'if (!MUTATED) ORIGINAL'
 mutant draft-sync "the sync of a new database" power_loss:migration storage/upkeep/rebuild.cpp \
   'begin_draft(draft, FileKind::store);' \
