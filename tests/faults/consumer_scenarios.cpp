@@ -9,6 +9,7 @@
 #include "libqm/base/report_options.h"
 #include "libqm/formats/message_folder.h"
 #include "libqm/messages/get.h"
+#include "libqm/messages/move.h"
 #include "libqm/messages/respond.h"
 #include "libqm/messages/trigger_monitor.h"
 #include "libqm/messages/unit_of_work.h"
@@ -266,10 +267,11 @@ Scenario backout_scenario() {
                 }};
 }
 
-/// As `runmqtrm --once`. The program that it starts moves one message.
-void run_monitor(World& world) {
+/// As `runmqtrm --once`. The program that it starts moves one message, but the first `idle_runs` move none.
+void run_monitor(World& world, int idle_runs = 0) {
     Manager monitored = world.open("A");
     for (TriggerMonitor monitor{monitored, "INIT", {}, {}}; monitor.next(); monitor.settle()) {
+        if (idle_runs-- > 0) continue;
         Manager manager = world.open("A");
         UnitOfWork unit{manager};
         if (const auto message = unit.get(monitor.trigger().queue)) unit.put(out_a, message->body);
@@ -292,7 +294,7 @@ Scenario trigger_scenario() {
                     // With this open, the put makes the trigger messages.
                     const Getter listening{manager, "INIT", {}};
                     world.put("A", in_a, numbers(0, 2), [&] { ++confirmed; });
-                    run_monitor(world);
+                    run_monitor(world, 1);
                 },
             .take_up =
                 [](World& world, const Told& /*told*/) {
@@ -311,15 +313,25 @@ Descriptor reporting(std::string_view kind, Time expires = {}) {
             .report = parse_report_options(fmt::format("{}-with-full-data", kind))};
 }
 
+/// A later move makes no second report.
 Scenario arrival_report_scenario() {
     return {
         .name = "arrival report",
         .queues = {in_a, out_a},
-        .prepare = [](World& world) { world.create("A"); },
+        .prepare =
+            [](World& world) {
+                world.create("A");
+                world.mqsc("A", "DEFINE QLOCAL(FIRST)");
+            },
         .run =
             [](World& world, int& confirmed) {
                 world.put(
-                    "A", in_a, numbers(0, dozen), [&] { ++confirmed; }, reporting("coa"));
+                    "A", {"FIRST"}, numbers(0, dozen), [&] { ++confirmed; }, reporting("coa"));
+            },
+        .take_up =
+            [](World& world, const Told& /*told*/) {
+                Manager manager = world.open("A");
+                move_messages(manager, {"FIRST", {}, {"IN"}});
             },
         .is_right = [](World& world, const Holdings& held,
                        const Told& told) { return held[1] == held[0] && arrived(world, {held[0]}, told); }};

@@ -89,8 +89,8 @@ mutant trigger-again "triggering anew what a dead program has left" power_loss:t
 # Reports.
 mutant expiry-kept "keeping an expired message until its report is made" "power_loss:expiry report" \
   libqm/queues/expiry.cpp 'keep_for_expiry_report(tx, batch);' "$left_out"
-mutant one-arrival "one report of arrival, however often a message moves" simulation libqm/delivery/delivery.cpp \
-  '!std::exchange(descriptor.arrival_reported, true)' '(ORIGINAL || MUTATED)'
+mutant one-arrival "one report of arrival, however often a message moves" "power_loss:arrival report" \
+  libqm/delivery/delivery.cpp '!std::exchange(descriptor.arrival_reported, true)' '(ORIGINAL || MUTATED)'
 mutant report-kept "keeping a report that every queue refuses" simulation libqm/delivery/reporter.cpp \
   'stuck && !keep_as_last_resort' '!MUTATED && ORIGINAL'
 
