@@ -10,6 +10,7 @@
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/queues/scan.h"
 #include "storage/model/packer.h"
 #include "storage/store.h"
 
@@ -38,6 +39,21 @@ void store_run(Delivery& delivery, std::span<const Unit::Put> run) {
         Batch batch = packed.front();
         if (const auto stuck = deliver_or_dead_letter(delivery, batch, rules)) throw Error{stuck->cause};
     }
+}
+
+void store_and_take(Delivery& delivery, const Unit::Put& put, const Lane& lane) {
+    Transaction& tx = delivery.tx();
+    const std::int64_t horizon = tx.store().state(lane).horizon;
+    store_run(delivery, {&put, 1});
+    // An older message may have the same id.
+    std::optional<Batch> stored;
+    for (Scan scan{tx, {lane}, {.ids = std::vector{put.id}}, Scan::Purpose::browse}; !stored && !scan.done();)
+        scan.step(tx, 1, [&](Batch& message) {
+            if (storage::arrival_of(message.position(message.slots().find(0))) >= horizon)
+                stored = std::move(message);
+            return false;
+        });
+    if (stored) delivery.remove_delivered(*stored);
 }
 
 }  // namespace
@@ -82,15 +98,57 @@ void Unit::put(Delivery& trial, const Put& put) {
     store_run(trial, {&put, 1});
     gained_ = std::move(dry_run.gained);
     puts_.push_back(put);
+    Landing& landing = landings_.emplace_back();
+    const Route& route = trial.route(put.address);
+    const auto own = std::ranges::find(dry_run.landings, false, &DryRun::Landing::is_copy);
+    if (own == dry_run.landings.end() || route.failure || route.publishes() || route.workload ||
+        own->transmits)
+        return;
+    const Descriptor& stored = own->batch.descriptor;
+    landing = {own->lane.queue, stored.priority, stored.persistence, stored.expires};
+    free_puts_[landing.queue].insert(puts_.size() - 1);
+}
+
+std::optional<Unit::OwnPut> Unit::find_put(const std::string& queue, storage::Order order, std::int32_t above,
+                                           const std::function<bool(Batch&)>& passes) const {
+    std::optional<OwnPut> best;
+    if (!has_put_to(queue)) return best;
+    for (const std::size_t number : free_puts_.at(queue)) {
+        const Landing& landing = landings_[number];
+        if (best && order == storage::Order::arrival) break;
+        if (landing.priority <= (best ? best->message.descriptor.priority : above)) continue;
+        storage::Packer packer;
+        packer.describe(puts_[number].descriptor, puts_[number].id);
+        packer.add(puts_[number].body);
+        Batch message = packer.take().front();
+        message.descriptor.priority = landing.priority;
+        message.descriptor.persistence = landing.persistence;
+        message.descriptor.expires = landing.expires;
+        if (passes(message)) best = {number, std::move(message)};
+    }
+    return best;
+}
+
+void Unit::take_put(const OwnPut& put) {
+    Landing& landing = landings_.at(put.number);
+    landing.is_taken = true;
+    free_puts_[landing.queue].erase(put.number);
+    --gained_[landing.queue];
 }
 
 void Unit::store_puts(Transaction& tx) const {
     std::map<OpenHandle*, Delivery> deliveries;
-    for (auto first = puts_.begin(), end = first; first != puts_.end(); first = end) {
-        for (++end; end != puts_.end() && follows_on(end[-1], *end);) ++end;
-        const auto [entry, is_new] = deliveries.try_emplace(first->handle.get(), tx);
-        if (is_new && first->handle) entry->second.belong_to(*first->handle);
-        store_run(entry->second, {first, end});
+    for (std::size_t first = 0, end = 1; first < puts_.size(); first = end++) {
+        const Put& put = puts_[first];
+        const auto [entry, is_new] = deliveries.try_emplace(put.handle.get(), tx);
+        if (is_new && put.handle) entry->second.belong_to(*put.handle);
+        if (landings_[first].is_taken) {
+            store_and_take(entry->second, put, {landings_[first].queue});
+            continue;
+        }
+        while (end < puts_.size() && !landings_[end].is_taken && follows_on(puts_[end - 1], puts_[end]))
+            ++end;
+        store_run(entry->second, std::span{puts_}.subspan(first, end - first));
     }
 }
 
@@ -127,6 +185,8 @@ void Unit::clear() {
     claim_ = {};
     got_.clear();
     puts_.clear();
+    landings_.clear();
+    free_puts_.clear();
     gained_.clear();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +32,12 @@ public:
         std::optional<Error> forbidden;
     };
 
+    /// One of the unit's puts, as its queue will hold it. The batch has its body, and no lane.
+    struct OwnPut {
+        std::size_t number = 0;
+        Batch message;
+    };
+
     explicit Unit(Manager& manager, AtThreshold at_threshold = AtThreshold::moves)
         : manager_(manager), at_threshold_(at_threshold) {}
     Unit(const Unit&) = delete;
@@ -41,6 +49,14 @@ public:
     /// Tries the put on `trial`, a delivery on a snapshot, and keeps it for the commit. Throws its
     /// refusal.
     void put(Delivery& trial, const Put& put);
+    /// The first, in that order, of the unit's puts to a local queue that has a priority above `above` and
+    /// passes the test. Publications are not among them, nor puts whose queue a cluster chooses.
+    [[nodiscard]] std::optional<OwnPut> find_put(const std::string& queue, storage::Order order,
+                                                 std::int32_t above,
+                                                 const std::function<bool(Batch&)>& passes) const;
+    [[nodiscard]] bool has_put_to(const std::string& queue) const { return free_puts_.contains(queue); }
+    /// Gets it back. The commit stores it and takes it at once, so its copies and reports are still made.
+    void take_put(const OwnPut& put);
 
     void commit(Sync sync);
     std::vector<BackedOut> back_out(const std::string& detail, const Backoff& delay = {});
@@ -53,6 +69,15 @@ public:
     [[nodiscard]] const Batch& last_got() const { return got_.back(); }
 
 private:
+    /// Where a put will land, and what that queue makes of it.
+    struct Landing {
+        std::string queue;
+        std::int32_t priority = 0;
+        std::int32_t persistence = 0;
+        Time expires;
+        bool is_taken = false;
+    };
+
     void require_room(Transaction& tx, std::size_t more) const;
     void store_puts(Transaction& tx) const;
     void clear();
@@ -62,6 +87,9 @@ private:
     /// A message each. A deque, so that their descriptors stay where they are.
     std::deque<Batch> got_;
     std::vector<Put> puts_;
+    /// One for each of the puts, and for each queue the numbers of those that the unit can still get.
+    std::vector<Landing> landings_;
+    std::map<std::string, std::set<std::size_t>> free_puts_;
     /// How much deeper the commit would leave each queue.
     std::map<std::string, std::int64_t> gained_;
     storage::Claim claim_;

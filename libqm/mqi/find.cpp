@@ -9,6 +9,8 @@
 namespace qm::mqi {
 namespace {
 
+constexpr MQLONG whole_options = MQGMO_COMPLETE_MSG | MQGMO_ALL_SEGMENTS_AVAILABLE | MQGMO_ALL_MSGS_AVAILABLE;
+
 using Test = std::function<bool(const Batch&)>;
 
 /// The first free message that is selected, stands at `from` or later, and passes the test.
@@ -82,8 +84,7 @@ MQLONG matches_of(const MQMD& wanted, const MQGMO& options) {
 /// Whether a get takes whatever comes first.
 bool takes_head(const MQMD& wanted, const MQGMO& options) {
     return matches_of(wanted, options) == MQMO_NONE &&
-           (options.Options & (browse_options | cursor_options | MQGMO_LOGICAL_ORDER | MQGMO_COMPLETE_MSG |
-                               MQGMO_ALL_MSGS_AVAILABLE | MQGMO_ALL_SEGMENTS_AVAILABLE)) == 0;
+           (options.Options & (browse_options | cursor_options | MQGMO_LOGICAL_ORDER | whole_options)) == 0;
 }
 
 /// One search of a queue, for one MQGET.
@@ -110,6 +111,18 @@ public:
         return from(std::nullopt);
     }
 
+    /// For a message that is in no queue yet, so that no other part of its group can be looked up.
+    [[nodiscard]] bool suits_unstored(Batch& message) const {
+        const Descriptor& descriptor = message.descriptor;
+        if (descriptor.expires != Time{} && descriptor.expires <= tx_.now()) return false;
+        if (!has(MQGMO_SYNCPOINT) && descriptor.persistence == MQPER_NOT_PERSISTENT) return false;
+        if (has(whole_options) &&
+            (descriptor.is_in_group() || (descriptor.message_flags & MQMF_SEGMENT) != 0))
+            return false;
+        Filter{selection()}.apply(tx_, message);
+        return !message.empty() && has_wanted_identity(message);
+    }
+
 private:
     [[nodiscard]] bool has(MQLONG any_of) const { return (options_.Options & any_of) != 0; }
     [[nodiscard]] bool matches(MQLONG option) const { return (matches_ & option) != 0; }
@@ -121,13 +134,17 @@ private:
         return std::move(*message);
     }
 
-    [[nodiscard]] std::optional<Batch> from(const std::optional<Place>& start) const {
+    [[nodiscard]] Selection selection() const {
         Selection selection{.typing = Selector::Typing::strict,
                             .descriptor_test = [this](const Descriptor& message) { return suits(message); }};
         if (matches(MQMO_MATCH_MSG_ID)) selection.ids = {id_of(wanted_.MsgId)};
         if (matches(MQMO_MATCH_CORREL_ID)) selection.correl_id = id_of(wanted_.CorrelId);
         if (!handle_.selector.empty() && !group_.is_open()) selection.where = {handle_.selector};
-        return first_free(tx_, handle_.resolved.queue, std::move(selection), start,
+        return selection;
+    }
+
+    [[nodiscard]] std::optional<Batch> from(const std::optional<Place>& start) const {
+        return first_free(tx_, handle_.resolved.queue, selection(), start,
                           [this](const Batch& message) { return suits(message); });
     }
 
@@ -141,23 +158,25 @@ private:
                (!matches(MQMO_MATCH_OFFSET) || message.segment_offset == wanted_.Offset);
     }
 
-    [[nodiscard]] bool suits(const Batch& message) const {
-        const Descriptor& descriptor = message.descriptor;
+    [[nodiscard]] bool has_wanted_identity(const Batch& message) const {
         // A selection also takes an id for the end of a longer one.
         if (matches(MQMO_MATCH_MSG_ID) && message.id(message.slots().find(0)) != id_of(wanted_.MsgId))
             return false;
-        if (matches(MQMO_MATCH_MSG_TOKEN)) {
-            MQBYTE16 token;
-            set_token(token, message);
-            if (!std::ranges::equal(token, options_.MsgToken)) return false;
-        }
+        if (!matches(MQMO_MATCH_MSG_TOKEN)) return true;
+        MQBYTE16 token;
+        set_token(token, message);
+        return std::ranges::equal(token, options_.MsgToken);
+    }
+
+    [[nodiscard]] bool suits(const Batch& message) const {
+        const Descriptor& descriptor = message.descriptor;
+        if (!has_wanted_identity(message)) return false;
         if (has(MQGMO_UNMARKED_BROWSE_MSG) && handle_.browse.marked.contains(Place::of(message)))
             return false;
         if (has(MQGMO_ALL_MSGS_AVAILABLE) && !group_.is_open() && descriptor.is_in_group() &&
             !is_group_whole(tx_, message))
             return false;
-        return !has(MQGMO_COMPLETE_MSG | MQGMO_ALL_SEGMENTS_AVAILABLE | MQGMO_ALL_MSGS_AVAILABLE) ||
-               !segments_from(tx_, message).empty();
+        return !has(whole_options) || !segments_from(tx_, message).empty();
     }
 
     Transaction& tx_;
@@ -176,6 +195,21 @@ std::vector<Batch> find_message(Transaction& tx, const Handle& handle, const MQM
     if (!found) return {};
     if ((options.Options & MQGMO_COMPLETE_MSG) != 0) return segments_from(tx, std::move(*found));
     return {std::move(*found)};
+}
+
+std::optional<Unit::OwnPut> find_own_put(Transaction& tx, const Unit& unit, const Object& queue,
+                                         const Handle& handle, const MQMD& wanted, const MQGMO& options,
+                                         const std::vector<Batch>& found) {
+    if ((options.Options & (MQGMO_SYNCPOINT | MQGMO_SYNCPOINT_IF_PERSISTENT)) == 0 ||
+        (options.Options & cursor_options) != 0 || !unit.has_put_to(queue.name))
+        return std::nullopt;
+    const bool by_priority = !queue.is("MSGDLVSQ", "FIFO");
+    if (!found.empty() && !by_priority) return std::nullopt;
+    const Search search{tx, handle, wanted, options};
+    // Among equals, what is stored comes first, as it will after the commit.
+    return unit.find_put(queue.name, by_priority ? storage::Order::priority : storage::Order::arrival,
+                         found.empty() ? -1 : found.front().descriptor.priority,
+                         [&](Batch& message) { return search.suits_unstored(message); });
 }
 
 void note_taken(Transaction& tx, Handle& handle, const Batch& message, const MQMD& wanted,

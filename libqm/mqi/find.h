@@ -16,6 +16,12 @@ inline constexpr MQLONG cursor_options = MQGMO_MSG_UNDER_CURSOR | MQGMO_BROWSE_M
 std::vector<Batch> find_message(Transaction& tx, const Handle& handle, const MQMD& wanted,
                                 const MQGMO& options);
 
+/// A put of the connection's own unit of work, if the get is part of that unit, and takes it before what
+/// `find_message` has `found`.
+std::optional<Unit::OwnPut> find_own_put(Transaction& tx, const Unit& unit, const Object& queue,
+                                         const Handle& handle, const MQMD& wanted, const MQGMO& options,
+                                         const std::vector<Batch>& found);
+
 /// Notes that a unit of work has taken this message, so that its next get can start after it.
 void note_taken(Transaction& tx, Handle& handle, const Batch& message, const MQMD& wanted,
                 const MQGMO& options);

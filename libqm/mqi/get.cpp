@@ -43,6 +43,8 @@ public:
         const bool was_locked = std::exchange(handle_.browse.lock, std::nullopt).has_value();
         if (has(MQGMO_BROWSE_FIRST)) handle_.browse = {.marked = std::move(handle_.browse.marked)};
         found_ = has(browse_options) ? find_message(tx_, handle_, wanted_, options_) : find_to_take();
+        own_ = find_own_put(tx_, session_.unit, queue_, handle_, wanted_, options_, found_);
+        if (own_) found_ = {own_->message};
         if (found_.empty()) return std::nullopt;
         Presented message = present(found_, wanted_, options_, property_control(), tx_.now());
         if (message.data.size() > session_.max_length && room > session_.max_length)
@@ -120,7 +122,10 @@ private:
 
     void take(const Presented& message) {
         const bool is_persistent = found_.front().descriptor.persistence != MQPER_NOT_PERSISTENT;
-        if (has(MQGMO_SYNCPOINT) || (has(MQGMO_SYNCPOINT_IF_PERSISTENT) && is_persistent)) {
+        if (own_) {
+            session_.unit.take_put(*own_);
+            session_.join_unit(handle_);
+        } else if (has(MQGMO_SYNCPOINT) || (has(MQGMO_SYNCPOINT_IF_PERSISTENT) && is_persistent)) {
             session_.unit.take(tx_, found_);
             session_.join_unit(handle_);
             session_.pending.is_persistent |= is_persistent;
@@ -131,7 +136,7 @@ private:
             has_removed_persistent_ = is_persistent;
         }
         handle_.groups.get = progress();
-        handle_.browse.marked.erase(Place::of(found_.front()));
+        if (!own_) handle_.browse.marked.erase(Place::of(found_.front()));
         if (handle_.has(MQOO_SAVE_ALL_CONTEXT)) handle_.context = message.descriptor;
     }
 
@@ -142,6 +147,8 @@ private:
     MQGMO& options_;
     Object queue_;
     std::vector<Batch> found_;
+    /// Set if what was found is a put of the unit of work.
+    std::optional<Unit::OwnPut> own_;
     bool has_removed_persistent_ = false;
 };
 
@@ -149,7 +156,8 @@ bool is_worth_a_get(Session& session, Handle& handle, const MQMD& wanted, const 
     Snapshot tx{session.manager, Sync::later};
     const Object queue = queue_of(tx, handle);
     return (!handle.is_own && handle.triggers.run(tx, queue.name)) ||
-           !find_message(tx, handle, wanted, options).empty();
+           !find_message(tx, handle, wanted, options).empty() ||
+           find_own_put(tx, session.unit, queue, handle, wanted, options, {});
 }
 
 }  // namespace

@@ -150,6 +150,46 @@ static void browsing(void) {
     DRAINS("ac", connection, queue, 0);
 }
 
+static void own_puts(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", all_ways), two = open_queue(connection, "TWO", all_ways);
+    Message stored = message(0), urgent = message(MQPMO_SYNCPOINT), got = message(MQGMO_SYNCPOINT);
+    SAME(MQRC_NONE, put(connection, queue, &stored, "s"));
+    put_text(queue, MQPMO_SYNCPOINT, "a");
+    urgent.md.Priority = 5;
+    SAME(MQRC_NONE, put(connection, queue, &urgent, "!"));
+    DRAINS("s", connection, queue, MQGMO_BROWSE_NEXT);
+    DRAINS("!sa", connection, queue, MQGMO_SYNCPOINT);
+    OK(MQBACK, connection);
+
+    // The commit takes the message that was got, and no other of its id, and reports its delivery.
+    Message twin = message(MQPMO_SYNCPOINT | MQPMO_NEW_CORREL_ID);
+    memcpy(twin.md.MsgId, stored.md.MsgId, sizeof twin.md.MsgId);
+    twin.md.Report = MQRO_COD;
+    SET(twin.md.ReplyToQ, "TWO");
+    put_text(queue, MQPMO_SYNCPOINT, "a");
+    SAME(MQRC_NONE, put(connection, queue, &twin, "t"));
+    put_text(queue, MQPMO_SYNCPOINT, "b");
+    got.md = twin.md;
+    got.gmo.MatchOptions = MQMO_MATCH_CORREL_ID;
+    CHECK(get(connection, queue, &got) == MQRC_NONE && got.data[0] == 't');
+    CHECK(got.md.Priority == 0 && got.md.Persistence == MQPER_NOT_PERSISTENT);
+    SAME(MQRC_NO_MSG_AVAILABLE, get(connection, queue, &got));
+    OK(MQCMIT, connection);
+    DRAINS("sab", connection, queue, 0);
+    got = message(0);
+    CHECK(get(connection, two, &got) == MQRC_NONE && got.md.Feedback == MQFB_COD);
+
+    // What has been got back takes no room, and a get outside the unit sees none of its puts.
+    for (int round = 0; round < 3; ++round) {
+        SAME(MQRC_NONE, put_text(two, MQPMO_SYNCPOINT, "x"));
+        SAME(MQRC_NONE, put_text(two, MQPMO_SYNCPOINT, "y"));
+        DRAINS("", connection, two, MQGMO_NO_SYNCPOINT);
+        DRAINS("xy", connection, two, MQGMO_SYNCPOINT);
+    }
+    OK(MQCMIT, connection);
+    DRAINS("", connection, two, 0);
+}
+
 static MQLONG put_flagged(MQHOBJ queue, MQLONG flags, const char* text) {
     Message sent = message(MQPMO_LOGICAL_ORDER);
     sent.md.MsgFlags = flags;
@@ -196,6 +236,7 @@ const Case message_cases[] = {
     {"matching_and_order", matching_and_order},
     {"truncation_and_conversion", truncation_and_conversion},
     {"browsing", browsing},
+    {"own_puts", own_puts},
     {"groups_and_segments", groups_and_segments},
     {NULL, NULL},
 };
