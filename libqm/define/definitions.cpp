@@ -2,6 +2,7 @@
 
 #include "libqm/base/text.h"
 #include "libqm/define/channel_control.h"
+#include "libqm/define/dynamic_queue.h"
 #include "libqm/define/subscribing.h"
 #include "libqm/delivery/log.h"
 #include "libqm/delivery/subscriptions.h"
@@ -38,6 +39,7 @@ void delete_object(Transaction& tx, const Object& object) {
     if (object.type == ObjectType::local_queue) {
         forget_queue(tx, object.name);
         forget_triggers(tx, object.name);
+        forget_creators(tx, object.name);
     }
     if (object_class == ObjectClass::channel) forget_channel(tx, object);
     if (object_class == ObjectClass::topic) forget_log(tx, object);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "libqm/objects/object.h"
 
 namespace qm {
@@ -12,5 +15,10 @@ class Transaction;
 /// Throws Error (2100) if the name is taken.
 std::string create_dynamic_queue(Transaction& tx, const Object& model, std::string_view pattern,
                                  std::string_view type = "PERMDYN");
+
+/// Notes the users in whose name a dynamic queue was made. The note goes with the queue.
+void note_creators(Transaction& tx, const std::string& queue, const std::vector<std::string>& users);
+bool is_creator(Transaction& tx, const std::string& queue, const std::string& user);
+void forget_creators(Transaction& tx, const std::string& queue);
 
 }  // namespace qm

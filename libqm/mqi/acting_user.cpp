@@ -5,6 +5,7 @@
 
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
+#include "libqm/define/dynamic_queue.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/mqi/arguments.h"
 #include "libqm/objects/catalog.h"
@@ -27,7 +28,8 @@ ActingUser::ActingUser(std::string name, const Identity& manager)
 
 bool ActingUser::holds(Transaction& tx, const RequiredAuthority& need) const {
     return is_administrator_ ||
-           (need.wanted & ~granted_to(tx, identities_, need.object_type, need.name)) == 0;
+           (need.wanted & ~granted_to(tx, identities_, need.object_type, need.name)) == 0 ||
+           (need.object_type == "QUEUE" && is_creator(tx, need.name, name_));
 }
 
 void ActingUser::require(Transaction& tx, const RequiredAuthority& need) const {

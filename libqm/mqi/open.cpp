@@ -86,6 +86,10 @@ void make_dynamic_queue(Session& session, Handle& handle, const Object& model, c
     if (is_temporary) handle.temporary = std::make_unique<TemporaryQueue>(tx, model, pattern);
     handle.address = {is_temporary ? handle.temporary->name() : create_dynamic_queue(tx, model, pattern)};
     handle.is_own = true;
+    std::vector<std::string> creators;
+    for (const ActingUser& user : session.acting_users)
+        if (!user.is_administrator()) creators.push_back(user.name());
+    note_creators(tx, handle.address.queue, creators);
     attach(tx, handle, resolve(tx, handle.address));
     tx.commit(is_temporary ? Sync::later : Sync::now);
 }

@@ -70,6 +70,25 @@ static void clients(void) {
     unsetenv("MQCCDTURL");
 }
 
+/// One program replies to the queue that another has made, as the same user.
+static void creators(void) {
+    MQHCONN requester, responder;
+    MQHOBJ replies, output;
+    SAME(MQRC_NONE, connect_client("APP", "localhost", "", &requester));
+    SAME(MQRC_NONE, connect_client("APP", "localhost", "", &responder));
+    const MQHCONN makers[] = {requester, connection};
+    for (int index = 0; index < 2; ++index) {
+        MQOD model = queue_named("TEMPORARY"), made = queue_named("REPLIES");
+        strcpy(model.DynamicQName, "REPLIES");
+        OK(MQOPEN, makers[index], &model, MQOO_INPUT_SHARED, &replies);
+        CALL(MQOPEN, responder, &made, MQOO_OUTPUT, &output);
+        SAME(index == 0 ? MQRC_NONE : MQRC_NOT_AUTHORIZED, reason);
+        OK(MQCLOSE, makers[index], &replies, MQCO_NONE);
+    }
+    OK(MQDISC, &requester);
+    OK(MQDISC, &responder);
+}
+
 static void asynchronous_puts(void) {
     MQHCONN client;
     MQSTS status = {MQSTS_DEFAULT};
@@ -253,6 +272,7 @@ static void commands(void) {
 const Case connection_cases[] = {
     {"connects", connects},
     {"clients", clients},
+    {"creators", creators},
     {"asynchronous_puts", asynchronous_puts},
     {"opens", opens},
     {"dynamic_queues", dynamic_queues},
