@@ -33,6 +33,8 @@ void register_consumer(Session& session, const MQCBD& callback, MQHOBJ number, v
     Consumer consumer{callback, md_layout.initial, *Passed{options, gmo_layout}};
     consumer.wanted.Version = MQMD_VERSION_2;
     if (descriptor != nullptr) consumer.wanted = *Passed{descriptor, md_layout};
+    // Both together mean every message from the first, as that one alone does here.
+    if ((consumer.options.Options & MQGMO_BROWSE_FIRST) != 0) consumer.options.Options &= ~MQGMO_BROWSE_NEXT;
     check_options(consumer.options.Options, ~(cursor_options | MQGMO_UNLOCK));
     check_get(session, session.handle(number), consumer.wanted, consumer.options);
     if (session.consumers.registered.insert_or_assign(number, consumer).second)
@@ -77,13 +79,7 @@ std::thread::id start_thread(const std::shared_ptr<Session>& session) {
     };
     const SignalsBlocked blocked;
     std::thread thread{[session] {
-        Consumers& consumers = session->consumers;
-        const std::scoped_lock lock{consumers.mutex};
-        // IBM's binding for Node hangs if its first callback comes before it has noted that MQCTL has
-        // returned.
-        constexpr std::chrono::milliseconds head_start{50};
-        consumers.changed.wait_for(consumers.mutex, head_start,
-                                   [&] { return consumers.state == State::stopped; });
+        const std::scoped_lock lock{session->consumers.mutex};
         dispatch(*session, false);
     }};
     const std::thread::id id = thread.get_id();
@@ -102,6 +98,8 @@ void start(Session& session, bool waits) {
     if (consumers.bell.descriptor() < 0) throw std::system_error{errno, std::generic_category(), "eventfd"};
     consumers.dispatcher = waits ? std::this_thread::get_id() : start_thread(find_session(session.number));
     consumers.state = State::started;
+    consumers.head_start = waits ? std::nullopt : std::optional{HeadStart{}};
+    for (auto& [number, consumer] : consumers.registered) consumer.knows_of_none = false;
     if (const MQLONG reason = waits ? dispatch(session, true) : MQRC_NONE; reason != MQRC_NONE)
         refuse(reason);
 }
@@ -142,6 +140,7 @@ Warning control_callbacks(Session& session, MQLONG operation, void* options) {
     } else if (operation == MQOP_SUSPEND || operation == MQOP_RESUME) {
         if (consumers.state == State::stopped)
             refuse(MQRC_OPERATION_NOT_ALLOWED, "the connection has not been started");
+        if (operation == MQOP_RESUME && !consumers.is_inside()) consumers.head_start.emplace();
         change_state(consumers, operation == MQOP_SUSPEND ? State::suspended : State::started);
         if (operation == MQOP_SUSPEND && !consumers.is_inside())
             consumers.changed.wait(consumers.mutex, [&] { return consumers.calling == std::thread::id{}; });

@@ -10,6 +10,7 @@
 #include <optional>
 #include <thread>
 
+#include "libqm/mqi/head_start.h"
 #include "storage/files/file.h"
 
 namespace qm::mqi {
@@ -22,6 +23,8 @@ struct Consumer {
     bool is_suspended = false;
     /// It has been told that gets are inhibited.
     bool is_inhibited = false;
+    /// It has been told that there is no message, and has had none since.
+    bool knows_of_none = false;
     std::chrono::steady_clock::time_point idle_since = std::chrono::steady_clock::now();
 };
 
@@ -41,6 +44,8 @@ struct Consumers {
     std::atomic<std::thread::id> dispatcher;
     /// The thread that is in a callback.
     std::atomic<std::thread::id> calling;
+    /// For the thread that last started or resumed the connection, until the dispatcher has let it pass.
+    std::optional<HeadStart> head_start;
     /// An eventfd that wakes the dispatcher.
     storage::File bell;
 

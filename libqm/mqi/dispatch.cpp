@@ -84,10 +84,12 @@ void tell_consumers(Session& session, MQLONG option) {
 
 /// When the consumer is to be told that no message has come.
 SteadyClock::time_point patience_ends(const Consumer& consumer) {
-    if ((consumer.options.Options & MQGMO_WAIT) == 0 || consumer.options.WaitInterval <= 0 ||
-        consumer.is_suspended)
+    const MQLONG interval = consumer.options.WaitInterval;
+    // With no interval it is told once, and not again until it has had a message.
+    if ((consumer.options.Options & MQGMO_WAIT) == 0 || interval == MQWI_UNLIMITED ||
+        (interval == 0 && consumer.knows_of_none) || consumer.is_suspended)
         return SteadyClock::time_point::max();
-    return consumer.idle_since + std::chrono::milliseconds{consumer.options.WaitInterval};
+    return consumer.idle_since + std::chrono::milliseconds{interval};
 }
 
 /// Makes at most one call, after which `consumer` may be gone. Returns whether it has.
@@ -102,6 +104,7 @@ bool serve(Session& session, MQHOBJ number, Consumer& consumer) {
                           most == MQCBD_FULL_MSG_LENGTH ? SIZE_MAX : static_cast<std::size_t>(most), true);
         consumer.is_inhibited = false;
         if (!message && SteadyClock::now() < patience_ends(consumer)) return false;
+        consumer.knows_of_none = !message;
         call.reason = MQRC_NO_MSG_AVAILABLE;
     } catch (const Error& refusal) {
         call.reason = reason_for(refusal);
@@ -149,20 +152,28 @@ void sleep_until_change(Session& session, CommitWatch& watcher) {
     ::eventfd_read(bell, &rung);
 }
 
-MQLONG run_consumers(Session& session, bool until_idle) {
-    Consumers& consumers = session.consumers;
-    const auto is_started = [&] {
+/// Waits while the program's own threads go first. Returns false if the connection has been stopped.
+bool await_turn(Consumers& consumers) {
+    for (;;) {
         consumers.changed.wait(consumers.mutex, [&] {
             return consumers.waiting == 0 && consumers.state != Consumers::State::suspended;
         });
-        return consumers.state == Consumers::State::started;
-    };
+        if (consumers.state == Consumers::State::stopped) return false;
+        if (!consumers.head_start || consumers.head_start->is_over()) break;
+        consumers.changed.wait_for(consumers.mutex, std::chrono::microseconds{50});
+    }
+    consumers.head_start.reset();
+    return true;
+}
+
+MQLONG run_consumers(Session& session, bool until_idle) {
+    Consumers& consumers = session.consumers;
     CommitWatch watcher{session.manager};
-    for (bool was_busy = false; is_started();) {
+    for (bool was_busy = false; await_turn(consumers);) {
         if (!was_busy) Connection{session.manager}.receive();
         was_busy = false;
         for (const MQHOBJ number : consumer_numbers(consumers)) {
-            if (!is_started()) return MQRC_NONE;
+            if (!await_turn(consumers)) return MQRC_NONE;
             if (const auto found = consumers.registered.find(number);
                 found != consumers.registered.end() && !found->second.is_suspended)
                 was_busy |= serve(session, number, found->second);

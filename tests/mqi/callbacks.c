@@ -1,10 +1,13 @@
 // Callbacks, threads and signals.
 
+#define _GNU_SOURCE
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "tests/mqi/harness.h"
 
@@ -65,6 +68,92 @@ static void consumers(void) {
     OK(MQDISC, &other);
 }
 
+/// With a wait of 0, a consumer is told that it has come to the end.
+static void browsing_to_the_end(void) {
+    MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_OUTPUT);
+    MQCTLO control = {MQCTLO_DEFAULT};
+    MQCBD callback = {MQCBD_DEFAULT};
+    Message wanted = message(MQGMO_WAIT | MQGMO_BROWSE_FIRST | MQGMO_BROWSE_NEXT);
+    Record record = {{0}};
+    callback.CallbackFunction = __extension__(MQPTR) note_call;
+    callback.CallbackArea = &record;
+    put_text(queue, 0, "a");
+    put_text(queue, 0, "b");
+    OK(MQCB, connection, MQOP_REGISTER, &callback, queue, &wanted.md, &wanted.gmo);
+    OK(MQCTL, connection, MQOP_START_WAIT, &control);
+    OK(MQCTL, connection, MQOP_START_WAIT, &control);
+    CHECK(strcmp(record.seen, "7755") == 0);
+    DRAINS("ab", connection, queue, 0);
+}
+
+static atomic_int has_gone_on, early_calls;
+
+static void note_if_early(MQHCONN on, PMQVOID md, PMQVOID gmo, PMQVOID data, PMQCBC context) {
+    if (!has_gone_on) ++early_calls;
+    note_call(on, md, gmo, data, context);
+}
+
+/// Stands for a thread that a busy machine keeps waiting: it is ready to run, and gets next to nothing done.
+static void yield_to_others(void) {
+    for (int turn = 0; turn < 20; ++turn) sched_yield();
+}
+
+static void head_start(void) {
+    cpu_set_t before, one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    SAME(0, sched_getaffinity(0, sizeof before, &before));
+    SAME(0, sched_setaffinity(0, sizeof one, &one));
+    const MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_OUTPUT);
+    MQCTLO control = {MQCTLO_DEFAULT};
+    MQCBD callback = {MQCBD_DEFAULT};
+    Message wanted = message(0);
+    Record record = {{0}};
+    sem_init(&record.suspended, 0, 0);
+    callback.CallbackFunction = __extension__(MQPTR) note_if_early;
+    callback.CallbackArea = &record;
+    OK(MQCB, connection, MQOP_REGISTER, &callback, queue, &wanted.md, &wanted.gmo);
+    for (int round = 0; round < 10; ++round) {
+        put_text(queue, 0, "s");
+        has_gone_on = 0;
+        OK(MQCTL, connection, round == 0 ? MQOP_START : MQOP_RESUME, &control);
+        yield_to_others();
+        has_gone_on = 1;
+        sem_wait(&record.suspended);
+    }
+    OK(MQCTL, connection, MQOP_STOP, &control);
+    // A virtual machine may count a pause of its own as the thread's work.
+    CHECK(early_calls <= 2);
+    SAME(0, sched_setaffinity(0, sizeof before, &before));
+}
+
+static void* wait_for_one(void* handle) {
+    const MQHCONN shared = *(MQHCONN*)handle;
+    MQOD od = queue_named("Q");
+    MQHOBJ queue;
+    Message got = message(MQGMO_WAIT);
+    got.gmo.WaitInterval = 60000;
+    do CALL(MQOPEN, shared, &od, MQOO_INPUT_SHARED, &queue);
+    while (reason == MQRC_CALL_IN_PROGRESS);
+    while (get(shared, queue, &got) == MQRC_CALL_IN_PROGRESS) sched_yield();
+    SAME(MQRC_NONE, reason);
+    return NULL;
+}
+
+/// A get that waits holds its connection, and no other.
+static void waits_on_a_shared_connection(void) {
+    MQHCONN shared = connect_with(MQCNO_HANDLE_SHARE_NO_BLOCK);
+    pthread_t waiter;
+    pthread_create(&waiter, NULL, wait_for_one, &shared);
+    for (int refusals = 0; refusals < 20; usleep(2000)) {
+        CALL(MQCMIT, shared);
+        refusals = reason == MQRC_CALL_IN_PROGRESS ? refusals + 1 : 0;
+    }
+    SAME(MQRC_NONE, put_text(open_queue(connection, "Q", MQOO_OUTPUT), 0, "x"));
+    pthread_join(waiter, NULL);
+    OK(MQDISC, &shared);
+}
+
 enum { threads = 4, each = 25 };
 static atomic_int times_got[threads * each];
 
@@ -121,5 +210,9 @@ static void threads_and_signals(void) {
     OK(MQDISC, &unshared);
 }
 
-const Case callback_cases[] = {
-    {"consumers", consumers}, {"threads_and_signals", threads_and_signals}, {NULL, NULL}};
+const Case callback_cases[] = {{"consumers", consumers},
+                               {"browsing_to_the_end", browsing_to_the_end},
+                               {"head_start", head_start},
+                               {"waits_on_a_shared_connection", waits_on_a_shared_connection},
+                               {"threads_and_signals", threads_and_signals},
+                               {NULL, NULL}};
