@@ -17,6 +17,8 @@ constexpr Target listeners{
 constexpr Target namelists{
     "NAMELIST", MQCA_NAMELIST_NAME, MQIACF_NAMELIST_ATTRS, no_object, {&table::namelist}};
 constexpr Target processes{"PROCESS", MQCA_PROCESS_NAME, MQIACF_PROCESS_ATTRS, no_object, {&table::process}};
+constexpr Target authinfos{
+    "AUTHINFO", MQCA_AUTH_INFO_NAME, MQIACF_AUTH_INFO_ATTRS, no_object, {&table::authinfo}};
 constexpr Target topics{"TOPIC", MQCA_TOPIC_NAME, MQIACF_TOPIC_ATTRS, no_object, {&table::topic}};
 constexpr Target topic_strings{"TOPICSTR", MQCA_TOPIC_STRING, 0, MQRCCF_TOPIC_STRING_NOT_FOUND};
 constexpr Target subscriptions{
@@ -121,6 +123,12 @@ constexpr Command command_rows[] = {
      .verb = "DISPLAY",
      .target = &processes,
      .names = MQCACF_PROCESS_NAMES},
+
+    {MQCMD_CREATE_AUTH_INFO, "DEFINE", &authinfos},
+    {MQCMD_COPY_AUTH_INFO, "DEFINE", &authinfos, MQCACF_FROM_AUTH_INFO_NAME, MQCACF_TO_AUTH_INFO_NAME},
+    {MQCMD_CHANGE_AUTH_INFO, "ALTER", &authinfos},
+    {MQCMD_DELETE_AUTH_INFO, "DELETE", &authinfos},
+    {MQCMD_INQUIRE_AUTH_INFO, "DISPLAY", &authinfos},
 
     {MQCMD_CREATE_TOPIC, "DEFINE", &topics},
     {MQCMD_COPY_TOPIC, "DEFINE", &topics, MQCACF_FROM_TOPIC_NAME, MQCACF_TO_TOPIC_NAME},

@@ -82,8 +82,8 @@ Selectors selectors_of(ObjectClass object_class) {
         case ObjectClass::process: return table::process;
         case ObjectClass::topic: return table::topic;
         case ObjectClass::subscription: return table::subscription;
+        case ObjectClass::authinfo: return table::authinfo;
         case ObjectClass::service:
-        case ObjectClass::authinfo:
         case ObjectClass::comminfo: break;
     }
     return {};

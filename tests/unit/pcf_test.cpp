@@ -112,6 +112,19 @@ TEST_CASE("every attribute has a selector, and each of its words a number of its
     }
 }
 
+TEST_CASE_FIXTURE(Administered, "PCF manages authentication information") {
+    const Parameter name = with(MQCA_AUTH_INFO_NAME, "USERS"),
+                    type = with(MQIA_AUTH_INFO_TYPE, MQAIT_IDPW_OS);
+    run(MQCMD_CREATE_AUTH_INFO, {name, type});
+    run(MQCMD_CHANGE_AUTH_INFO, {name, type, with(MQIA_CHECK_CLIENT_BINDING, MQCHK_REQUIRED)});
+    CHECK(stored(ObjectClass::authinfo, "USERS").is("CHCKCLNT", "REQUIRED"));
+    const Parameter wanted = with_list(MQIACF_AUTH_INFO_ATTRS, {MQIA_CHECK_CLIENT_BINDING});
+    CHECK(number_in(run(MQCMD_INQUIRE_AUTH_INFO, {name, type, wanted}).at(0), MQIA_CHECK_CLIENT_BINDING) ==
+          MQCHK_REQUIRED);
+    run(MQCMD_DELETE_AUTH_INFO, {name});
+    CHECK(refusal(MQCMD_INQUIRE_AUTH_INFO, {name}) == MQRC_UNKNOWN_OBJECT_NAME);
+}
+
 TEST_CASE_FIXTURE(Administered, "PCF manages a queue") {
     const Parameter name = with(MQCA_Q_NAME, "new.q   ");
     const std::string description = "') MAXDEPTH(1) DESCR('";

@@ -23,6 +23,50 @@ constexpr Selector process_rows[] = {
     string(MQCA_USER_DATA, "USERDATA", MQ_PROCESS_USER_DATA_LENGTH),
 };
 
+constexpr Word authinfo_types[] = {{"ALL", MQAIT_ALL},
+                                   {"CRLLDAP", MQAIT_CRL_LDAP},
+                                   {"OCSP", MQAIT_OCSP},
+                                   {"IDPWOS", MQAIT_IDPW_OS},
+                                   {"IDPWLDAP", MQAIT_IDPW_LDAP}};
+constexpr Word password_checks[] = {{"NONE", MQCHK_NONE},
+                                    {"OPTIONAL", MQCHK_OPTIONAL},
+                                    {"REQUIRED", MQCHK_REQUIRED},
+                                    {"REQDADM", MQCHK_REQUIRED_ADMIN}};
+constexpr Word authentication_methods[] = {{"OS", MQAUTHENTICATE_OS}, {"PAM", MQAUTHENTICATE_PAM}};
+constexpr Word authorisation_methods[] = {{"OS", MQLDAP_AUTHORMD_OS},
+                                          {"SEARCHGRP", MQLDAP_AUTHORMD_SEARCHGRP},
+                                          {"SEARCHUSR", MQLDAP_AUTHORMD_SEARCHUSR},
+                                          {"SRCHGRPSN", MQLDAP_AUTHORMD_SRCHGRPSN}};
+constexpr Word ldap_securities[] = {{"NO", MQSECCOMM_NO}, {"YES", MQSECCOMM_YES}, {"ANON", MQSECCOMM_ANON}};
+
+constexpr Selector authinfo_rows[] = {
+    string(MQCA_AUTH_INFO_NAME, "AUTHINFO", MQ_AUTH_INFO_NAME_LENGTH),
+    integer(MQIA_AUTH_INFO_TYPE, "AUTHTYPE", authinfo_types),
+    integer(MQIA_ADOPT_CONTEXT, "ADOPTCTX", yes_no),
+    altered_date,
+    altered_time,
+    integer(MQIA_AUTHENTICATION_METHOD, "AUTHENMD", authentication_methods),
+    integer(MQIA_LDAP_AUTHORMD, "AUTHORMD", authorisation_methods),
+    string(MQCA_LDAP_BASE_DN_GROUPS, "BASEDNG"),
+    string(MQCA_LDAP_BASE_DN_USERS, "BASEDNU"),
+    integer(MQIA_CHECK_CLIENT_BINDING, "CHCKCLNT", password_checks),
+    integer(MQIA_CHECK_LOCAL_BINDING, "CHCKLOCL", password_checks),
+    string(MQCA_LDAP_GROUP_OBJECT_CLASS, "CLASSGRP"),
+    string(MQCA_LDAP_USER_OBJECT_CLASS, "CLASSUSR"),
+    string(MQCA_AUTH_INFO_CONN_NAME, "CONNAME"),
+    string(MQCA_AUTH_INFO_DESC, "DESCR", MQ_AUTH_INFO_DESC_LENGTH),
+    integer(MQIA_AUTHENTICATION_FAIL_DELAY, "FAILDLAY"),
+    string(MQCA_LDAP_FIND_GROUP_FIELD, "FINDGRP"),
+    string(MQCA_LDAP_GROUP_ATTR_FIELD, "GRPFIELD"),
+    string(MQCA_LDAP_PASSWORD, "LDAPPWD"),
+    string(MQCA_LDAP_USER_NAME, "LDAPUSER"),
+    integer(MQIA_LDAP_NESTGRP, "NESTGRP", yes_no),
+    string(MQCA_AUTH_INFO_OCSP_URL, "OCSPURL"),
+    integer(MQIA_LDAP_SECURE_COMM, "SECCOMM", ldap_securities),
+    string(MQCA_LDAP_SHORT_USER_FIELD, "SHORTUSR"),
+    string(MQCA_LDAP_USER_ATTR_FIELD, "USRFIELD"),
+};
+
 constexpr Word object_kinds[] = {{"QMGR", MQOT_Q_MGR},
                                  {"QUEUE", MQOT_Q},
                                  {"TOPIC", MQOT_TOPIC},
@@ -75,6 +119,7 @@ constexpr Selector authority_record_rows[] = {
 
 constinit const Selectors namelist = namelist_rows;
 constinit const Selectors process = process_rows;
+constinit const Selectors authinfo = authinfo_rows;
 constinit const Selectors authority_record = authority_record_rows;
 
 }  // namespace qm::pcf::table

@@ -7,7 +7,7 @@
 
 namespace qm::pcf::table {
 
-extern const Selectors manager, queue, channel, listener, namelist, process, topic, subscription;
+extern const Selectors manager, queue, channel, listener, namelist, process, topic, subscription, authinfo;
 extern const Selectors manager_status, queue_status, channel_status, topic_status, subscription_status,
     connection, authority_record;
 
