@@ -35,7 +35,10 @@ void check_put_options(const Session& session, const MQPMO& options, const Addre
                   {syncpoint, context, response});
     if (options.RecsPresent != 0) not_supported("distribution lists");
     if (!topic_of(address)) return;
-    if (options.PubLevel != pmo_layout.initial.PubLevel) not_supported("publication levels");
+    // Every subscription is of level 1, which any higher publication reaches.
+    if (options.PubLevel < 0 || options.PubLevel > pmo_layout.initial.PubLevel)
+        refuse(MQRC_PMO_ERROR, "PubLevel is not 0 to 9");
+    if (options.PubLevel == 0) not_supported("publications of level 0");
     if ((options.Options & MQPMO_NOT_OWN_SUBS) != 0 &&
         std::ranges::any_of(session.handles, [](const auto& open) { return open.second.type == MQOT_NONE; }))
         not_supported("MQPMO_NOT_OWN_SUBS on a connection that has subscriptions");

@@ -5,6 +5,7 @@
 static MQLONG publish(const char* topic, MQLONG options, const char* text) {
     MQOD od = queue_named("");
     Message sent = message(options);
+    sent.pmo.PubLevel = 1;  // The lowest that reaches a subscription.
     od.ObjectType = MQOT_TOPIC;
     od.ObjectString = string_of(topic);
     CALL(MQPUT1, connection, &od, &sent.md, &sent.pmo, (MQLONG)strlen(text), (void*)text);
