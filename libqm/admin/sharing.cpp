@@ -6,6 +6,7 @@
 #include "libqm/base/error.h"
 #include "libqm/base/names.h"
 #include "libqm/manager/backlog_note.h"
+#include "libqm/state/bulletin.h"
 #include "libqm/transport/peers.h"
 #include "storage/files/ownership.h"
 
@@ -20,8 +21,8 @@ void share_home(const Home& home, std::uint32_t group) {
     if (!storage::is_open_to_group(root, group)) storage::share(root, group, GroupAccess::read);
     if (const auto name = home.default_manager()) home.set_default_manager(*name);  // It takes the new group.
     storage::share(home.managers_folder(), group, GroupAccess::read);
-    if (storage::file_status(connections_folder(home)))
-        storage::share_tree(connections_folder(home), group, GroupAccess::read);
+    for (const storage::Path& folder : {connections_folder(home), bulletins_folder(home)})
+        if (storage::file_status(folder)) storage::share_tree(folder, group, GroupAccess::read);
     storage::share_tree(backlog_folder(home), group, GroupAccess::read_write);
     storage::share_tree(std::filesystem::canonical(home.spool_folder()), group, GroupAccess::read_write);
 }

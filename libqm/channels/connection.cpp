@@ -10,6 +10,7 @@
 #include "libqm/delivery/expiry_reports.h"
 #include "libqm/manager/backlog_note.h"
 #include "libqm/state/dead_letter_notice.h"
+#include "storage/files/folder.h"
 #include "storage/store.h"
 
 namespace qm {
@@ -51,8 +52,8 @@ void Connection::receive() {
     const Home& home = manager_.home();
     const std::string& name = manager_.name();
     std::vector<Stall> stalls = run([&](Forwarder& forwarder) {
-        if (!storage::list_folder(home.inbox(name)).empty() || are_expiry_reports_due(manager_))
-            forwarder.schedule(name, {});
+        if (!storage::is_empty_folder(home.inbox(name)) || are_expiry_reports_due(manager_))
+            forwarder.schedule(name, {.reads = true});
         for (const std::string& other : Backlog{home}.waiting_for(name))
             if (other != name) forwarder.schedule(other, {.peers = {name}});
     });

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "libqm/manager/backlog_note.h"
+#include "storage/files/folder.h"
 #include "storage/store.h"
 #include "storage/system.h"
 
@@ -92,7 +93,7 @@ void Follower::wait() {
 void Follower::look_for_unseen_work() {
     for (auto& [name, manager] : followed_) {
         try {
-            manager.changed = manager.changed || !storage::list_folder(home_.inbox(name)).empty();
+            manager.changed = manager.changed || !storage::is_empty_folder(home_.inbox(name));
         } catch (const storage::Failure&) {
             manager.changed = true;  // The visit reports it.
         }

@@ -55,6 +55,8 @@ void Forwarder::schedule(const std::string& manager, const ChannelWork& work) {
     if (!visits_.contains(manager) && !neighbours_.home().has(manager)) return;
     Visit& visit = visits_[manager];
     visit.work.peers.insert(work.peers.begin(), work.peers.end());
+    visit.work.files.insert(work.files.begin(), work.files.end());
+    visit.work.reads = visit.work.reads || work.reads;
     visit.work.busy = visit.work.busy || work.busy || work.thorough;
     visit.work.thorough = visit.work.thorough || work.thorough;
     visit.work.retry_now = visit.work.retry_now || work.retry_now;
@@ -150,24 +152,29 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
         if (tx.identity().status != ManagerStatus::running)
             return remove_backlog_note(manager.home(), manager.name());
         if (!visit.keys || visit.keys->public_key() != tx.identity().public_key)
-            visit.keys.emplace(tx.identity(), former_keys(tx));
+            visit.keys.emplace(tx.identity(), former_keys(tx), secrets_);
         visit.clustered = uses_clusters(tx);
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
     Intake intake{neighbours_, manager, *visit.keys, report_};
-    intake.run(errand_ == Errand::passing);
-    // What has moved may have made room, or shown a route, for those that send here.
-    if (stalled_ && !(intake.answered().empty() && intake.heard().empty()))
+    intake.run({.in_passing = errand_ == Errand::passing,
+                .glances = errand_ == Errand::passing && !visit.work.reads,
+                .handed = std::exchange(visit.work.files, {})});
+    // What has moved may have made room, or shown a route, for this manager or for those that send to it.
+    if (stalled_ && !(intake.answered().empty() && intake.heard().empty())) {
+        if (stalled_->managers().contains(manager.name())) visit.work.busy = true;
         schedule_dependants(manager.name());
-    for (const std::string& peer : intake.answered()) schedule(peer, {});
+    }
+    for (const auto& [peer, files] : intake.answered()) schedule(peer, {.files = files});
     visit.work.peers.insert(intake.heard().begin(), intake.heard().end());
     attend_calls(manager, visit, intake);
     advance_waiting_jobs(manager);
     report_expiries(manager);
     if (manager.outgoing().commits != commits_before) visit.log_horizons.clear();
-    if (visit.work.thorough && !std::exchange(visit.tidied, true)) tidy_topics(manager);
+    const bool tidies = visit.work.thorough && !std::exchange(visit.tidied, true);
+    if (tidies) tidy_topics(manager);
     run_tasks(manager, visit.log_horizons);
-    if (visit.clustered && visit.work.thorough) maintain_clusters(manager);
+    if (visit.clustered && visit.work.thorough) maintain_clusters(manager, tidies && visit.work.retry_now);
     if (manager.outgoing().commits != commits_before) {
         visit.work.busy = true;
         visit.horizons.clear();
@@ -242,7 +249,8 @@ void Forwarder::follow_up(Manager& manager, Visit& visit, std::span<const Sendin
         }
         if (sending.resent()) visit.resent.insert(channel);
         // A peer that already has packets waiting is visited once for them, as it may have room for them now.
-        if (sending.posted() || first_retry) schedule(sending.addressee(), {});
+        if (!sending.posted().empty() || first_retry)
+            schedule(sending.addressee(), {.files = sending.posted()});
         if (const auto next = visits_.find(sending.addressee()); next != visits_.end())
             next->second.sources.insert(manager.name());
     }

@@ -32,6 +32,10 @@ public:
         bool thorough = false;
         /// Refused ones need not wait for their timer.
         bool retry_now = false;
+        /// Its spool folder is to be listed to the end, however many stray files it holds.
+        bool reads = false;
+        /// The files that this run has put in that folder.
+        std::set<std::string> files;
     };
 
     /// Why its command runs channels.
@@ -98,6 +102,7 @@ private:
     Timers timers_;
     /// Set after a change: who was waiting for whom.
     std::optional<Backlog> stalled_;
+    std::shared_ptr<Keyring::Secrets> secrets_ = std::make_shared<Keyring::Secrets>();
     std::map<std::string, Visit> visits_;
     std::deque<std::string> queue_;
     ForwardReport report_;

@@ -3,6 +3,7 @@
 #include "libqm/define/membership.h"
 #include "libqm/jobs/reallocate.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/state/bulletin.h"
 #include "libqm/state/repository.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/cluster_update.h"
@@ -49,13 +50,16 @@ std::vector<Stranded> find_stranded(Transaction& tx) {
 
 }  // namespace
 
-bool maintain_clusters(Manager& manager) {
+bool maintain_clusters(Manager& manager, bool after_change) {
     const std::uint64_t commits_before = manager.outgoing().commits;
     Transaction tx{manager};
+    read_bulletins(tx);
     publish_adverts(tx);
     if (has_chore(tx, Chore::tell)) {
         send_cluster_updates(tx);
         if (finish_leaving(tx)) end_chore(tx, Chore::tell);
+    } else if (after_change) {
+        send_cluster_updates(tx);
     }
     const std::vector<Stranded> stranded = find_stranded(tx);
     tx.commit();

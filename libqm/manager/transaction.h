@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "libqm/manager/identity.h"
@@ -45,6 +46,9 @@ public:
     void note_outgoing() { outgoing_ = true; }
     /// The same, for messages put in a lane of a transmission queue.
     void note_outgoing(const Lane& lane);
+    /// True only the first time that it is asked: see state/bulletin.h.
+    bool is_first_look_at_clusters() { return !std::exchange(has_looked_at_clusters_, true); }
+
     /// Notes dead letters, of which the user is warned once they are committed.
     void note_dead_letters(const DeadLettered& more) { add_to(dead_lettered_, more); }
     /// Has `work` done as the first part of `commit`: for what is kept up once, however many batches pass.
@@ -82,6 +86,7 @@ private:
     Identity identity_;
     Time now_;
     bool outgoing_ = false;
+    bool has_looked_at_clusters_ = false;
     std::set<Lane> outgoing_lanes_;
     std::vector<DeadLettered> dead_lettered_;
     std::vector<std::function<void()>> last_work_;

@@ -5,6 +5,7 @@
 #include "libqm/objects/attribute.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
+#include "libqm/state/bulletin.h"
 
 // Record names are names joined by blanks, which no name holds, so that a prefix finds exactly one name.
 
@@ -79,16 +80,23 @@ Object as_advertised(const Object& object) {
 }
 
 std::optional<Member> find_member(Transaction& tx, std::string_view manager, std::string_view cluster) {
+    read_bulletins(tx);
     return tx.find<Member>(member_name(manager, cluster));
 }
 
+std::vector<Member> members_from(Transaction& tx, std::string_view prefix) {
+    read_bulletins(tx);
+    return tx.list<Member>(prefix);
+}
+
 std::vector<Member> members_of(Transaction& tx, std::string_view cluster) {
-    std::vector<Member> members = tx.list<Member>();
+    std::vector<Member> members = members_from(tx, "");
     std::erase_if(members, [&](const Member& member) { return member.cluster != cluster; });
     return members;
 }
 
 std::vector<Instance> instances_from(Transaction& tx, std::string_view prefix) {
+    read_bulletins(tx);
     return tx.list<Instance>(prefix);
 }
 
@@ -100,6 +108,13 @@ std::vector<Instance> instances_of(Transaction& tx, std::string_view queue) {
 
 std::vector<Object> queues_of(Transaction& tx, const Member& member) {
     return tx.find<SharedQueues>(member_name(member.manager, member.cluster)).value_or(SharedQueues{}).queues;
+}
+
+bool adds_to(const std::optional<Member>& known, const Member& member, std::string_view source) {
+    if (!known || known->version < member.version) return true;
+    if (known->version > member.version || known->key != member.key) return false;
+    // The same advert by another way can still vouch for a key, or show that a repository answers.
+    return member.manager == source ? known->heard == Time{} : !known->vouched;
 }
 
 void store_advert(Transaction& tx, Advert advert, std::string_view source) {
@@ -127,7 +142,7 @@ void forget_member(Transaction& tx, const Member& member) {
 }
 
 std::optional<Key> vouched_key(Transaction& tx, std::string_view manager) {
-    std::vector<Member> members = tx.list<Member>(member_name(manager, ""));
+    std::vector<Member> members = members_from(tx, member_name(manager, ""));
     std::erase_if(members, [&](const Member& member) {
         const bool settling =
             member.standing == Member::Standing::left && tx.now() < member.heard + farewell_grace;

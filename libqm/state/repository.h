@@ -96,13 +96,17 @@ bool names_cluster(const Object& object);
 Object as_advertised(const Object& object);
 
 std::optional<Member> find_member(Transaction& tx, std::string_view manager, std::string_view cluster);
-/// Present or not, by name.
+/// Present or not, by name: those whose names start with `prefix`, and those of a cluster.
+std::vector<Member> members_from(Transaction& tx, std::string_view prefix);
 std::vector<Member> members_of(Transaction& tx, std::string_view cluster);
 /// The instances of the queues whose names start with `prefix`, by queue and then by manager.
 std::vector<Instance> instances_from(Transaction& tx, std::string_view prefix);
 std::vector<Instance> instances_of(Transaction& tx, std::string_view queue);
 /// The member's queues, as it advertised them.
 std::vector<Object> queues_of(Transaction& tx, const Member& member);
+
+/// Whether an advert that `source` has brought says more than what is known.
+bool adds_to(const std::optional<Member>& known, const Member& member, std::string_view source);
 
 // Call `rebuild_roster` after these.
 

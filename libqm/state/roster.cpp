@@ -3,6 +3,7 @@
 #include <map>
 
 #include "libqm/objects/catalog.h"
+#include "libqm/state/bulletin.h"
 #include "libqm/state/link.h"
 #include "libqm/state/repository.h"
 
@@ -57,11 +58,12 @@ const ClusterPath* Roster::path_by(std::string_view channel) const {
 }
 
 Roster load_roster(Transaction& tx) {
+    read_bulletins(tx);
     return tx.find<Roster>(roster_name).value_or(Roster{});
 }
 
 void rebuild_roster(Transaction& tx) {
-    std::vector<Member> members = tx.list<Member>();
+    std::vector<Member> members = members_from(tx, "");
     Roster roster;
     std::set<std::string> own;
     std::set<std::string> informed;

@@ -41,7 +41,7 @@ private:
         require_rights(tx, {RequiredAuthority::on_manager(Authority::dsp)});
         conditions_[manager.name()] = tx.identity().status == ManagerStatus::running ? "" : "ended";
         const Roster roster = load_roster(tx);
-        for (Member& member : tx.list<Member>()) {
+        for (Member& member : members_from(tx, "")) {
             if (!roster.is_in(member.cluster)) continue;
             if (member.present()) mention(member.manager);
             Member& known = members_[{member.cluster, member.manager}];

@@ -6,8 +6,10 @@
 #include <cstring>
 
 #include "libqm/base/names.h"
+#include "libqm/manager/backlog_note.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/types.h"
+#include "libqm/state/bulletin.h"
 #include "libqm/state/repository.h"
 #include "libqm/state/roster.h"
 #include "libqm/transport/peers.h"
@@ -18,6 +20,8 @@ namespace {
 
 constexpr std::string_view cluster_update_destination = "(repository)";
 constexpr std::uint32_t cluster_update_version = 1;
+/// In a smaller cluster, a bulletin would cost as much as it saves.
+constexpr std::size_t fewest_members_for_bulletin = 7;
 
 struct ClusterUpdate {
     std::uint32_t format_version = 0;
@@ -111,11 +115,28 @@ std::map<std::string, std::string> audience_of(Transaction& tx, const Roster& ro
     return audience;
 }
 
+/// The members for which a bulletin will do: partial repositories of this home. One with unfinished work
+/// needs a visit, as the news may show it another way.
+std::set<std::string> bulletin_readers(Transaction& tx, const Member& own,
+                                       const std::vector<Member>& members) {
+    if (!own.is_live_repository() || members.size() < fewest_members_for_bulletin) return {};
+    const Home& home = tx.manager().home();
+    const std::set<std::string> busy = Backlog{home}.managers();
+    std::set<std::string> readers;
+    for (const std::string& name : home.managers())
+        if (!busy.contains(name)) readers.insert(name);
+    for (const Member& member : members)
+        if (!belongs_in_bulletin(member)) readers.erase(member.manager);
+    return readers;
+}
+
 void tell_cluster(Transaction& tx, const Roster& roster, const Member& own) {
     std::vector<Member> members = members_of(tx, own.cluster);
     std::stable_partition(members.begin(), members.end(),
                           [&](const Member& member) { return member.manager == own.manager; });
     const std::uint64_t latest = std::ranges::max(members, {}, &Member::stamp).stamp;
+    const std::set<std::string> readers = bulletin_readers(tx, own, members);
+    std::optional<bool> posted;
     for (const auto& [channel, hearer] : audience_of(tx, roster, own, members)) {
         const std::string name = told_name(own.cluster, channel);
         ClusterUpdate update{cluster_update_version, tx.find<Told>(name).value_or(Told{}).stamp};
@@ -126,6 +147,14 @@ void tell_cluster(Transaction& tx, const Roster& roster, const Member& own) {
             return own.is_live_repository() && !to.empty() && !has_it;
         };
         if (std::ranges::none_of(members, is_news)) continue;
+        const auto needs_channel = [&](const Member& member) {
+            return !belongs_in_bulletin(member) && is_news(member);
+        };
+        // Its stamp stays behind, so the next cluster update that it does get has all this too.
+        if (readers.contains(hearer) && update.since > 0 && std::ranges::none_of(members, needs_channel)) {
+            if (!posted) posted = post_bulletin(tx, own, members);
+            if (*posted) continue;
+        }
         update.since = std::min(update.since, remove_waiting(tx, own.cluster, channel));
         for (const Member& member : members)
             if (is_news(member)) update.adverts.push_back({member, queues_of(tx, member)});
@@ -188,11 +217,7 @@ bool take_advert(Transaction& tx, const std::string& peer, Advert advert) {
     const Member& member = advert.member;
     if (!is_believed(tx, peer, member)) return false;
     const auto before = find_member(tx, member.manager, member.cluster);
-    if (before && before->version >= member.version) {
-        // The same advert by another way can still vouch for a key, or show that a repository answers.
-        const bool adds = member.manager == peer ? before->heard == Time{} : !before->vouched;
-        if (before->version > member.version || before->key != member.key || !adds) return false;
-    }
+    if (!adds_to(before, member, peer)) return false;
     if (!before || !before->present() || before->session != member.session)
         for (const Object& receiver : member.receivers)
             tx.erase<Told>(told_name(member.cluster, receiver.name));

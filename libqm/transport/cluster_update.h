@@ -5,7 +5,7 @@
 #include "libqm/manager/transaction.h"
 
 // Cluster updates carry adverts over cluster channels. Each member tells the full repositories of itself, and
-// each full repository tells every member of all the others.
+// each full repository tells every member of all the others, or posts a bulletin for it.
 //
 // A cluster update's destination is no valid name, so no put can make one, and only a cluster sender carries
 // it.

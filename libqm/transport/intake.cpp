@@ -17,6 +17,7 @@ constexpr std::uint64_t intake_step_bytes = 2 << 20;
 /// How many unusable files a command clears in passing, and how many any command names.
 constexpr std::size_t passing_rejects = 32;
 constexpr std::size_t named_rejects = 16;
+constexpr std::size_t glanced_strays = 1024;
 
 /// Acknowledgements come first. A recall comes before its epoch's shipments, so that it frees all it can.
 auto intake_order(const Key& sender, const Envelope& envelope) {
@@ -28,10 +29,14 @@ auto intake_order(const Key& sender, const Envelope& envelope) {
 
 }  // namespace
 
-void Intake::run(bool in_passing) {
-    if (in_passing) most_rejected_ = passing_rejects;
+void Intake::run(const Options& options) {
+    if (options.in_passing) most_rejected_ = passing_rejects;
+    std::vector<std::string> names =
+        list_inbox(manager_.home(), manager_.name(), options.glances ? glanced_strays : SIZE_MAX);
+    std::erase_if(names, [&](const std::string& name) { return options.handed.contains(name); });
+    names.insert(names.begin(), options.handed.begin(), options.handed.end());
     strangers_.emplace();
-    take_files(list_inbox(manager_.home(), manager_.name()));
+    take_files(names);
     senders_.clear();
     const bool left_some = has_done_its_share();
     take_files(*std::exchange(strangers_, std::nullopt));
@@ -184,14 +189,13 @@ Intake::Taken Intake::take_for_link(Transaction& tx, std::span<const Packet>& pa
 void Intake::answer(const Taken& taken) {
     const Inbound& link = taken.link;
     if (!taken.used.empty() || taken.has_news) {
-        post_packet(manager_.home(), keys_, taken.sender,
-                    {.from = manager_.name(),
-                     .to = link.peer,
-                     .channel = link.channel,
-                     .epoch = link.epoch,
-                     .receipt = link.receipt,
-                     .follows_rotations = true});
-        answered_.insert(link.peer);
+        answered_[link.peer].insert(post_packet(manager_.home(), keys_, taken.sender,
+                                                {.from = manager_.name(),
+                                                 .to = link.peer,
+                                                 .channel = link.channel,
+                                                 .epoch = link.epoch,
+                                                 .receipt = link.receipt,
+                                                 .follows_rotations = true}));
     }
     for (const Packet* packet : taken.used) storage::remove_file(path_of(packet->file_name));
     for (const auto& [packet, reason] : taken.bad) reject(packet->file_name, reason);

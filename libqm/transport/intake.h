@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "libqm/transport/neighbours.h"
@@ -18,11 +19,19 @@ public:
     Intake(Neighbours& neighbours, Manager& manager, Keyring& keys, ForwardReport& report)
         : neighbours_(neighbours), manager_(manager), keys_(keys), report_(report) {}
 
-    /// `in_passing` is for a command that came for something else: it stops after a few unusable files.
-    void run(bool in_passing);
+    struct Options {
+        /// For a command that came for something else: it stops after a few unusable files.
+        bool in_passing = false;
+        /// Nor does it list all of a folder that is crowded with them.
+        bool glances = false;
+        /// Files that are known to be there. They come first.
+        std::set<std::string> handed;
+    };
 
-    /// The peers to which it sent acknowledgements.
-    [[nodiscard]] const std::set<std::string>& answered() const { return answered_; }
+    void run(const Options& options);
+
+    /// The files of the acknowledgements that it sent, by peer.
+    [[nodiscard]] const std::map<std::string, std::set<std::string>>& answered() const { return answered_; }
     /// The peers from which it had acknowledgements.
     [[nodiscard]] const std::set<std::string>& heard() const { return heard_; }
 
@@ -75,7 +84,7 @@ private:
     std::optional<std::vector<std::string>> strangers_;
     std::size_t most_rejected_ = SIZE_MAX;
     std::size_t rejected_ = 0;
-    std::set<std::string> answered_;
+    std::map<std::string, std::set<std::string>> answered_;
     std::set<std::string> heard_;
     std::vector<CallPacket> calls_;
 };

@@ -48,7 +48,7 @@ Error untrusted_peer(const Manager& from, std::string_view name) {
 std::optional<Error> departed_member(Manager& from, const Sender& sender) {
     if (sender.type != ObjectType::cluster_sender || sender.peer.empty()) return std::nullopt;
     Snapshot tx{from, Sync::later};
-    const std::vector<Member> members = tx.list<Member>(sender.peer + " ");
+    const std::vector<Member> members = members_from(tx, sender.peer + " ");
     if (members.empty() || std::ranges::any_of(members, &Member::present)) return std::nullopt;
     const Member& member = members.front();
     return Error{

@@ -50,14 +50,15 @@ bool is_usable_key(const Key& public_key) {
 }
 
 const Key& Keyring::shared(const Key& peer, bool sending) {
-    if (const auto known = shared_.find({peer, sending}); known != shared_.end()) return known->second;
+    const auto way = sending ? std::pair{public_, peer} : std::pair{peer, public_};
+    if (const auto known = shared_->find(way); known != shared_->end()) return known->second;
     start_sodium();
     Key in{};
     Key out{};
     const auto exchange = sending ? crypto_kx_client_session_keys : crypto_kx_server_session_keys;
     if (exchange(in.data(), out.data(), public_.data(), secret_.data(), peer.data()) != 0)
         throw BadPacket{"its sender's key is not a valid one"};
-    return shared_[{peer, sending}] = sending ? out : in;
+    return (*shared_)[way] = sending ? out : in;
 }
 
 SealedWriter::SealedWriter(storage::Draft& file, Keyring& keys, const Key& receiver)

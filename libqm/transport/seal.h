@@ -31,8 +31,15 @@ public:
 /// A manager's keys, and the secrets that it shares with its peers, each worked out once.
 class Keyring {
 public:
-    explicit Keyring(const Identity& identity, std::vector<Key> former = {})
-        : public_(identity.public_key), secret_(identity.secret_key), former_(std::move(former)) {}
+    /// By the public keys of a sender and a receiver. Managers of one home would each work out the same.
+    using Secrets = std::map<std::pair<Key, Key>, Key>;
+
+    explicit Keyring(const Identity& identity, std::vector<Key> former = {},
+                     std::shared_ptr<Secrets> secrets = std::make_shared<Secrets>())
+        : public_(identity.public_key),
+          secret_(identity.secret_key),
+          former_(std::move(former)),
+          shared_(std::move(secrets)) {}
 
     [[nodiscard]] const Key& public_key() const { return public_; }
     [[nodiscard]] const std::vector<Key>& former_public_keys() const { return former_; }
@@ -47,7 +54,7 @@ private:
     Key public_;
     Key secret_;
     std::vector<Key> former_;
-    std::map<std::pair<Key, bool>, Key> shared_;
+    std::shared_ptr<Secrets> shared_;
 };
 
 class SealedWriter {

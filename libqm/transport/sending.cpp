@@ -329,9 +329,8 @@ void Sending::dispatch(const Load& load) {
 
 void Sending::post(const Outbound& link, const std::optional<Shipment>& shipment,
                    std::span<const Batch> batches) {
-    post_packet(manager_.home(), keys_, link.new_peer_key.value_or(link.peer_key),
-                {manager_.name(), link.peer, link.channel, link.epoch, shipment}, batches);
-    posted_ = true;
+    posted_.insert(post_packet(manager_.home(), keys_, link.new_peer_key.value_or(link.peer_key),
+                               {manager_.name(), link.peer, link.channel, link.epoch, shipment}, batches));
     addressee_ = link.peer;
 }
 

@@ -50,7 +50,8 @@ public:
     [[nodiscard]] const std::string& addressee() const { return addressee_; }
     /// Where it has looked for its peer.
     [[nodiscard]] const Leads& leads() const { return leads_; }
-    [[nodiscard]] bool posted() const { return posted_; }
+    /// The names of the files that it has put there.
+    [[nodiscard]] const std::set<std::string>& posted() const { return posted_; }
     [[nodiscard]] bool resent() const { return resent_; }
 
 private:
@@ -97,7 +98,7 @@ private:
     bool has_room_ = false;
     Leads leads_;
     std::string addressee_;
-    bool posted_ = false;
+    std::set<std::string> posted_;
     bool resent_ = false;
     std::exception_ptr failure_;
 };

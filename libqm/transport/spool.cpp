@@ -8,7 +8,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/transport/status.h"
-#include "storage/files/unsynced.h"
+#include "storage/files/folder.h"
 #include "storage/system.h"
 
 namespace qm {
@@ -34,6 +34,15 @@ std::string packet_file_name(const Envelope& envelope, const Keyring& keys) {
     return fmt::format("{:016x}{}", XXH3_64bits(link.data(), link.size()), packet_suffix);
 }
 
+bool has_packet_suffix(std::string_view name) {
+    return name.ends_with(packet_suffix) || name.ends_with(receipt_suffix);
+}
+
+bool is_packet_name(std::string_view name) {
+    const std::size_t digits = name.find_first_not_of("0123456789abcdef");
+    return has_packet_suffix(name) && digits >= 16 && digits == name.size() - packet_suffix.size();
+}
+
 storage::Path set_aside_folder(const Home& home, std::string_view manager) {
     return home.spool_folder() / ".set-aside" / to_file_name(manager);
 }
@@ -49,8 +58,8 @@ std::vector<std::string> set_aside_names(const storage::Path& folder) {
 
 }  // namespace
 
-void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Envelope& envelope,
-                 std::span<const storage::Batch> batches) {
+std::string post_packet(const Home& home, Keyring& keys, const Key& receiver, const Envelope& envelope,
+                        std::span<const storage::Batch> batches) {
     const storage::Path inbox = home.inbox(envelope.to);
     storage::make_folder(inbox, storage::Permissions::as_parent);
     storage::Draft draft{home.spool_folder()};
@@ -58,7 +67,9 @@ void post_packet(const Home& home, Keyring& keys, const Key& receiver, const Env
     Envelope complete = envelope;
     complete.former_keys = keys.former_public_keys();
     write_packet(out, complete, batches);
-    draft.publish_unsynced(inbox / packet_file_name(envelope, keys));
+    std::string name = packet_file_name(envelope, keys);
+    draft.publish_unsynced(inbox / name);
+    return name;
 }
 
 bool is_in_spool(const Home& home, std::string_view addressee, const Token& token) {
@@ -74,15 +85,14 @@ bool has_unread_receipts(const Home& home, std::string_view manager) {
                                [](const std::string& name) { return name.ends_with(receipt_suffix); });
 }
 
-std::vector<std::string> list_inbox(const Home& home, std::string_view manager) {
-    std::vector<std::string> names = storage::list_folder(home.inbox(manager));
-    const auto others = std::partition(names.begin(), names.end(), [](const std::string& name) {
-        return name.ends_with(packet_suffix) || name.ends_with(receipt_suffix);
+std::vector<std::string> list_inbox(const Home& home, std::string_view manager, std::size_t most_others) {
+    std::vector<std::string> names, others;
+    storage::visit_folder(home.inbox(manager), [&](std::string_view name) {
+        if (!name.starts_with('.')) (is_packet_name(name) ? names : others).emplace_back(name);
+        return others.size() < most_others;
     });
-    std::partition(names.begin(), others, [](const std::string& name) {
-        const std::size_t digits = name.find_first_not_of("0123456789abcdef");
-        return digits >= 16 && digits == name.size() - packet_suffix.size();
-    });
+    std::partition(others.begin(), others.end(), has_packet_suffix);
+    std::ranges::move(others, std::back_inserter(names));
     return names;
 }
 

@@ -1,6 +1,5 @@
 #include "storage/files/file.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -11,6 +10,7 @@
 #include <memory>
 
 #include "storage/failure.h"
+#include "storage/files/folder.h"
 #include "storage/system.h"
 
 namespace qm::storage {
@@ -61,13 +61,11 @@ Path new_draft_path(const Path& workshop) {
 }
 
 std::vector<std::string> all_names(const Path& path) {
-    const std::unique_ptr<DIR, int (*)(DIR*)> folder{::opendir(path.c_str()), ::closedir};
-    if (!folder && errno == ENOENT) return {};
-    check_call(folder ? 0 : -1, "list", path);
     std::vector<std::string> names;
-    for (errno = 0; const dirent* entry = ::readdir(folder.get()); errno = 0)
-        names.emplace_back(entry->d_name);
-    check_call(-errno, "list", path);
+    visit_folder(path, [&](std::string_view name) {
+        names.emplace_back(name);
+        return true;
+    });
     return names;
 }
 

@@ -150,7 +150,7 @@ Action display_cluster_managers(Arguments& arguments) {
         Transaction& tx = context.tx();
         const std::vector<ChannelStatus> statuses = channel_statuses(tx);
         std::vector<Row> rows;
-        for (const Member& member : tx.list<Member>(display.pattern().prefix())) {
+        for (const Member& member : members_from(tx, display.pattern().prefix())) {
             if (!member.present() || !roster.is_in(member.cluster) ||
                 !display.pattern().matches(member.manager))
                 continue;
