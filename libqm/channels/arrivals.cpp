@@ -38,7 +38,7 @@ bool Arrivals::wait(const std::function<bool()>& cancelled, Duration longest_sle
     sleep_until_change(std::min({left, longest_sleep, slow_poll}));
     if (cancelled && cancelled()) return false;
 
-    if (!receive_at_ && !managers_with_backlog(manager_.home()).empty())
+    if (!receive_at_ && !Backlog{manager_.home()}.waiting_for(manager_.name()).empty())
         receive_at_ = Clock::now() + senders_head_start;
     if (!receive_at_ || Clock::now() >= *receive_at_) receive();
     return true;

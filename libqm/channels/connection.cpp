@@ -21,7 +21,7 @@ std::vector<Stall> Connection::run(const std::function<void(Forwarder&)>& schedu
     auto awaited = std::exchange(outgoing.awaited, std::nullopt);
     ForwardReport report;
     try {
-        Forwarder forwarder{Neighbours{manager_}, Forwarder::Errand::passing};
+        Forwarder forwarder{Neighbours{manager_}, Forwarder::Purpose::passing};
         if (!manager_.read_only()) schedule(forwarder);
         report = forwarder.run();
     } catch (const std::exception&) {

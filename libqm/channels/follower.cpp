@@ -42,7 +42,7 @@ void Follower::watch(const std::string& name) {
 }
 
 ForwardReport Follower::run_round() {
-    Forwarder forwarder{Neighbours{home_}, Forwarder::Errand::following};
+    Forwarder forwarder{Neighbours{home_}, Forwarder::Purpose::following};
     std::set<std::string> swept;
     for (auto& [name, manager] : followed_) {
         if (!manager.changed && !manager.to_sweep) continue;

@@ -157,8 +157,8 @@ void Forwarder::make_visit(Manager& manager, Visit& visit) {
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
     Intake intake{neighbours_, manager, *visit.keys, report_};
-    intake.run({.in_passing = errand_ == Errand::passing,
-                .glances = errand_ == Errand::passing && !visit.work.reads,
+    intake.run({.in_passing = purpose_ == Purpose::passing,
+                .glances = purpose_ == Purpose::passing && !visit.work.reads,
                 .handed = std::exchange(visit.work.files, {})});
     // What has moved may have made room, or shown a route, for this manager or for those that send to it.
     if (stalled_ && !(intake.answered().empty() && intake.heard().empty())) {
@@ -228,7 +228,7 @@ void Forwarder::send(Manager& manager, Visit& visit) {
                                                .retry_now = first_retry && visit.work.retry_now,
                                                .resend_now = first_retry && hurry,
                                                .replace_missing = !visit.resent.contains(sender.channel),
-                                               .in_passing = errand_ == Errand::passing},
+                                               .in_passing = purpose_ == Purpose::passing},
                               report_);
     }
     const std::uint64_t commits_before = manager.outgoing().commits;
@@ -267,7 +267,7 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
     Transaction tx{manager};
     const std::vector<Sender> senders = list_senders(tx, visit.senders());
     const auto& fed = manager.outgoing().horizons;
-    const bool tells_all = visit.work.thorough || errand_ == Errand::following;
+    const bool tells_all = visit.work.thorough || purpose_ == Purpose::following;
     BacklogNote note{.partial = visit.senders() == Senders::busy};
     Time& next_due = report_.next_due[manager.name()] = Time::max();
     std::set<Lane> served;
@@ -309,7 +309,7 @@ void Forwarder::take_stock(Manager& manager, Visit& visit) {
     note_task_backlog(tx, note);
     if (tells_all || manager.outgoing().commits > 0)
         std::ranges::move(stalled_tasks(tx), std::back_inserter(visit.stalls));
-    if (errand_ == Errand::following)
+    if (purpose_ == Purpose::following)
         for (const ExpiryWatch& watch : tx.list<ExpiryWatch>()) next_due = std::min(next_due, watch.next);
     write_backlog_note(manager.home(), manager.name(), note);
     // A manager that sends nothing is spared the commit.

@@ -39,7 +39,7 @@ public:
     };
 
     /// Why its command runs channels.
-    enum class Errand {
+    enum class Purpose {
         /// It came for something else, and does a bounded share of the work that moves no message.
         passing,
         running,
@@ -47,8 +47,8 @@ public:
         following,
     };
 
-    Forwarder(Neighbours neighbours, Errand errand, Timers timers = Timers::respected)
-        : neighbours_(std::move(neighbours)), errand_(errand), timers_(timers) {}
+    Forwarder(Neighbours neighbours, Purpose purpose, Timers timers = Timers::respected)
+        : neighbours_(std::move(neighbours)), purpose_(purpose), timers_(timers) {}
 
     void schedule(const std::string& manager, const ChannelWork& work);
     /// Schedules every manager of the home that has unfinished work, to be tried at once.
@@ -98,7 +98,7 @@ private:
     void schedule_dependants(const std::string& lead);
 
     Neighbours neighbours_;
-    Errand errand_;
+    Purpose purpose_;
     Timers timers_;
     /// Set after a change: who was waiting for whom.
     std::optional<Backlog> stalled_;

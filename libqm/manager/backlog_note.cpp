@@ -81,10 +81,6 @@ void remove_backlog_note(const Home& home, std::string_view manager) {
     write_backlog_note(home, manager, {});
 }
 
-std::set<std::string> managers_with_backlog(const Home& home) {
-    return Backlog{home}.managers();
-}
-
 Backlog::Backlog(Home home) : home_(std::move(home)) {
     renew_after_restart(home_);
     files_ = storage::list_folder(backlog_folder(home_));

@@ -34,9 +34,6 @@ void note_new_backlog(const Home& home, std::string_view manager);
 void write_backlog_note(const Home& home, std::string_view manager, const BacklogNote& note);
 void remove_backlog_note(const Home& home, std::string_view manager);
 
-/// Those that have a note, and that this user may open.
-std::set<std::string> managers_with_backlog(const Home& home);
-
 /// The notes of a home, as they were at one time. Its answers leave out managers that this user may not open.
 class Backlog {
 public:
