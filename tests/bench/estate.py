@@ -74,8 +74,9 @@ class Estate(Qmkit):
                 def wait_for_delivery() -> None:
                     wait_until(lambda: depth("B", "A") == 0, "the follower")
 
-                deliver_one()
-                wait_for_delivery()
+                for _ in range(3):  # Its first two rounds visit every manager.
+                    deliver_one()
+                    wait_for_delivery()
                 time.sleep(1.5)
                 used = {f"idle {size}": used_while(lambda: None), f"busy {size}": used_while(deliver_one)}
                 wait_for_delivery()
