@@ -67,15 +67,20 @@ void Pages::read_log(bool past_damage) {
 }
 
 std::string Pages::read(Number number) const {
+    // All that is on the page is given up, and a failing disk may yet read it at another try.
+    constexpr int tries = 3;
     std::string page(page_size_, '\0');
-    try {
-        if (const auto logged = logged_.find(number); logged != logged_.end())
-            return log_->read_at(logged->second, page) > 0 ? page : "";
-        if (number == 0 || !file_) return {};
-        return file_->read_at((number - 1) * page_size_, page) > 0 ? page : "";
-    } catch (const Failure&) {
-        return {};
+    for (int count = 0; count < tries; ++count) {
+        try {
+            if (const auto logged = logged_.find(number); logged != logged_.end())
+                return log_->read_at(logged->second, page) > 0 ? page : "";
+            if (number == 0 || !file_) return {};
+            return file_->read_at((number - 1) * page_size_, page) > 0 ? page : "";
+        } catch (const Failure&) {
+            continue;
+        }
     }
+    return {};
 }
 
 }  // namespace qm::storage
