@@ -63,7 +63,9 @@ public:
     void see(int number, const std::string& manager, Use use) {
         Entry& entry = entries_.at(number);
         entry.last_use = use;
-        require(entry.due <= storage::system().now(), fmt::format("message {} came early", number));
+        // A backout ends the delay, even if the clock then goes back.
+        require(entry.seen || entry.due <= storage::system().now(),
+                fmt::format("message {} came early", number));
         require(!entry.removed, fmt::format("message {} came twice", number));
         require(manager == entry.prediction.second || entry.prediction.second == any_member ||
                     std::ranges::count(entry.other_ends, manager) > 0,
