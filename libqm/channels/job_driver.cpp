@@ -35,18 +35,19 @@ public:
             Runner runner{manager_, std::move(job), &relayed, make_pass};
             take_as_far_as_it_goes(runner);
             if (runner.job().is_forgotten()) return {runner.job().without_number()};
+            report_.job = runner.job().summary();
         } catch (const std::exception&) {
             report_.failure = current_error();
         }
         // The job's lock has gone, so this also finishes it if its answer came in the last moment.
         run_channels();
         Connection{manager_}.warn_of(std::move(stalls_));
-        Snapshot tx{manager_, Manager::Need::any_state};
-        const JobRecord record = load_job(tx, number);
-        tx.commit();
-        report_.job = record.summary();
-        if (manager_.outgoing().commits > 0)
-            report_.dead_lettered = count_dead_lettered(manager_, record, last_notice);
+        try {
+            read_outcome(number, last_notice);
+        } catch (const storage::Failure&) {
+            if (report_.failure) throw;
+            report_.failure = current_error();  // What the job has moved must still be told.
+        }
         if (report_.job.state == JobState::running) report_.job.state = JobState::interrupted;
         if (attendance_.patience && !report_.failure) confirm();
         return std::move(report_);
@@ -66,6 +67,15 @@ private:
                 return runner.leave_waiting();
             }
         }
+    }
+
+    void read_outcome(JobNumber number, std::uint64_t last_notice) {
+        Snapshot tx{manager_, Manager::Need::any_state};
+        const JobRecord record = load_job(tx, number);
+        tx.commit();
+        report_.job = record.summary();
+        if (manager_.outgoing().commits > 0)
+            report_.dead_lettered = count_dead_lettered(manager_, record, last_notice);
     }
 
     void run_channels() {
