@@ -20,7 +20,9 @@ qmput BULK <orders
 seq 1000 | sed 's/.*/{"body":"&","properties":{"n":"p&x"}}/' | qmput OWN --json
 qmbrowse BULK --json | jq -r .id >ids
 mqsc QM <<<'STOP CHANNEL(QM.FAR)'
-sed s/order/cargo/ orders | qmput IN@FAR 2>/dev/null
+# From a file, so that its blocks end where those of BULK do: a pause in a pipe would end one.
+sed s/order/cargo/ orders >cargo
+qmput IN@FAR <cargo 2>/dev/null
 qmadmin compact 2>/dev/null
 cp -a "$QM_HOME" sound
 says 0 "is sound, so nothing has changed" qmadmin salvage --yes

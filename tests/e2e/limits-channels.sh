@@ -16,7 +16,7 @@ sizes='[.earlier_failures, .properties, .dead_letter.detail, .reply_to] | map(le
 same "it arrives whole" "16 4096 4096 11264" "$(field IN B "$sizes")"
 fits dmpmqmsg -m B -i IN -f largest.dump
 fits dmpmqmsg -f largest.dump -o Q
-same "its dump loads" "16 4096 4096 48" "$(field Q QM "$sizes")"
+same "its dump loads" "16 4096 4096 11264" "$(field Q QM "$sizes")"
 
 # Memory follows the size of descriptors as well as that of bodies.
 mqsc QM <<<'DEFINE QLOCAL(MANY)'
