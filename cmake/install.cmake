@@ -6,14 +6,14 @@ set(private_libdir ${CMAKE_INSTALL_LIBDIR}/qmkit)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(qm PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH "$ORIGIN/qmkit"
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-foreach(command IN LISTS QMKIT_COMMANDS)
+foreach(command IN LISTS QMKIT_PROGRAMS)
   get_target_property(libraries ${command} LINK_LIBRARIES)
   if(qmcli IN_LIST libraries)
     set_target_properties(${command} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}/qmkit;$ORIGIN/${bin_to_lib}")
   endif()
 endforeach()
 
-install(TARGETS ${QMKIT_COMMANDS})
+install(TARGETS ${QMKIT_PROGRAMS})
 # A static command finds its twin from its own place, so this folder is not GNUInstallDirs' to choose.
 cmake_path(REPLACE_FILENAME CMAKE_INSTALL_BINDIR libexec/qmkit OUTPUT_VARIABLE twin_dir)
 cmake_path(ABSOLUTE_PATH twin_dir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full_twin_dir)

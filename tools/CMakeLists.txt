@@ -21,6 +21,24 @@ set(static_commands qmput qmget amqsput amqsget amqspub)
 # When these must convert a character set, they become a dynamically linked twin: see common/conversion.h.
 set(twinned_commands qmget amqsget)
 
+# They are one program, qmput, and hard links to it: see static/main.cpp.
+if(QMKIT_STATIC)
+  add_executable(qmput static/main.cpp)
+  target_link_libraries(qmput PRIVATE qmcli_static)
+  set(programs qmput)
+endif()
+macro(add_static_command command)
+  add_custom_command(OUTPUT ${command}_main.o COMMAND_EXPAND_LISTS VERBATIM
+                     DEPENDS ${command}_objects $<TARGET_OBJECTS:${command}_objects>
+                     COMMAND ${CMAKE_LINKER} -r -o ${command}_main.o $<TARGET_OBJECTS:${command}_objects>
+                     COMMAND ${CMAKE_OBJCOPY} --redefine-sym main=${command}_main ${command}_main.o)
+  target_sources(qmput PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${command}_main.o)
+  if(NOT "${command}" STREQUAL "qmput")
+    add_custom_target(${command} ALL VERBATIM COMMAND ln -f $<TARGET_FILE:qmput> $<TARGET_FILE_DIR:qmput>/${command})
+    list(APPEND hard_links ${command})
+  endif()
+endmacro()
+
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
 if(NOT NATS_FOUND)
   list(FILTER command_sources EXCLUDE REGEX "/qmrelay\\.cpp$")
@@ -32,11 +50,12 @@ foreach(source IN LISTS command_sources)
   add_library(${command}_objects OBJECT ${source} ${own_sources})
   qmkit_unite(${command}_objects)
   target_precompile_headers(${command}_objects REUSE_FROM qm_storage)
-  add_executable(${command} $<TARGET_OBJECTS:${command}_objects>)
   if(QMKIT_STATIC AND command IN_LIST static_commands)
-    target_link_libraries(${command} PRIVATE qmcli_static)
+    add_static_command(${command})
   else()
+    add_executable(${command} $<TARGET_OBJECTS:${command}_objects>)
     target_link_libraries(${command} PRIVATE qmcli)
+    list(APPEND programs ${command})
   endif()
   list(APPEND commands ${command})
   # IBM's client builds of the samples. There is no connection to make, so they are the same programs.
@@ -67,4 +86,6 @@ if(NATS_FOUND)
 endif()
 
 set(QMKIT_COMMANDS ${commands} PARENT_SCOPE)
+set(QMKIT_PROGRAMS ${programs} PARENT_SCOPE)
+set(QMKIT_HARD_LINKS ${hard_links} PARENT_SCOPE)
 set(QMKIT_TWINS ${twins} PARENT_SCOPE)

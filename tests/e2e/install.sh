@@ -62,6 +62,14 @@ for prefix in "$own" "$system"; do
   same "by pkg-config" MQRC_Q_MGR_NAME_ERROR "$("$scratch/connect" MISSING)"
 done
 
+# A command may be called by a link of any name. Some go by their file's name, so a copy must never act as another.
+ln -s "$own/bin/qmget" "$scratch/link"
+says 0 "qmget - " "$scratch/link" --help
+if [ "$own/bin/qmget" -ef "$own/bin/qmput" ]; then
+  cp "$own/bin/qmget" "$scratch/copy"
+  says 64 "make a symbolic link" "$scratch/copy" --help
+fi
+
 # The public API stays small, and shows nothing of the layers beneath it.
 (($(find "$own/include/qmkit" -name '*.h' | wc -l) <= 15)) || fail "there are over 15 headers"
 exits 1 grep -rE 'storage::|namespace storage|protozero|fmt/' "$own/include/qmkit"
