@@ -18,6 +18,8 @@ constexpr std::uint64_t intake_step_bytes = 2 << 20;
 constexpr std::size_t passing_rejects = 32;
 constexpr std::size_t named_rejects = 16;
 constexpr std::size_t glanced_strays = 1024;
+/// How many packets of unknown senders a command reads in passing: the full windows of several new members.
+constexpr std::size_t passing_strangers = 1024;
 
 /// Acknowledgements come first. A recall comes before its epoch's shipments, so that it frees all it can.
 auto intake_order(const Key& sender, const Envelope& envelope) {
@@ -30,16 +32,18 @@ auto intake_order(const Key& sender, const Envelope& envelope) {
 }  // namespace
 
 void Intake::run(const Options& options) {
-    if (options.in_passing) most_rejected_ = passing_rejects;
     std::vector<std::string> names =
         list_inbox(manager_.home(), manager_.name(), options.glances ? glanced_strays : SIZE_MAX);
     std::erase_if(names, [&](const std::string& name) { return options.handed.contains(name); });
     names.insert(names.begin(), options.handed.begin(), options.handed.end());
     strangers_.emplace();
-    take_files(names);
+    take_files(names, options.in_passing);
+    const bool left_some = options.in_passing && has_done_its_share();
+    const std::vector<std::string> put_off = std::exchange(*strangers_, {});
+    // While any file is unread, it may be the one that vouches for them.
+    if (!left_some) strangers_.reset();
     senders_.clear();
-    const bool left_some = has_done_its_share();
-    take_files(*std::exchange(strangers_, std::nullopt));
+    take_files(put_off, false);
 
     if (rejected_ > 0) trim_set_aside(manager_.home(), manager_.name());
     if (left_some)
@@ -53,13 +57,13 @@ void Intake::run(const Options& options) {
 }
 
 bool Intake::has_done_its_share() const {
-    return strangers_ && rejected_ + strangers_->size() >= most_rejected_;
+    return rejected_ >= passing_rejects || (strangers_ && strangers_->size() >= passing_strangers);
 }
 
-void Intake::take_files(const std::vector<std::string>& file_names) {
+void Intake::take_files(const std::vector<std::string>& file_names, bool in_passing) {
     std::vector<Packet> packets;
     for (const std::string& file_name : file_names) {
-        if (has_done_its_share()) break;
+        if (in_passing && has_done_its_share()) break;
         if (auto packet = examine(file_name)) packets.push_back(std::move(*packet));
     }
     std::ranges::sort(packets, {},

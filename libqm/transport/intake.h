@@ -61,7 +61,7 @@ private:
     };
 
     [[nodiscard]] bool has_done_its_share() const;
-    void take_files(const std::vector<std::string>& file_names);
+    void take_files(const std::vector<std::string>& file_names, bool in_passing);
     std::optional<Packet> examine(const std::string& file_name);
     /// Returns false if it has put the packet off.
     bool check_sender(const Packet& packet);
@@ -82,7 +82,6 @@ private:
     std::map<std::string, std::optional<Peer>> senders_;
     /// Files from unknown senders, put off until the others are in: one of those may vouch for them.
     std::optional<std::vector<std::string>> strangers_;
-    std::size_t most_rejected_ = SIZE_MAX;
     std::size_t rejected_ = 0;
     std::map<std::string, std::set<std::string>> answered_;
     std::set<std::string> heard_;

@@ -72,3 +72,16 @@ carry FR GW
 same "after the cure" "10 11/bound" \
   "$(on FR qmget Q FR --all --match '^1' | sort | paste -sd' ')/$(on GW bodies SYSTEM.CLUSTER.TRANSMIT.QUEUE GW)"
 on GW says 75 "use qmreroute" qmchannel run --resend
+
+# A get takes a new member's packets, however many stand before the news of that member.
+on N managers N
+on FR qmchannel trust N "$(on N qmchannel key -m N)" -m FR
+on N qmchannel trust FR "$(on FR qmchannel key -m FR)" -m N
+on N mqsc N <<<$'DEFINE CHANNEL(TO.N) CHLTYPE(CLUSRCVR) CONNAME(N) CLUSTER(C)
+DEFINE CHANNEL(TO.FR) CHLTYPE(CLUSSDR) CONNAME(FR) CLUSTER(C)'
+carry FR N
+for number in {1..40}; do on N put REPLIES@GW N "$number"; done
+mv "$scratch/N/spool/GW"/* "$scratch/GW/spool/GW/"
+# Files with other names than qmkit gives are read last.
+for file in "$scratch/FR/spool/GW"/*; do mv "$file" "$scratch/GW/spool/GW/news-${file##*/}"; done
+same "from a new member" "$(seq 40)" "$(on GW qmget REPLIES GW --all 2>/dev/null)"
