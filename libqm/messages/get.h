@@ -69,7 +69,7 @@ struct Delivered {
     bool reads_ahead = false;
 };
 
-/// For a getter that claims one message at a time.
+/// For a getter that claims one message at a time. The chunk must not be empty.
 Message first_message(const Chunk& claimed);
 
 /// Takes messages off a queue in two steps, so that none is lost between the store and its reader:

@@ -8,7 +8,7 @@ binding=$build/node/node_modules/ibmmq
 [ -d "$binding" ] || skip "needs the npm package ibmmq, which scripts/test installs"
 cd "$scratch"
 
-# Each field's place, size and initial bytes, and each integer. IBM's headers are of a later level, at which
+# Each field's place, size and initial bytes, and each number. IBM's headers are of a later level, at which
 # MQCD is longer. They have no initialiser for MQCBC.
 {
   cat <<'C'
@@ -25,7 +25,7 @@ C
     printf "FIELD(%s, %s)\n", $1, $2
     if ($1 != "MQCBC" && $1 $2 != "MQCDStrucLength") printf "INITIAL(%s, %s)\n", $1, $2 }' \
     "$project/libqm/mqi/headers/structures.tsv"
-  awk -F'\t' '$2 ~ /^cmqx?c$/ && $3 == "int" && $1 !~ /CURRENT_|LAST_USED/ {
+  awk -F'\t' '$2 ~ /^cmqx?c$/ && $3 ~ /^(int|char)$/ && $1 !~ /CURRENT_|LAST_USED/ {
     printf "printf(\"\\n%s %%d\", (MQLONG)%s);\n", $1, $1 }' "$project/libqm/base/mqi_constants.tsv"
   echo '}'
 } >layout.c

@@ -29,9 +29,15 @@ constexpr std::string_view counted_fields = "ADMIN RETAINED PUBCOUNT SUBCOUNT LO
 constexpr std::string_view subscription_fields =
     "SUBUSER RESMDATE RESMTIME LMSGDATE LMSGTIME ACTCONN DURABLE MCASTREL NUMMSGS SUBTYPE TOPICSTR";
 
-/// The topic strings that something is kept for, with those above them.
+std::vector<Object> subscribers_of(Transaction& tx, const std::string& topic) {
+    return subscriptions_to(tx, topic, Lineage{tx, topic}.highest_root());
+}
+
+/// The topic strings that something is kept for, with those above them. IBM MQ also keeps one for each recent
+/// publication, so a string that is named in full counts if a subscription would get what is published there.
 std::set<std::string> topic_nodes(Transaction& tx, const TopicFilter& filter) {
-    if (filter.root() == filter.text && !filter.text.empty() && topic_named_by(tx, filter.text))
+    if (filter.root() == filter.text && !filter.text.empty() &&
+        (topic_named_by(tx, filter.text) || !subscribers_of(tx, filter.text).empty()))
         return {filter.text};
     std::vector<std::string> leaves = retained_topics(tx, {"#"});
     for (const Object& topic : list_objects(tx, ObjectClass::topic))
@@ -55,7 +61,7 @@ Row topic_status_row(Transaction& tx, const std::string& topic) {
             Field::of(*find_attribute(ObjectType::topic, name), std::string{lineage.text(name)}));
     row.text("RETAINED", retained_publication(tx, topic) ? "YES" : "NO")
         .number("PUBCOUNT", 0)
-        .number("SUBCOUNT", subscriptions_to(tx, topic, lineage.highest_root()).size());
+        .number("SUBCOUNT", subscribers_of(tx, topic).size());
     if (!defined || !Log::is_kept_for(nearest)) return row;
     const Log log{tx, nearest};
     return row.number("LOGFIRST", log.first()).number("LOGNEXT", log.end()).number("LOGBYTES", log.bytes());
@@ -93,7 +99,7 @@ void show_topic_status(Context& context, const Display& display, std::string_vie
     for (const std::string& topic : topic_nodes(tx, {display.pattern().text()})) {
         if (type == "TOPIC") rows.push_back(topic_status_row(tx, topic));
         if (type != "SUB") continue;
-        for (const Object& subscription : subscriptions_to(tx, topic, Lineage{tx, topic}.highest_root()))
+        for (const Object& subscription : subscribers_of(tx, topic))
             rows.push_back(subscription_status_row(tx, subscription, topic));
     }
     if (rows.empty()) throw Refusal(amq::not_found, display.pattern().text());
