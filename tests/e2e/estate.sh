@@ -13,7 +13,7 @@ dead 2085 ORDERS.V1 o1 o2
 dead 2085 INVOICES i1
 exits 0 runmqdlq --once -f "$project/examples/dead-letters/dead-letters.rules"
 put DLQ.PARKED QM "no header"
-read -ra alert <<<"$(sed -n 's|^.*/usr/local/bin/\(qmstat.*\)|\1|p' "$project/examples/dead-letters/crontab")"
+read -ra alert <<<"$(sed -n 's|^[^#]* \(qmstat.*\)|\1|p' "$project/examples/dead-letters/crontab")"
 says 1 "3 dead letters on DLQ.PARKED" "${alert[@]}"
 says 1 "3 unresolved messages on DLQ.PARKED@QM" qmdlq check
 says 0 "qmdlq retry -m QM --queue DLQ.PARKED --reason 2085 --dest ORDERS.V1@QM" qmdlq summary

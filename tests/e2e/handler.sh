@@ -85,7 +85,7 @@ example=$project/examples/dead-letters
 managers QM1
 mqsc QM1 <"$example/setup.mqsc"
 mqsc QM1 <<<$'DEFINE QLOCAL(WORK)\nDEFINE QLOCAL(FULL) MAXDEPTH(0)'
-installed() { sed "s|/etc/qmkit/|$example/|; s|/usr/local/bin/||; s|/var/log/qmkit/|$scratch/|"; }
+installed() { sed "s|/etc/qmkit/|$example/|; s|/var/log/qmkit/|$scratch/|"; }
 for command in "$(grep runmqdlq "$example/crontab" | cut -d' ' -f6-)" "$(sed -n 's/^ExecStart=//p' "$example/qmkit-dead-letters.service")"; do
   qmput DLQ QM1 --json <<'JSON'
 {"body":"room","dead_letter":{"reason":2053,"dest_queue":"WORK"}}
