@@ -167,7 +167,8 @@ void Broker::connect() {
             throw Error{Exit::not_authorised, what,
                         "Check --creds, --user and --password-file, or --token-file."};
         throw Error{Exit::try_later, what,
-                    "Check that a server is running there, and that the TLS options suit it. Messages wait."};
+                    "Check that a server is running there. With TLS, a private issuer needs --tls-ca, and a "
+                    "server that verifies clients --tls-cert. Messages wait."};
     }
     std::array<char, 512> url{};
     check(natsConnection_GetConnectedUrl(connection, url.data(), url.size()), "connect");
