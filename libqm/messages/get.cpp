@@ -147,6 +147,7 @@ struct Getter::State {
         for (const Batch& batch : delivered.batches()) delivery.remove_delivered(batch);
         // After a power cut, nobody would read this process's own queue.
         commit(tx, options.made_queue ? Sync::later : Sync::now);
+        removed += delivered.size();
     }
 
     void commit(Transaction& tx, Sync sync) {
@@ -219,6 +220,7 @@ struct Getter::State {
     Time looked_at;
     bool pass_is_due = false;
     std::optional<Time> next_due;
+    std::uint64_t removed = 0;
     Held held;
     storage::Register::Entry in_hand;
 };
@@ -239,6 +241,10 @@ const std::string& Getter::queue() const {
 std::uint64_t Getter::depth() const {
     Snapshot tx{state_->manager, Manager::Need::any_state};
     return queue_depth(tx, state_->queue);
+}
+
+std::uint64_t Getter::removed() const {
+    return state_->removed;
 }
 
 std::optional<Time> Getter::next_due() const {

@@ -85,6 +85,8 @@ public:
     [[nodiscard]] const std::string& queue() const;
     /// How many messages are on it now.
     [[nodiscard]] std::uint64_t depth() const;
+    /// How many it has removed.
+    [[nodiscard]] std::uint64_t removed() const;
     /// When the first of the selected messages that the getter has passed over as delayed is due.
     [[nodiscard]] std::optional<Time> next_due() const;
 

@@ -44,6 +44,7 @@ GroupScan::GroupScan(Transaction& tx, const std::vector<Lane>& lanes, Selection 
                      std::function<Time(const Descriptor&)> ready_at)
     : scan_(tx, lanes, {}, Scan::Purpose::take),
       filter_(std::move(selection)),
+      one_per_id_(filter_.selection()),
       ready_at_(std::move(ready_at)),
       lanes_(lanes),
       left_(filter_.selection().limit.value_or(UINT64_MAX)) {}
@@ -126,19 +127,20 @@ void GroupScan::note_member(const Descriptor& descriptor, Member member) {
 }
 
 /// Its members were seen in earlier transactions, and another consumer may have taken some since.
-std::uint64_t GroupScan::read_group(Transaction& tx, const Group& group, Chunk& chunk) const {
+std::uint64_t GroupScan::read_group(Transaction& tx, const Group& group, Chunk& chunk) {
     std::vector<Batch> batches;
     std::size_t bytes = 0;
     for (std::optional order = first_in_group; order;) {
         const Member& member = group.members.at(*order);
         auto batch = batch_at(tx, member.lane, member.position, member.position + 1);
-        if (batch && batches.empty()) filter_.apply(tx, *batch);
+        if (batch && batches.empty()) keep_selected(tx, *batch);
         if (!batch || batch->empty() || !is_ready(batch->descriptor, tx.now())) return 0;
         bytes += batch->weight();
         if (batches.size() == max_messages || bytes > max_bytes) refuse_group(batch->descriptor);
         batches.push_back(std::move(*batch));
         order = member.next;
     }
+    one_per_id_.note_had(batches.front());
     for (Batch& batch : batches) {
         tx.store().load(batch);
         chunk.batches().push_back(std::move(batch));
@@ -147,17 +149,23 @@ std::uint64_t GroupScan::read_group(Transaction& tx, const Group& group, Chunk& 
 }
 
 /// It reads one batch, and leaves the rest of the run.
-std::uint64_t GroupScan::read_run(Transaction& tx, Group& run, std::uint64_t most, Chunk& chunk) const {
+std::uint64_t GroupScan::read_run(Transaction& tx, Group& run, std::uint64_t most, Chunk& chunk) {
     auto batch = batch_at(tx, run.lane, run.start, run.end);
     run.start = batch ? batch->position(batch->slots().span()) : run.end;
-    if (batch) filter_.apply(tx, *batch);
+    if (batch) keep_selected(tx, *batch);
     if (!batch || batch->empty() || !is_ready(batch->descriptor, tx.now())) return 0;
     if (batch->size() > most) {
         batch->keep(batch->slots().first(most));
         run.start = batch->position(batch->slots().span());
     }
+    one_per_id_.note_had(*batch);
     tx.store().load(*batch);
     return chunk.batches().emplace_back(std::move(*batch)).size();
+}
+
+void GroupScan::keep_selected(Transaction& tx, Batch& batch) const {
+    filter_.apply(tx, batch);
+    one_per_id_.drop_had(batch);
 }
 
 std::optional<Batch> GroupScan::batch_at(Transaction& tx, std::size_t lane, storage::Position start,

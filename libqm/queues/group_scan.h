@@ -58,8 +58,9 @@ private:
     void note(const Batch& batch);
     void note_member(const Descriptor& descriptor, Member member);
     /// Each adds to the chunk, and returns how many groups that was.
-    std::uint64_t read_group(Transaction& tx, const Group& group, Chunk& chunk) const;
-    std::uint64_t read_run(Transaction& tx, Group& run, std::uint64_t most, Chunk& chunk) const;
+    std::uint64_t read_group(Transaction& tx, const Group& group, Chunk& chunk);
+    std::uint64_t read_run(Transaction& tx, Group& run, std::uint64_t most, Chunk& chunk);
+    void keep_selected(Transaction& tx, Batch& batch) const;
     /// The first free messages from `start` on, if any lie before `end`.
     std::optional<Batch> batch_at(Transaction& tx, std::size_t lane, storage::Position start,
                                   storage::Position end) const;
@@ -67,6 +68,7 @@ private:
 
     Scan scan_;
     Filter filter_;
+    OnePerId one_per_id_;
     std::function<Time(const Descriptor&)> ready_at_;
     std::vector<Lane> lanes_;
     std::uint64_t left_;

@@ -37,8 +37,7 @@ Scan::Scan(std::vector<storage::Cursor> place, Selection selection, Purpose purp
       cursors_(std::move(place)),
       left_(filter_.selection().limit.value_or(UINT64_MAX)) {
     if (filter_.selection().ids && filter_.selection().ids->empty()) left_ = 0;
-    if (const auto& ids = filter_.selection().ids; purpose == Purpose::consume && ids && left_ <= ids->size())
-        ids_given_.emplace();
+    if (purpose == Purpose::consume) one_per_id_ = OnePerId{filter_.selection()};
 }
 
 void Scan::restart(Transaction& tx, const std::vector<Lane>& lanes) {
@@ -106,7 +105,7 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
             ++current_;
             continue;
         }
-        if (ids_given_) keep_new_ids(*batch);
+        one_per_id_.drop_had(*batch);
         const std::uint64_t matching = batch->size();
         const std::uint64_t count = std::min({matching, most, left_});
         if (count == 0) continue;
@@ -116,8 +115,7 @@ void Scan::step(Transaction& tx, std::uint64_t most, const std::function<bool(Ba
         }
         most -= count;
         left_ -= count;
-        if (ids_given_)
-            for (const storage::Slot slot : batch->slots()) ids_given_->insert(batch->id(slot));
+        one_per_id_.note_had(*batch);
         if (!visit(*batch)) return;
     }
 }
@@ -222,8 +220,7 @@ void Scan::put_back(const Batch& batch) {
     if (batch.empty()) return;
     cursors_[current_].position = batch.position(batch.slots().find(0));
     left_ += batch.size();
-    if (ids_given_)
-        for (const storage::Slot slot : batch.slots()) ids_given_->erase(batch.id(slot));
+    one_per_id_.forget(batch);
 }
 
 void Scan::give_back(const Chunk& chunk) {
@@ -271,13 +268,6 @@ void Scan::keep_in_range(Batch& batch) {
     }
     if (inside.empty() && numbered_ == range.last) left_ = 0;
     batch.keep(inside);
-}
-
-void Scan::keep_new_ids(Batch& batch) const {
-    storage::Bitmap had;
-    for (const storage::Slot slot : batch.slots())
-        if (ids_given_->contains(batch.id(slot))) had.add(slot);
-    batch.drop(had);
 }
 
 }  // namespace qm

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "libqm/queues/filter.h"
+#include "libqm/queues/one_per_id.h"
 #include "libqm/queues/passed_over.h"
 
 namespace qm {
@@ -67,7 +67,6 @@ private:
     bool discard_if_expired(Transaction& tx, const Batch& batch) const;
     void keep_selected(Transaction& tx, Batch& batch);
     void keep_in_range(Batch& batch);
-    void keep_new_ids(Batch& batch) const;
     /// The next batch of the current lane, cut down to the selected messages, which may be none.
     std::optional<Batch> next_batch(Transaction& tx, bool load);
     std::optional<Batch> next_selected(Transaction& tx);
@@ -83,9 +82,7 @@ private:
     std::pair<std::size_t, storage::Position> numbered_to_;
     std::function<Time(const Descriptor&)> ready_at_;
     std::map<Lane, PassedOver> passed_over_;
-    /// Set for a consumer that takes no more messages than it names ids, and so one for each: those that it
-    /// has had.
-    std::optional<std::set<MessageId>> ids_given_;
+    OnePerId one_per_id_;
 };
 
 /// How many messages of the lanes the selection finds, in one transaction.

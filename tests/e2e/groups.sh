@@ -10,7 +10,12 @@ groups() { qmget Q --groups "$@" | paste -sd' '; }
 # member GROUP NUMBER FLAGS [JSON_MEMBERS]
 member() { qmput Q --json <<<"{\"body\":\"$1$2\",\"group_id\":\"0$1\",\"sequence_number\":$2,\"message_flags\":$3${4-}}"; }
 
+qmput Q --msg-id 0a --body a1 --body a2
+qmput Q --msg-id 0b --body b --group-id 0c
+same "one for each id" "a1 b / a2" "$(groups --id 0a --id 0b) / $(groups)"
 seq 3 | qmput Q --group-id 0a
+exits 0 bash -c 'qmget Q --groups | head -1'
+has "a group that was read in part" "removed 0 messages; 3 stay" "$output"
 same numbering "0a 1 8 0a 2 8 0a 3 24" "$(field Q M '.group_id[:2], .sequence_number, .message_flags')"
 has browsing "0a #3 last" "$(qmbrowse Q)"
 qmput Q --group-id 0a --body again

@@ -33,6 +33,12 @@ std::size_t print_while(const Chunk& chunk, const Handover::Print& print, auto g
     return count;
 }
 
+void say_what_stays(const Getter& getter) {
+    const std::uint64_t left = getter.depth();
+    note(fmt::format("removed {}; {} {} on {}", counted(getter.removed(), "message"), left,
+                     left == 1 ? "stays" : "stay", getter.queue()));
+}
+
 /// While it lives, what is printed goes through the pipe's own `send`.
 class PipePiece {
 public:
@@ -119,12 +125,6 @@ Delivered Handover::to_pipe(const Chunk& chunk, const Print& print) {
     return {.count = count,
             .at_once = std::min(std::clamp<std::uint64_t>(in_time, 1, count * piece_growth), at_once_),
             .reads_ahead = count >= bulk_piece && elapsed < piece_time};
-}
-
-void Handover::say_what_stays(const Getter& getter) const {
-    const std::uint64_t left = getter.depth();
-    note(fmt::format("removed {}; {} {} on {}", counted(count_, "message"), left,
-                     left == 1 ? "stays" : "stay", getter.queue()));
 }
 
 }  // namespace qm::cli

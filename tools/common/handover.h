@@ -29,7 +29,6 @@ public:
 
 private:
     Delivered to_pipe(const Chunk& chunk, const Print& print);
-    void say_what_stays(const Getter& getter) const;
 
     std::optional<OutputPipe> pipe_ = OutputPipe::open();
     std::uint64_t at_once_ = UINT64_MAX;
