@@ -33,8 +33,8 @@ constexpr std::array<DataType, 9> data_types{{{"boolean", PropertyType::boolean}
                                               {"r4", PropertyType::float32},
                                               {"r8", PropertyType::float64}}};
 
-constexpr std::array<std::pair<std::string_view, char>, 5> xml_entities{
-    {{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}}};
+constexpr std::array<std::pair<std::string_view, char>, 6> xml_entities{
+    {{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}, {"&#13;", '\r'}}};
 
 /// Appends the character for the entity at the front of `text`, and returns its length; 0 if there is none.
 std::size_t append_entity(std::string& plain, std::string_view text) {
@@ -126,7 +126,7 @@ struct Element {
 };
 
 std::optional<Element> element_for(const Property& property) {
-    const auto is_allowed = [](unsigned char c) { return c >= ' ' || c == '\t' || c == '\n'; };
+    const auto is_allowed = [](unsigned char c) { return c >= ' ' || c == '\t' || c == '\n' || c == '\r'; };
     const std::string_view path = property_path(property.name);
     if (path.size() + std::string_view{"usr.."}.size() > longest_property_path || !is_element_name(path) ||
         !std::ranges::all_of(property.value, is_allowed))

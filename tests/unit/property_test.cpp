@@ -42,7 +42,7 @@ std::vector<Property> random_properties(unsigned seed) {
                 return fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
             case PropertyType::float64: return fmt::to_string(std::bit_cast<double>(bits));
             case PropertyType::bytes: return fmt::format("{:016X}", bits).substr(2 * (random() % 9));
-            default: return pick({"", " 7 ", "7", "true", "null", "<a dt='i4'>&amp;\"\n", "é😀\\"});
+            default: return pick({"", " 7 ", "7", "true", "null", "<a dt='i4'>&amp;\"\r\n", "é😀\\"});
         }
     };
     std::vector<Property> properties;
