@@ -7,6 +7,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/cures.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
 #include "libqm/rights/check.h"
@@ -152,7 +153,7 @@ Scan FailedMessages::look(bool at_bodies) const {
 Scan FailedMessages::take() const {
     Snapshot tx{manager_};
     require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::get)});
-    resolve_for_get(tx, name_);
+    require_shared_input(manager_, resolve_for_get(tx, name_).name);
     std::vector<storage::Cursor> place = start_;
     for (storage::Cursor& cursor : place) cursor.unclaimed_only = true;
     return {std::move(place), selection_, Scan::Purpose::take};

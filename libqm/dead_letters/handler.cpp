@@ -6,6 +6,7 @@
 #include "libqm/dead_letters/departures.h"
 #include "libqm/dead_letters/failed_messages.h"
 #include "libqm/delivery/redirects.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/history.h"
 #include "libqm/rights/check.h"
 #include "storage/system.h"
@@ -25,6 +26,7 @@ std::string readable_queue(Manager& manager, const HandlerOptions& options) {
     require_rights(tx, {RequiredAuthority::on_queue(options.queue.empty() ? queue : options.queue,
                                                     options.dry_run ? Authority::browse : Authority::get)});
     resolve_for_get(tx, queue);
+    if (!options.dry_run) require_shared_input(manager, queue);
     return queue;
 }
 

@@ -5,6 +5,7 @@
 #include "libqm/base/names.h"
 #include "libqm/base/text.h"
 #include "libqm/manager/transaction.h"
+#include "libqm/objects/handles.h"
 #include "libqm/predict/prediction.h"
 #include "libqm/predict/predictor.h"
 #include "libqm/rights/audit.h"
@@ -49,7 +50,7 @@ std::optional<Error> change_redirect(Manager& manager, RedirectChange change) {
                                              authority_to_put(tx, change.target)};
         if (retries) needs.push_back(RequiredAuthority::on_queue(change.retry_from, Authority::get));
         require_rights(tx, needs);
-        if (retries) resolve_for_get(tx, change.retry_from);
+        if (retries) require_shared_input(tx.manager(), resolve_for_get(tx, change.retry_from).name);
         check_redirect_rules(tx, change);
 
         if (!change.dry_run) {

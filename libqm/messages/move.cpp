@@ -6,6 +6,7 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/mover.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/selection_text.h"
 #include "libqm/rights/audit.h"
@@ -16,6 +17,7 @@ MoveTally move_messages(Manager& manager, MoveRequest request) {
     Connection connection{manager};
     Snapshot tx = connection.read(Sync::later);
     const std::string source = resolve_for_get(tx, request.queue).name;
+    if (!request.copy) require_shared_input(manager, source);
     if (const Route route = resolve(tx, request.destination); route.failure) throw Error{*route.failure};
     require_rights(
         tx, {RequiredAuthority::on_queue(request.queue, request.copy ? Authority::browse : Authority::get),

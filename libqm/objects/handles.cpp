@@ -60,7 +60,10 @@ ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_
                      .process = ::getpid(),
                      .user = ::geteuid(),
                      .connected = connected}));
-    if (access != HandleStatus::Access::input) return;
+    if (access == HandleStatus::Access::input) require_shared_input(manager, queue);
+}
+
+void require_shared_input(Manager& manager, std::string_view queue) {
     const auto locks = storage::File::open(exclusive_locks(manager), storage::File::Access::read);
     if (locks && storage::find_lock(*locks, {exclusive_byte(queue), 1})) throw not_shared(manager, queue);
 }

@@ -53,6 +53,9 @@ private:
     std::optional<storage::Register::Entry> entry_;
 };
 
+/// Throws Error (2042) if a handle has the local queue to itself. It is for whatever moves messages off it.
+void require_shared_input(Manager& manager, std::string_view queue);
+
 /// Keeps out further consumers of a queue for as long as it lives. Call it once the handle is listed: each
 /// opener shows itself before it looks for the others, so two can never both succeed. Throws Error (2042).
 storage::RangeLock hold_exclusive_input(Manager& manager, std::string_view queue);

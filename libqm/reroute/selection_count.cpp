@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "libqm/delivery/redirects.h"
+#include "libqm/objects/handles.h"
 #include "libqm/objects/lease.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -44,6 +45,7 @@ MessageCount& MessageCount::operator+=(const MessageCount& more) {
 SelectionCount count_selection(Transaction& tx, const RerouteRequest& request) {
     const Object source = resolve_for_get(tx, request.queue);
     require_not_leased(tx, ObjectClass::queue, source.name);
+    if (!request.options.copy) require_shared_input(tx.manager(), source.name);
     SelectionCount selection_count{.source = source.name,
                                    .source_created = source.created,
                                    .transmits = source.is("USAGE", "XMITQ"),

@@ -8,6 +8,7 @@
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/handles.h"
 #include "libqm/objects/types.h"
 #include "libqm/queues/age.h"
 #include "libqm/queues/queue.h"
@@ -37,6 +38,7 @@ void check_move(Transaction& tx, const Object& source, const Object& target, boo
     if (!source.is("USAGE", target.text("USAGE")))
         throw Error(Reason::q_type_error, fmt::format("{} and {} differ in USAGE", source.name, target.name),
                     "To change where messages go, use qmreroute.");
+    require_shared_input(tx.manager(), source.name);
     if (queue_in_use(tx, source.name))
         throw Error(Reason::object_in_use,
                     fmt::format("a consumer or a channel holds messages of {}", source.name));
