@@ -29,9 +29,11 @@ std::optional<Error> unfit_for_dead_letters(const Route& route, const Address& a
 }
 
 /// Whether the message answers a requester that has gone, with its temporary queue.
-bool is_late_answer(const Descriptor& descriptor, const Address& destination, const Error& cause) {
-    return cause.reason() == Reason::unknown_object_name && destination.queue.starts_with("AMQ.") &&
-           (descriptor.message_type == reply_message_type || descriptor.message_type == report_message_type);
+bool is_late_answer(const Descriptor& descriptor, const DeliveryRules& rules, const Error& cause) {
+    const bool answers =
+        descriptor.message_type == reply_message_type || descriptor.message_type == report_message_type;
+    return cause.reason() == Reason::unknown_object_name &&
+           (rules.was_temporary || (answers && rules.destination.queue.starts_with("AMQ.")));
 }
 
 }  // namespace
@@ -98,7 +100,7 @@ std::optional<Undeliverable> deliver_or_dead_letter(Delivery& delivery, Batch& b
             continue;
         }
         // Its queue will never come back, so it must not stop a channel for want of a dead-letter queue.
-        if (is_late_answer(batch.descriptor, rules.destination, cause) &&
+        if (is_late_answer(batch.descriptor, rules, cause) &&
             (!rules.dead_letters.allowed || delivery.manager().is("DEADQ", "")) &&
             keep_as_last_resort(delivery, batch.first(outcome.refused), cause, rules.destination)) {
             settle(last_resort_queue);

@@ -45,6 +45,8 @@ bool keep_as_last_resort(Delivery& delivery, Batch batch, const Error& cause, co
 struct DeliveryRules {
     Address destination;
     DeadLetterRules dead_letters;
+    /// The destination was a temporary queue when the messages were put.
+    bool was_temporary = false;
     /// Offers the batch's first messages. By default they are put to `destination`.
     std::function<Outcome(Batch&)> offer;
     /// Whether to wait for a refusal to pass, in place of dead-lettering.

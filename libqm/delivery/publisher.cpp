@@ -212,6 +212,7 @@ Outcome Publisher::publish_new(Delivery& delivery, Batch& batch, std::uint32_t h
         tally.add(sent.amiss);
         if (delivery.dry_run() != nullptr) delivery.dry_run()->copies.emplace_back(subscription, sent.amiss);
     }
+    if (!shares.unheard.empty()) tally.unheard += batch.only(shares.unheard).size();
     if (delivery.dry_run() != nullptr) return outcome;
     // A log counts its size by the batches that it reads back, so it takes none that is joined.
     if (!batch.is_joined()) {
@@ -220,7 +221,6 @@ Outcome Publisher::publish_new(Delivery& delivery, Batch& batch, std::uint32_t h
         for (const storage::Slot slot : batch.slots()) Log::append(listeners.logs, batch.single(slot));
     }
     if (batch.descriptor.publication.retain) retain(tx_, batch);
-    if (!shares.unheard.empty()) tally.unheard += batch.only(shares.unheard).size();
     return outcome;
 }
 

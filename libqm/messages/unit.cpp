@@ -25,15 +25,31 @@ bool follows_on(const Unit::Put& last, const Unit::Put& next) {
            !next.dead_letter_if_refused && !last.dead_letter_if_refused && next.descriptor == last.descriptor;
 }
 
-/// Each of the puts follows on from the one before. Throws the refusal.
-void store_run(Delivery& delivery, std::span<const Unit::Put> run) {
+bool ends_at(const Route& route, std::string_view local_queue) {
+    return !route.failure && !route.publishes() && !route.workload && !route.onward &&
+           route.queue().name == local_queue;
+}
+
+/// Each of the puts follows on from the one before. `landing` is what their trial found, if they have had
+/// one. Throws the refusal.
+void store_run(Delivery& delivery, std::span<const Unit::Put> run, const Unit::Landing& landing = {}) {
     const Unit::Put& first = run.front();
-    DeliveryRules rules{first.address};
+    DeliveryRules rules{.destination = first.address, .was_temporary = landing.is_temporary};
+    Descriptor descriptor = first.descriptor;
+    // An alias may have been changed or deleted since.
+    if (!landing.queue.empty() && !ends_at(delivery.route(first.address), landing.queue)) {
+        rules.destination = {landing.queue, delivery.tx().manager_name()};
+        landing.complete(descriptor);
+    }
     if (first.forbidden)
         rules.offer = [&](const Batch& /*message*/) { return Outcome{0, 1, first.forbidden}; };
-    rules.waits = [&](const Error& /*cause*/) { return !first.dead_letter_if_refused; };
+    rules.waits = [&](const Error& cause) {
+        // One requester that has given up must not undo all that its server has done.
+        const bool is_late = landing.is_temporary && cause.reason() == Reason::unknown_object_name;
+        return !first.dead_letter_if_refused && !is_late;
+    };
     storage::Packer packer;
-    packer.describe(first.descriptor, first.id);
+    packer.describe(descriptor, first.id);
     for (const Unit::Put& put : run) packer.add(put.body);
     for (storage::Packed packed = packer.take(); !packed.empty(); packed.pop()) {
         Batch batch = packed.front();
@@ -41,10 +57,11 @@ void store_run(Delivery& delivery, std::span<const Unit::Put> run) {
     }
 }
 
-void store_and_take(Delivery& delivery, const Unit::Put& put, const Lane& lane) {
+void store_and_take(Delivery& delivery, const Unit::Put& put, const Unit::Landing& landing) {
     Transaction& tx = delivery.tx();
+    const Lane lane{landing.queue};
     const std::int64_t horizon = tx.store().state(lane).horizon;
-    store_run(delivery, {&put, 1});
+    store_run(delivery, {&put, 1}, landing);
     // An older message may have the same id.
     std::optional<Batch> stored;
     for (Scan scan{tx, {lane}, {.ids = std::vector{put.id}}, Scan::Purpose::browse}; !stored && !scan.done();)
@@ -57,6 +74,12 @@ void store_and_take(Delivery& delivery, const Unit::Put& put, const Lane& lane) 
 }
 
 }  // namespace
+
+void Unit::Landing::complete(Descriptor& descriptor) const {
+    descriptor.priority = priority;
+    descriptor.persistence = persistence;
+    descriptor.expires = expires;
+}
 
 Unit::~Unit() {
     try {
@@ -101,11 +124,10 @@ void Unit::put(Delivery& trial, const Put& put) {
     Landing& landing = landings_.emplace_back();
     const Route& route = trial.route(put.address);
     const auto own = std::ranges::find(dry_run.landings, false, &DryRun::Landing::is_copy);
-    if (own == dry_run.landings.end() || route.failure || route.publishes() || route.workload ||
-        own->transmits)
-        return;
+    if (own == dry_run.landings.end() || !ends_at(route, own->lane.queue) || own->transmits) return;
     const Descriptor& stored = own->batch.descriptor;
-    landing = {own->lane.queue, stored.priority, stored.persistence, stored.expires};
+    landing = {own->lane.queue, stored.priority, stored.persistence, stored.expires,
+               route.queue().is("DEFTYPE", "TEMPDYN")};
     free_puts_[landing.queue].insert(puts_.size() - 1);
 }
 
@@ -121,9 +143,7 @@ std::optional<Unit::OwnPut> Unit::find_put(const std::string& queue, storage::Or
         packer.describe(puts_[number].descriptor, puts_[number].id);
         packer.add(puts_[number].body);
         Batch message = packer.take().front();
-        message.descriptor.priority = landing.priority;
-        message.descriptor.persistence = landing.persistence;
-        message.descriptor.expires = landing.expires;
+        landing.complete(message.descriptor);
         if (passes(message)) best = {number, std::move(message)};
     }
     return best;
@@ -143,12 +163,13 @@ void Unit::store_puts(Transaction& tx) const {
         const auto [entry, is_new] = deliveries.try_emplace(put.handle.get(), tx);
         if (is_new && put.handle) entry->second.belong_to(*put.handle);
         if (landings_[first].is_taken) {
-            store_and_take(entry->second, put, {landings_[first].queue});
+            store_and_take(entry->second, put, landings_[first]);
             continue;
         }
-        while (end < puts_.size() && !landings_[end].is_taken && follows_on(puts_[end - 1], puts_[end]))
+        while (end < puts_.size() && !landings_[end].is_taken &&
+               landings_[end].queue == landings_[first].queue && follows_on(puts_[end - 1], puts_[end]))
             ++end;
-        store_run(entry->second, std::span{puts_}.subspan(first, end - first));
+        store_run(entry->second, std::span{puts_}.subspan(first, end - first), landings_[first]);
     }
 }
 

@@ -32,6 +32,18 @@ public:
         std::optional<Error> forbidden;
     };
 
+    /// The local queue on which a put will land, if there is one, and what that makes of it.
+    struct Landing {
+        std::string queue;
+        std::int32_t priority = 0;
+        std::int32_t persistence = 0;
+        Time expires;
+        bool is_temporary = false;
+        bool is_taken = false;
+
+        void complete(Descriptor& descriptor) const;
+    };
+
     /// One of the unit's puts, as its queue will hold it. The batch has its body, and no lane.
     struct OwnPut {
         std::size_t number = 0;
@@ -69,15 +81,6 @@ public:
     [[nodiscard]] const Batch& last_got() const { return got_.back(); }
 
 private:
-    /// Where a put will land, and what that queue makes of it.
-    struct Landing {
-        std::string queue;
-        std::int32_t priority = 0;
-        std::int32_t persistence = 0;
-        Time expires;
-        bool is_taken = false;
-    };
-
     void require_room(Transaction& tx, std::size_t more) const;
     void store_puts(Transaction& tx) const;
     void clear();

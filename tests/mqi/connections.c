@@ -124,6 +124,10 @@ static void opens(void) {
     STARTS("Q  ", od.ResolvedQName);
     FAILS(MQRC_OBJECT_IN_USE, MQOPEN, connection, &od, MQOO_INPUT_SHARED, &other);
     SAME(0, system("qmget Q QM1 2>&1 | grep -q 2042"));
+    SAME(0, system("dmpmqmsg -m QM1 -I Q -o TWO 2>&1 | grep -q 2042"));
+    SAME(0, system("qmreroute run Q QM1 --all --to TWO --yes 2>&1 | grep -q 2042"));
+    SAME(0, system("qmdlq retry QM1 --queue Q --all --to TWO 2>&1 | grep -q 2042"));
+    SAME(0, system("echo 'MOVE QLOCAL(Q) TOQLOCAL(TWO)' | runmqsc QM1 2>&1 | grep -q 2042"));
     SAME(MQRC_NOT_OPEN_FOR_OUTPUT, put_text(queue, 0, "x"));
     other = queue;
     OK(MQCLOSE, connection, &queue, MQCO_NONE);
@@ -155,6 +159,27 @@ static void dynamic_queues(void) {
     FAILS(MQRC_Q_NOT_EMPTY, MQCLOSE, connection, &queue, MQCO_DELETE);
     OK(MQCLOSE, connection, &queue, MQCO_DELETE_PURGE);
     FAILS(MQRC_UNKNOWN_OBJECT_NAME, MQOPEN, connection, &od, both_ways, &queue);
+}
+
+static void changes_before_a_commit(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED);
+    const MQHOBJ alias = open_queue(connection, "ALIAS", MQOO_OUTPUT);
+    SAME(MQRC_NONE, put_text(alias, MQPMO_SYNCPOINT, "a"));
+    DRAINS("a", connection, queue, MQGMO_SYNCPOINT);
+    SAME(MQRC_NONE, put_text(alias, MQPMO_SYNCPOINT, "b"));
+    SAME(0, system("echo 'ALTER QALIAS(ALIAS) TARGET(TWO)' | runmqsc QM1 >/dev/null"));
+
+    MQHOBJ replies;
+    MQOD od = queue_named("TEMPORARY");
+    SET(od.DynamicQName, "MINE.*");
+    OK(MQOPEN, connection, &od, both_ways, &replies);
+    SAME(MQRC_NONE, put_text(replies, MQPMO_SYNCPOINT, "late"));
+    OK(MQCLOSE, connection, &replies, MQCO_NONE);
+
+    OK(MQCMIT, connection);
+    SAME(0, system("echo 'ALTER QALIAS(ALIAS) TARGET(Q)' | runmqsc QM1 >/dev/null"));
+    DRAINS("b", connection, queue, 0);
+    SAME(0, system("qmget SYSTEM.DEAD.LETTER.QUEUE QM1 | grep -qx late"));
 }
 
 static void inquires_and_sets(void) {
@@ -276,6 +301,7 @@ const Case connection_cases[] = {
     {"asynchronous_puts", asynchronous_puts},
     {"opens", opens},
     {"dynamic_queues", dynamic_queues},
+    {"changes_before_a_commit", changes_before_a_commit},
     {"inquires_and_sets", inquires_and_sets},
     {"units_of_work", units_of_work},
     {"deaths_and_forks", deaths_and_forks},

@@ -23,6 +23,8 @@ static MQSD subscription(const char* name, const char* topic, MQLONG options) {
 static void subscriptions(void) {
     MQHOBJ queue = MQHO_NONE, handle, second;
     SAME(MQRC_NO_SUBS_MATCHED, publish("news/a", MQPMO_WARN_IF_NO_SUBS_MATCHED, "unheard"));
+    SAME(MQRC_NO_SUBS_MATCHED, publish("news/a", MQPMO_WARN_IF_NO_SUBS_MATCHED | MQPMO_SYNCPOINT, "unheard"));
+    OK(MQCMIT, connection);
     MQSD sd = subscription("", "news/#", MQSO_CREATE | MQSO_MANAGED);
     OK(MQSUB, connection, &sd, &queue, &handle);
     SAME(MQRC_NONE, publish("news/a", MQPMO_WARN_IF_NO_SUBS_MATCHED | MQPMO_SYNCPOINT, "a"));
