@@ -93,7 +93,9 @@ private:
                  notice ? notice->entries : std::vector<DeadLetterNotice::Entry>{})
                 if (!awaited_.messages.among(entry.first, entry.slots, entry.put_time).empty())
                     throw Error{entry.cause.reason, entry.cause.what,
-                                "It is safe there. qmdlq summary shows it, with the cure."};
+                                entry.discarded
+                                    ? "It is gone. To keep such messages, put them without --report discard."
+                                    : "It is safe there. qmdlq summary shows it, with the cure."};
             if (!notice || notice->partial)
                 throw Error{
                     Exit::partly_done,

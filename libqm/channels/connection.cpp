@@ -79,11 +79,15 @@ void Connection::commit(Transaction& tx) {
     manager_.store().sync(commit);
 }
 
-void Connection::forward() {
-    Outgoing& outgoing = manager_.outgoing();
+void Connection::warn_of_dead_letters() {
     for (std::string& warning :
-         ForwardReport{.dead_lettered = std::exchange(outgoing.dead_lettered, {})}.warnings())
+         ForwardReport{.dead_lettered = std::exchange(manager_.outgoing().dead_lettered, {})}.warnings())
         manager_.warn(std::move(warning));
+}
+
+void Connection::forward() {
+    warn_of_dead_letters();
+    const Outgoing& outgoing = manager_.outgoing();
     if (outgoing.commits != outgoing.forwarded && !outgoing.awaited) make_room();
 }
 

@@ -50,6 +50,8 @@ public:
     [[nodiscard]] std::vector<Stall> run_all();
     /// Warns of those that are news since the last call.
     void warn_of(std::vector<Stall> stalls);
+    /// Those that this connection's own commits have made. `forward` does this too.
+    void warn_of_dead_letters();
 
     /// From now on, leaves messages on their transmission queues.
     void hold() { manager_.outgoing().held = true; }

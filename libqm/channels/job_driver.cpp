@@ -41,6 +41,7 @@ public:
         }
         // The job's lock has gone, so this also finishes it if its answer came in the last moment.
         run_channels();
+        Connection{manager_}.warn_of_dead_letters();
         Connection{manager_}.warn_of(std::move(stalls_));
         try {
             read_outcome(number, last_notice);
@@ -75,10 +76,11 @@ private:
         tx.commit();
         report_.job = record.summary();
         if (manager_.outgoing().commits > 0)
-            report_.dead_lettered = count_dead_lettered(manager_, record, last_notice);
+            report_.casualties = count_casualties(manager_, record, last_notice);
     }
 
     void run_channels() {
+        if (!manager_.outgoing().dead_lettered.empty()) report_.has_dead_copies = true;
         if (manager_.outgoing().commits > 0 && !manager_.outgoing().held)
             stalls_ = Connection{manager_}.run();
     }

@@ -11,12 +11,13 @@ namespace {
 
 // The undo log knows messages by id alone, so these sets have no put times.
 
-void add_noticed(Manager& manager, std::uint64_t last_notice, MessageSet& dead) {
+void add_noticed(Manager& manager, std::uint64_t last_notice, MessageSet& dead, MessageSet& discarded) {
     Snapshot tx{manager, Manager::Need::any_state};
     for (std::uint64_t number = latest_notice(tx); number > last_notice; --number) {
         const auto notice = find_notice(tx, number);
         if (!notice) return;
-        for (const DeadLetterNotice::Entry& entry : notice->entries) dead.add(entry.first, entry.slots, {});
+        for (const DeadLetterNotice::Entry& entry : notice->entries)
+            (entry.discarded ? discarded : dead).add(entry.first, entry.slots, {});
     }
 }
 
@@ -39,9 +40,10 @@ void add_lying_on(Manager& manager, Time since, MessageSet& dead) {
 
 }  // namespace
 
-std::uint64_t count_dead_lettered(Manager& manager, const JobRecord& job, std::uint64_t last_notice) {
+Casualties count_casualties(Manager& manager, const JobRecord& job, std::uint64_t last_notice) {
     MessageSet dead;
-    add_noticed(manager, last_notice, dead);
+    MessageSet discarded;
+    add_noticed(manager, last_notice, dead, discarded);
     for (const std::string& name : manager.home().managers()) {
         try {
             Manager other{manager.home(), name, Manager::Need::any_state};
@@ -50,10 +52,11 @@ std::uint64_t count_dead_lettered(Manager& manager, const JobRecord& job, std::u
             continue;  // What cannot be read has not been seen.
         }
     }
-    std::uint64_t count = 0;
-    if (!dead.empty())
+    Casualties count;
+    if (!dead.empty() || !discarded.empty())
         visit_undo_entries(manager, job, [&](const UndoEntry& entry, const Origin& /*origin*/) {
-            count += dead.among(entry.first, entry.slots, {}).count();
+            count.dead_lettered += dead.among(entry.first, entry.slots, {}).count();
+            count.discarded += discarded.among(entry.first, entry.slots, {}).count();
         });
     return count;
 }

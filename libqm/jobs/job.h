@@ -49,13 +49,21 @@ struct Job {
     [[nodiscard]] bool has_ended() const { return state == JobState::done || state == JobState::undone; }
 };
 
+/// How many of the messages that a job moved were seen not to arrive.
+struct Casualties {
+    std::uint64_t dead_lettered = 0;
+    /// Their report options asked for that.
+    std::uint64_t discarded = 0;
+};
+
 struct JobReport {
     /// Its number is 0 if there was nothing to move, and so no job is kept.
     Job job;
     /// What stopped the job, or its confirmation.
     std::optional<Error> failure;
-    /// How many of the messages that it moved were seen to be dead-lettered on their way.
-    std::uint64_t dead_lettered = 0;
+    Casualties casualties;
+    /// It has published, and a subscriber's copy was dead-lettered. The manager's warnings say more.
+    bool has_dead_copies = false;
 };
 
 /// How a command watches over a job.

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "libqm/base/report_options.h"
+
 namespace qm {
 namespace {
 
@@ -22,7 +24,9 @@ std::string notice_name(std::uint64_t number) {
 void DeadLetterNotice::add(const Batch& dead, const StoredError& cause) {
     constexpr std::size_t max_entries = 256;
     partial = entries.size() == max_entries;
-    if (!partial) entries.push_back({dead.id(0), dead.slots(), dead.descriptor.put_time, cause});
+    if (partial) return;
+    entries.push_back({dead.id(0), dead.slots(), dead.descriptor.put_time, cause,
+                       has_option(dead.descriptor, ReportOption::discard)});
 }
 
 void post_notice(Transaction& tx, DeadLetterNotice notice) {

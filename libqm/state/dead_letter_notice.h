@@ -19,12 +19,15 @@ struct DeadLetterNotice {
         storage::Bitmap slots;
         Time put_time;
         StoredError cause;
+        /// They asked for that in place of being dead-lettered.
+        bool discarded = false;
 
         static void fields(auto& field) {
             field(1, &Entry::first);
             field(2, &Entry::slots);
             field(3, &Entry::put_time);
             field(4, &Entry::cause);
+            field(5, &Entry::discarded);
         }
     };
 

@@ -79,3 +79,18 @@ qmbrowse SYSTEM.DEAD.LETTER.QUEUE --json | qmput BACK --json
 
 says 65 2027 qmput Q --body x --report coa
 says 64 "'cao' is not a report option" qmput Q --body x --reply-to BACK --report cao
+
+# What is discarded is not said to be safe.
+says 69 "It is gone" qmput NOWHERE@B --body x --report discard --confirm 20s
+mqsc A <<<'DEFINE QLOCAL(SPARE)'
+mqsc B <<<'DEFINE QLOCAL(SINGLE) MAXDEPTH(1)'
+seq 3 | qmput SPARE --report discard
+says 3 "2 of them were refused on the way and discarded" qmreroute run SPARE --all --to SINGLE@B --rate 1000/s --yes
+lacks "discards" dead-lettered "$output"
+
+# A report that --wait-reply has told of is no dead letter, unless it carries data.
+mqsc B <<<'ALTER QMGR DEADQ(SYSTEM.DEAD.LETTER.QUEUE)'
+qmget SYSTEM.DEAD.LETTER.QUEUE --all >/dev/null
+says 65 "with the report 2085" qmput NOWHERE@B --body bare --wait-reply 20s --report exception
+says 65 "with the report 2085" qmput NOWHERE@B --body whole --wait-reply 20s --report exception-with-full-data,discard
+same "what the requester leaves" whole "$(bodies SYSTEM.DEAD.LETTER.QUEUE A)"

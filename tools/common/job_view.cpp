@@ -149,12 +149,17 @@ void print_jobs(const std::vector<Job>& jobs) {
 Exit conclude_job(const JobReport& report, std::string_view manager) {
     const Job& job = report.job;
     job.is_retry ? tell_of_retry(job, manager) : tell_of_reroute(job);
-    if (report.dead_lettered > 0)
+    const auto [dead_lettered, discarded] = report.casualties;
+    if (dead_lettered > 0)
         warn(fmt::format(
             "{} of them {} dead-lettered on the way\nTo see where, and why: qmdlq summary --all-managers",
-            report.dead_lettered, report.dead_lettered == 1 ? "was" : "were"));
+            dead_lettered, dead_lettered == 1 ? "was" : "were"));
+    if (discarded > 0)
+        warn(fmt::format("{} of them {} refused on the way and discarded, as their report options ask",
+                         discarded, discarded == 1 ? "was" : "were"));
     const Exit next_step = job.has_ended() ? Exit::done : tell_next_step(report, manager);
-    const bool partly = report.dead_lettered > 0 || (job.has_ended() && !job.unmoved.empty());
+    const bool partly =
+        dead_lettered + discarded > 0 || report.has_dead_copies || (job.has_ended() && !job.unmoved.empty());
     return exit_after(report, partly ? Exit::partly_done : next_step);
 }
 

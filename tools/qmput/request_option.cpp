@@ -17,6 +17,16 @@ std::optional<MessageId> passed_correl_id(const Descriptor& request) {
     return request.correl_id;
 }
 
+/// The error tells all that such a report does. One with data stays, as it may hold the request's last copy.
+void remove_bare_report(Manager& manager, const ReplyQueue& replies, Selection answer) {
+    answer.message_test = [](const Message& message) {
+        return message.descriptor.message_type == report_message_type && message.body.empty();
+    };
+    Getter getter{manager, replies.address().queue, replies.for_getter({.selection = std::move(answer)})};
+    getter.claim();
+    getter.settle();
+}
+
 }  // namespace
 
 Option& RequestOption::add_to(Command& command) {
@@ -47,20 +57,24 @@ void RequestOption::print_replies(Manager& manager, const ReplyQueue& replies, M
                                         : fmt::format("request {} of {}", answered_ + 1, awaited_.size());
         const auto& passed = passed_by_each_.empty() ? passed_by_all_ : passed_by_each_.at(answered_);
         Handover handover;
+        const Selection answer{.correl_id = passed.value_or(awaited_[answered_]),
+                               .limit = 1,
+                               .descriptor_test = std::not_fn(is_progress_report)};
         Getter getter{manager, replies.address().queue,
-                      replies.for_getter(
-                          handover.prepare({.selection = {.correl_id = passed.value_or(awaited_[answered_]),
-                                                          .limit = 1,
-                                                          .descriptor_test = std::not_fn(is_progress_report)},
-                                            .wait = *patience_}))};
+                      replies.for_getter(handover.prepare({.selection = answer, .wait = *patience_}))};
+        std::optional<Reason> failure;
         handover.drain(
             getter, [&](const Message& reply, bool /*like_last*/) { printer.print(reply); },
             [&](const Chunk& chunk) {
                 const Descriptor& reply = chunk.batches().front().descriptor;
-                if (reply.message_type != report_message_type) return true;
-                throw Error{Exit::refused, fmt::format("{} has failed, with the report {}", request,
-                                                       to_string(Reason{reply.feedback}))};
+                if (reply.message_type == report_message_type) failure = Reason{reply.feedback};
+                return !failure;
             });
+        if (failure) {
+            remove_bare_report(manager, replies, answer);
+            throw Error{Exit::refused,
+                        fmt::format("{} has failed, with the report {}", request, to_string(*failure))};
+        }
         if (interrupted()) return;
         if (handover.count() == 0)
             throw Error{Reason::no_msg_available,
