@@ -201,7 +201,8 @@ void Delivery::stream(const Inlet& inlet, const Batch& batch, Outcome& outcome) 
 
 void Delivery::cap_expiry(const Inlet& inlet, Descriptor& descriptor) const {
     if (!inlet.longest_life) return;
-    const Time cap = tx_.now() + *inlet.longest_life;
+    // Counted from the put, it could end a delayed message's life before anybody may get it.
+    const Time cap = std::max(tx_.now(), descriptor.due) + *inlet.longest_life;
     if (descriptor.expires == Time{} || descriptor.expires > cap) descriptor.expires = cap;
 }
 
@@ -211,6 +212,7 @@ void Delivery::store(Inlet& inlet, Batch& batch, std::uint32_t hops, bool is_cop
     if (rehearsing_) return;
     Descriptor& descriptor = batch.descriptor;
     if (inlet.route.onward) descriptor.transmission = Transmission{*inlet.route.onward, hops};
+    if (!inlet.transmits) descriptor.publication.needs_receiver = false;
     cap_expiry(inlet, descriptor);
     if (dry_run_ != nullptr)
         return dry_run_->landings.push_back({inlet.lane, batch, is_copy, inlet.transmits});

@@ -2,8 +2,6 @@
 
 #include <thread>
 
-#include "libqm/objects/topic_string.h"
-
 namespace qm {
 
 std::uint64_t MoveTally::refused() const {
@@ -84,7 +82,7 @@ bool Mover::send(Transaction& tx, Delivery& delivery, Batch& batch, Batch& movin
         std::optional<Batch> copy;
         Batch& offered = batch.size() == 1 ? moving : copy.emplace(moving);
         offered.keep(batch.slots());
-        require_receiver(delivery, address, offered.descriptor);
+        if (!rules_.keeps_destination) require_receiver(delivery, address, offered.descriptor);
         const Outcome outcome =
             veto ? Outcome{0, batch.size(), std::move(veto)} : delivery.put(address, std::move(offered));
         if (!outcome.refusal) {
@@ -141,8 +139,9 @@ void Mover::count_refusal(const Address& destination, const Error& cause, std::u
 }
 
 void require_receiver(Delivery& delivery, const Address& address, Descriptor& descriptor) {
-    if (topic_of(address) || delivery.route(address).publishes())
-        descriptor.publication.needs_receiver = true;
+    // What leaves for another manager may find a topic there.
+    const Route& route = delivery.route(address);
+    if (route.publishes() || route.onward) descriptor.publication.needs_receiver = true;
 }
 
 }  // namespace qm

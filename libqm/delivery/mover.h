@@ -28,6 +28,8 @@ struct MoveRules {
     std::function<Target(Transaction&, Descriptor&)> direct;
     /// Leaves the originals.
     bool copy = false;
+    /// The messages only take another way to where they were put, so `require_receiver` does not apply.
+    bool keeps_destination = false;
     OnRefusal on_refusal = OnRefusal::halt;
     /// These run in the move's transaction, with the messages as they were read.
     std::function<void(Transaction&, const Batch&, const Target&)> after_moving;

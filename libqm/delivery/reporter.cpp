@@ -83,7 +83,7 @@ void Reporter::put(Delivery& delivery, const Cause& cause) {
     const std::size_t bytes = reported_bytes(original, cause.kind);
     Descriptor report = describe(cause);
     // Publishing to nobody would lose it.
-    report.publication.needs_receiver = delivery.route(original.reply_to).publishes();
+    report.publication.needs_receiver = true;
 
     storage::Packer packer;
     for (const storage::Slot slot : originals.slots()) {

@@ -98,6 +98,7 @@ private:
         if (!readdresses(job(), leg())) return entry;
         // The queue grows no deeper, so it need not have room.
         descriptor.transmission = Transmission{leg().remote};
+        descriptor.publication.needs_receiver = true;
         return Lane{job().source};
     }
 

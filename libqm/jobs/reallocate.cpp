@@ -69,9 +69,11 @@ void reallocate(Manager& manager, const Stranded& stranded) {
                                 .unclaimed_only = true};
     tx.commit();
 
-    Mover mover{
-        Scan{{start}, {}, Scan::Purpose::take},
-        {.direct = direct, .on_refusal = MoveRules::OnRefusal::go_on, .handle = {.never_binds = true}}};
+    Mover mover{Scan{{start}, {}, Scan::Purpose::take},
+                {.direct = direct,
+                 .keeps_destination = true,
+                 .on_refusal = MoveRules::OnRefusal::go_on,
+                 .handle = {.never_binds = true}}};
     std::uint64_t counted = 0;
     mover.run(manager, {}, [&](Transaction& step) {
         count_unsent(step, Unsent::reallocated, stranded.channel, mover.tally().moved - counted);

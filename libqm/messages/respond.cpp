@@ -5,14 +5,18 @@
 namespace qm {
 namespace {
 
-Descriptor in_format_of(const Descriptor& seen) {
-    return {.format = seen.format, .ccsid = seen.ccsid, .encoding = seen.encoding};
+/// The result takes the message's place, so publishing it to nobody would lose both.
+Descriptor result_of(const Descriptor& seen) {
+    return {.format = seen.format,
+            .ccsid = seen.ccsid,
+            .encoding = seen.encoding,
+            .publication = {.needs_receiver = true}};
 }
 
 }  // namespace
 
 void put_reply(UnitOfWork& unit, const Message& seen, std::string_view body) {
-    Descriptor reply = in_format_of(seen.descriptor);
+    Descriptor reply = result_of(seen.descriptor);
     reply.message_type = reply_message_type;
     const MessageId id = make_answer(reply, seen.descriptor, seen.id);
     unit.put(seen.descriptor.reply_to, body, reply, {.id = id, .dead_letter_if_refused = true});
@@ -20,7 +24,7 @@ void put_reply(UnitOfWork& unit, const Message& seen, std::string_view body) {
 
 void put_successor(UnitOfWork& unit, const Message& seen, std::string_view body, const Address& destination) {
     const Descriptor& input = seen.descriptor;
-    Descriptor output = in_format_of(input);
+    Descriptor output = result_of(input);
     output.priority = input.priority;
     output.persistence = input.persistence;
     output.expires = input.expires;

@@ -37,3 +37,7 @@ same "a time that has passed" past "$(qmget Q)"
 says 64 "takes a time" qmput Q --body x --at soon
 says 64 "expire before" qmput Q --body x --delay 1h --expiry 5m
 exits 64 qmput Q --body x --delay 1h --at 09:30
+
+mqsc B <<<'DEFINE QLOCAL(CAPPED) CAPEXPRY(600)'
+qmput CAPPED --body x --at 2099-01-01T00:00:00Z
+has "CAPEXPRY counts from the due time" '"expires":"2099-01-01T00:01:00' "$(qmbrowse CAPPED --json)"
