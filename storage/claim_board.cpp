@@ -150,6 +150,10 @@ bool ClaimBoard::any_in(LaneId lane) {
     return claim != live().end() && claim->first.first == lane;
 }
 
+bool ClaimBoard::has_any() const {
+    return find_lock(lock_file_, consumer_bytes).has_value();
+}
+
 RangeLock ClaimBoard::hold_staging(std::int64_t number) const {
     auto lock = RangeLock::try_byte(lock_file_.path(), staging_bytes + number);
     if (!lock) throw Failure{Failure::Kind::busy, "another atomic put is still ending"};

@@ -26,6 +26,8 @@ public:
     /// The first position, from `position` on, that is in no claimed run.
     Position skip_runs(LaneId lane, Position position);
     bool any_in(LaneId lane);
+    /// It reads no list, and so also tells of the consumers of a store of format 1.
+    [[nodiscard]] bool has_any() const;
 
     /// Marks the atomic put with this number as alive.
     [[nodiscard]] RangeLock hold_staging(std::int64_t number) const;

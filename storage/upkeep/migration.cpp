@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cerrno>
+#include <thread>
 
+#include "storage/claim_board.h"
 #include "storage/commit/log.h"
 #include "storage/commit/log_format.h"
 #include "storage/commit/swap.h"
@@ -59,6 +61,21 @@ void roll_back(const Path& folder) {
     Database{path}.number("PRAGMA user_version");
 }
 
+/// Nothing if another process has migrated the store. A consumer of 0.1.0 could not remove what it holds from
+/// the new one, and the message would be worked on twice, so this waits until none holds any.
+std::optional<Turn> turn_to_migrate(const LockFile& locks, const Path& folder) {
+    const auto deadline = std::chrono::steady_clock::now() + locks.patience();
+    for (constexpr std::chrono::milliseconds pause{2};; std::this_thread::sleep_for(pause)) {
+        Turn turn = locks.write_turn();
+        if (file_status(next_path(folder)) || !needs_migration(folder)) return std::nullopt;
+        if (!ClaimBoard{locks.file()}.has_any()) return turn;
+        if (std::chrono::steady_clock::now() >= deadline)
+            throw Failure{Failure::Kind::busy,
+                          fmt::format("{} cannot be migrated while a consumer of qmkit 0.1.0 holds messages",
+                                      folder.native())};
+    }
+}
+
 }  // namespace
 
 bool needs_migration(const Path& folder) {
@@ -76,8 +93,8 @@ bool needs_migration(const Path& folder) {
 
 std::optional<Failure> migrate(const LockFile& locks) {
     const Path folder = locks.file().path().parent_path();
-    const Turn turn = locks.write_turn();
-    if (file_status(next_path(folder)) || !needs_migration(folder)) return std::nullopt;
+    const std::optional<Turn> turn = turn_to_migrate(locks, folder);
+    if (!turn) return std::nullopt;
     try {
         roll_back(folder);
         Database old{Store::database_path(folder), Database::Mode::read};

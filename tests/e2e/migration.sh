@@ -5,7 +5,7 @@ if [ -z "${IN_PRIVATE_MOUNTS:-}" ] && unshare --map-root-user --mount true 2>/de
   IN_PRIVATE_MOUNTS=1 exec unshare --map-root-user --mount bash "$0"
 fi
 source "$(dirname "$0")/lib.sh"
-needs sqlite3
+needs sqlite3 python3
 cd "$scratch"
 export QM_NAME=A
 
@@ -52,6 +52,18 @@ pids=()
 for n in {1..6}; do qmput IN --body "$n" & pids+=($!); done
 for pid in "${pids[@]}"; do wait "$pid"; done
 same "six first users at once" 18 "$(depth IN A)"
+
+# It waits for a consumer of 0.1.0, which locks this byte while it holds a message.
+old_store
+python3 -c 'import fcntl, sys, time
+lock = open(sys.argv[1], "a"); fcntl.lockf(lock, fcntl.LOCK_EX, 1, 1 << 40); open("held", "w"); time.sleep(60)' "$folder/lock" &
+consumer=$!
+eventually test -e held
+QM_LOCK_WAIT=0.2s says 75 "a consumer of qmkit 0.1.0" qmget IN
+qmput IN --body 12: &
+kill $consumer
+wait $!
+same "once the consumer has gone" "$dozen 12" "$(numbers)"
 
 # Damage keeps it at format 1, where the rest can be read, until a salvage.
 old_store
