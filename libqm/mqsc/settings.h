@@ -10,8 +10,11 @@ struct Settings {
     bool dry_run = false;
     /// Checks the syntax, and runs nothing.
     bool verify_only = false;
-    /// Whether START and STOP SERVICE run their programs. They never do in a dry run.
-    bool starts_programs = true;
+    /// The manager is a scratch one, which shows what the commands would make.
+    bool is_model = false;
+
+    /// Whether commands may reach beyond the manager, to start a service's program or to ping.
+    [[nodiscard]] bool reaches_out() const { return !dry_run && !is_model; }
 };
 
 }  // namespace qm::mqsc

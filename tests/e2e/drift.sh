@@ -64,3 +64,9 @@ same "the template" "$templates" "$(qmreroute template list --json)"
 same "the task" "Stopped Ann's; +" "$(qmtask list --json | jq -r '.state + " " + .description')"
 same "a second run" false "$(grep '^\*qmkit' dump.mqsc | runmqsc --idempotent --json QM | jq .changed | sort -u)"
 says 10 "In the way: OLD -> B" runmqsc QM <<<"*qmkit SET REDIRECT(B) TARGET(A)"
+
+managers NEAR PEER
+mqsc PEER <<<'DEFINE CHANNEL(C) CHLTYPE(RCVR)'
+printf '%s\n' 'DEFINE QLOCAL(PEER) USAGE(XMITQ)' 'DEFINE CHANNEL(C) CHLTYPE(SDR) CONNAME(PEER) XMITQ(PEER)' 'PING CHANNEL(C)' >ping.mqsc
+mqsc NEAR <ping.mqsc
+exits 0 runmqsc --diff -f ping.mqsc NEAR

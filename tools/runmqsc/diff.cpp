@@ -35,7 +35,7 @@ int diff_mqsc(MqscOptions options) try {
     const Home scratch{folder.path()};
     create_model(manager, scratch);
     options.manager = manager.name();
-    options.settings.starts_programs = false;
+    options.settings.is_model = true;
     const int outcome = rehearse_mqsc(scratch, options);
     if (outcome == mqsc_not_run) return outcome;
 

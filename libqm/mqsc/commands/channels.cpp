@@ -162,7 +162,7 @@ Action resolve_channel_command(Arguments& arguments) {
 Action ping_channel_command(Arguments& arguments) {
     arguments.value(table::number("DATALEN", "16", 16, 32768).inert());
     return on_channel(arguments, [](Context& context, const std::string& name) {
-        if (context.settings().dry_run) return context.note("a dry run does not ping");
+        if (!context.settings().reaches_out()) return context.note("a dry run does not ping");
         context.note(ping_channel(context.manager(), name));
         context.reply(channel_pinged);
     });

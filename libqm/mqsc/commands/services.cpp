@@ -62,8 +62,7 @@ void switch_service(Context& context, const std::string& name, bool on, bool ign
     if (running == on && (running || service.is("SERVTYPE", "SERVER")))
         return context.already(ignore_state, success, Refusal(on ? service_active : service_not_active));
     // The program must find what the script has defined so far, so that is committed first.
-    if (!context.settings().dry_run && context.settings().starts_programs)
-        context.note(run_service_command(context.manager(), service, on));
+    if (context.settings().reaches_out()) context.note(run_service_command(context.manager(), service, on));
     context.changed(success);
 }
 
