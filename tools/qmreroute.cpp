@@ -128,6 +128,12 @@ int Reroute::save() const {
         throw Error{Exit::usage, "there is nothing to save",
                     "Give the options that the template is to hold."};
     note(fmt::format("{} template {}", save_template(manager, chosen) ? "replaced" : "saved", name_));
+    for (const auto& instant : {chosen.selection.before, chosen.selection.since})
+        if (instant)
+            warn(
+                fmt::format("the template keeps the time {}, with its date\nFor a limit that moves on, give "
+                            "an age such as 1d.",
+                            to_string(*instant)));
     return status(Exit::done);
 }
 

@@ -38,7 +38,8 @@ std::vector<Object> queues_to_purge(Transaction& tx, const std::string& pattern)
 
 }  // namespace
 
-Purge::Purge(Manager& manager, const std::string& pattern, const Selection& selection)
+Purge::Purge(Manager& manager, const std::string& pattern, const Selection& selection,
+             const std::function<void(const MessageId&)>& see)
     : manager_(manager),
       selection_text_(to_string(selection)),
       takes_all_(!selection.filters() && !selection.limit) {
@@ -56,6 +57,11 @@ Purge::Purge(Manager& manager, const std::string& pattern, const Selection& sele
         counts_.push_back({queue.name, selection.filters() || selection.limit
                                            ? count_selected(tx, visible_lanes(tx, queue.name), selection)
                                            : queue_depth(tx, queue.name)});
+        if (selection.ids && see)
+            Scan{tx, visible_lanes(tx, queue.name), selection, Scan::Purpose::browse}.finish(
+                tx, [&](const Batch& batch) {
+                    for (const storage::Slot slot : batch.slots()) see(batch.id(slot));
+                });
         // An age must not take in more messages while the operator is being asked.
         Selection counted = selection;
         if (selection.older_than)

@@ -22,8 +22,10 @@ public:
 
     /// `pattern` is a shell pattern. It matches a SYSTEM. queue only if it starts with SYSTEM. itself.
     /// Changes nothing. Throws Error: 2085 for an unknown name without wildcards, 2035 without `clr` on each,
-    /// or without `browse` if there is a selection. Its limit applies to each queue.
-    Purge(Manager& manager, const std::string& pattern, const Selection& selection = {});
+    /// or without `browse` if there is a selection. Its limit applies to each queue. If it names ids, `see`
+    /// hears of each message that is found.
+    Purge(Manager& manager, const std::string& pattern, const Selection& selection = {},
+          const std::function<void(const MessageId&)>& see = {});
     Purge(const Purge&) = delete;
     Purge& operator=(const Purge&) = delete;
 

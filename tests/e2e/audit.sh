@@ -50,6 +50,7 @@ seq 300000 | qmput T.B QM1
 news
 says 64 "--yes" qmadmin purge 'T.*' -m QM1 </dev/null
 same "a dry run" "T.A 2 T.B 300000" "$(qmadmin purge 'T.*' -m QM1 --dry-run | tail -n +2 | xargs)"
+says 1 "found no message on T.A with id ffff" qmadmin purge T.A -m QM1 --id ffff --yes
 says 69 "Did you mean KEEP" qmadmin purge keep -m QM1 --yes
 says 65 "not a local queue" qmadmin purge T.ALIAS -m QM1 --yes
 says 0 "no local queue" qmadmin purge 'X*' -m QM1

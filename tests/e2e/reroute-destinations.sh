@@ -119,6 +119,8 @@ same "the list" "--contains red --to ONE --copy" "$(qmreroute template list -m A
 exits 0 reroute --template reds
 exits 0 reroute --template reds --contains blue --to TWO --no-copy
 same "templates" "red1 red2|blue1 blue2|red1 red2" "$(bodies ONE A)|$(bodies TWO A)|$(bodies SRC A)"
+says 0 "with its date" qmreroute template save nightly -m A --older-than 00:01
+exits 0 qmreroute template delete nightly -m A
 exits 64 qmreroute template save bad -m A --match '('
 says 69 "Did you mean reds" reroute --template red
 exits 0 qmreroute template delete reds -m A

@@ -57,11 +57,14 @@ std::string purge_question(const Purge& purge, const Manager& manager) {
 
 int run_purge(const ManagerOption& chosen, const PurgeOptions& options) {
     Manager manager = chosen.open();
-    Purge purge{manager, options.pattern, options.selection.selection()};
+    const Selection selection = options.selection.selection();
+    IdChecklist ids{selection};
+    Purge purge{manager, options.pattern, selection, [&](const MessageId& id) { ids.tick(id); }};
     if (purge.counts().empty())
         note(fmt::format("no local queue of {} matches {}", manager.name(), printable(options.pattern)));
     if (options.dry_run) {
         print_counts(purge, options.json, false);
+        ids.require_all(options.pattern);
         return status(Exit::done);
     }
     if (total_of(purge, &Purge::Count::found) > 0)
@@ -77,6 +80,7 @@ int run_purge(const ManagerOption& chosen, const PurgeOptions& options) {
         throw Error{Exit::partly_done,
                     fmt::format("left {} that a consumer or a channel holds", counted(held, "message")),
                     "Try again when it has finished. qmchannel status shows what is unacknowledged."};
+    ids.require_all(options.pattern);
     return status(Exit::done);
 }
 
