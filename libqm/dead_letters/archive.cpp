@@ -9,6 +9,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/departures.h"
 #include "libqm/messages/get.h"
+#include "libqm/predict/predictor.h"
 #include "libqm/queues/batches.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/selection_text.h"
@@ -73,6 +74,27 @@ MoveTally restore(const FailedMessages& messages, const Pace& pace) {
     });
 }
 
+MoveTally plan_restore(const FailedMessages& messages) {
+    Scan scan = messages.look(false);
+    Predictor predictor{messages.manager(), Predictor::Purpose::put};
+    const Address queue{messages.queue(), messages.manager().name()};
+    MoveTally tally;
+    scan.finish(predictor.tx(), [&](Batch& batch) {
+        while (!batch.empty()) {
+            // As copies, since an archive's messages do not count in the depth that they leave.
+            const Outcome outcome = predictor.move(
+                queue, batch, [](const Mishap& /*mishap*/) {}, true);
+            tally.moved += outcome.accepted;
+            if (!outcome.refusal) return;
+            if (tally.refusals.empty())
+                tally.refusals.push_back(UnmovedMessages::of(0, queue, *outcome.refusal));
+            tally.refusals.front().count += outcome.refused;
+            batch.split_off(outcome.accepted + outcome.refused);
+        }
+    });
+    return tally;
+}
+
 Selection only(Versions versions, Selection selection) {
     selection.descriptor_test = [versions,
                                  test = std::move(selection.descriptor_test)](const Descriptor& descriptor) {
@@ -128,6 +150,14 @@ void replace_body(Getter& getter, std::string body) {
         edited.add(claimed);
         audit(tx, {.action = "edit", .object = queue, .detail = "id " + to_hex(id)}, std::move(edited));
     });
+}
+
+void check_new_body(const FailedMessages& messages, std::size_t length) {
+    Snapshot tx{messages.manager()};
+    Delivery delivery{tx};
+    const Address queue{messages.queue(), tx.manager_name()};
+    if (auto refusal = delivery.never_takes(queue, 1)) throw Error{*refusal};
+    if (length > delivery.length_limit(queue)) throw delivery.too_long(queue, length);
 }
 
 }  // namespace qm

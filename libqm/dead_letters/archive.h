@@ -13,6 +13,8 @@ class Getter;
 MoveTally archive(const FailedMessages& messages, const Pace& pace);
 /// Puts archived messages back on their queue, with the time to live that they had left.
 MoveTally restore(const FailedMessages& messages, const Pace& pace);
+/// What `restore` would do now. It changes nothing.
+MoveTally plan_restore(const FailedMessages& messages);
 /// The original of an edit has the id of the message that replaced it, so a restore takes one kind or the
 /// other.
 enum class Versions { current, originals };
@@ -25,5 +27,7 @@ MoveTally discard(const FailedMessages& messages, const Pace& pace);
 /// Gives the one message that `getter` has claimed a new body, at the back of its queue, and archives the
 /// original. Both keep the id and the history. Throws Error, changing nothing, if the queue refuses it.
 void replace_body(Getter& getter, std::string body);
+/// Throws what that would for a body of this length.
+void check_new_body(const FailedMessages& messages, std::size_t length);
 
 }  // namespace qm

@@ -150,10 +150,16 @@ Scan FailedMessages::look(bool at_bodies) const {
     return {start_, selection_, Scan::Purpose::browse};
 }
 
+void FailedMessages::require_gets_allowed() const {
+    Snapshot tx{manager_};
+    require_shared_input(manager_, resolve_for_get(tx, name_).name);
+}
+
 Scan FailedMessages::take() const {
     Snapshot tx{manager_};
     require_rights(tx, {RequiredAuthority::on_queue(name_, Authority::get)});
-    require_shared_input(manager_, resolve_for_get(tx, name_).name);
+    tx.commit();
+    require_gets_allowed();
     std::vector<storage::Cursor> place = start_;
     for (storage::Cursor& cursor : place) cursor.unclaimed_only = true;
     return {std::move(place), selection_, Scan::Purpose::take};

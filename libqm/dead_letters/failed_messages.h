@@ -56,6 +56,9 @@ public:
     /// Gives them without their bodies, and returns how many there are. Needs `browse` or `get`.
     std::uint64_t count(const std::function<void(const Chunk&)>& see = {}) const;
 
+    /// Throws Error if gets from their queue are inhibited, or a program has it to itself.
+    void require_gets_allowed() const;
+
     /// For libqm: as `count`, but each batch is given inside a transaction, to ask where it could go.
     void survey(const std::function<void(Transaction&, const storage::Batch&)>& visit) const;
     /// For libqm: a pass that shows them. Throws Error unless the user may see as much.

@@ -63,6 +63,7 @@ struct RetryRoute {
 struct RetryPlan {
     std::vector<RetryRoute> routes;
     Untried untried;
+    std::optional<std::string> warning_about_copies;
 };
 
 /// What `retry` would do now. It changes nothing.

@@ -48,6 +48,7 @@ public:
 
     RetryPlan finish() && {
         for (auto& [destination, route] : routes_) plan_.routes.push_back(std::move(route));
+        plan_.warning_about_copies = predictor_.warning_about_copies();
         return std::move(plan_);
     }
 
@@ -90,6 +91,7 @@ private:
 RetryPlan plan_retry(const FailedMessages& messages, const RetryOptions& options) {
     RetryPolicy policy{messages.queue(), options};
     policy.check_destination(messages.manager());
+    messages.require_gets_allowed();
     while (true) {
         Scan scan = messages.look(false);
         Predictor predictor{messages.manager(), Predictor::Purpose::put};

@@ -1,5 +1,7 @@
 #include "libqm/predict/predictor.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -199,6 +201,7 @@ void Predictor::follow(const std::string& manager, DryRun::Landing landing, std:
         for (Batch& batch : departure.carried) {
             const Arrival there{way.peer, batch.descriptor.transmission.value().destination, &way};
             Hop hop = arrive(there, std::move(batch));
+            note_copies(hop);
             std::ranges::move(hop.mishaps, std::back_inserter(found));
             std::ranges::move(hop.landings, std::back_inserter(onward));
         }
@@ -220,12 +223,23 @@ void Predictor::run_channels() {
     }
 }
 
+void Predictor::note_copies(const Hop& hop) {
+    for (const auto& [subscription, amiss] : hop.copies) copies_.add(amiss);
+}
+
+std::optional<std::string> Predictor::warning_about_copies() const {
+    if (!copies_.refusal) return std::nullopt;
+    return fmt::format("of the subscribers' copies, {} would be dead-lettered and {} left out: {}",
+                       copies_.dead_lettered, copies_.skipped, copies_.refusal->summary());
+}
+
 Outcome Predictor::offer(const Address& address, Batch batch, const Listener& hear) {
     Site& own = site(manager_.name());
     if (own.entrances.size() > max_entrances) own.entrances.clear();
     std::size_t accepted = 0;
     for (bool emptied = false;;) {
         Hop hop = arrive({manager_.name(), address}, batch);
+        note_copies(hop);
         for (DryRun::Landing& landing : hop.landings)
             if (landing.transmits) unsent_.emplace_back(std::move(landing), hear);
         if (hop.mishaps.empty()) return {accepted + batch.size()};

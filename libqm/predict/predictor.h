@@ -89,6 +89,8 @@ public:
     /// Follows what has been moved to the end of its way. Call it where a real run would commit: a route that
     /// leads back to its own manager competes for room there with the puts after it.
     void run_channels();
+    /// What to say if, of all that has been moved, some subscribers' copies would not arrive.
+    [[nodiscard]] std::optional<std::string> warning_about_copies() const;
 
     // The steps of that, for those who tell of them.
     Delivery& delivery(const Arrival& at);
@@ -108,6 +110,7 @@ private:
     struct Site;
 
     Outcome offer(const Address& address, Batch batch, const Listener& hear);
+    void note_copies(const Hop& hop);
     Site& site(const std::string& manager);
     Entrance& entrance(const Arrival& at);
     void allow_for_reallocation(const Arrival& at, Entrance& entrance);
@@ -122,6 +125,7 @@ private:
     std::map<std::string, std::unique_ptr<Site>> sites_;
     /// What is on the own manager's transmission queues, for `run_channels`.
     std::vector<std::pair<DryRun::Landing, Listener>> unsent_;
+    PublishTally copies_;
 };
 
 /// One message of `length` bytes, with the default descriptor.

@@ -140,6 +140,8 @@ void try_out_groups(Predictor& predictor, Plan& plan) {
                          plan.selection_count.source);
         try_out(predictor, plan, {group});
     }
+    if (const auto warning = predictor.warning_about_copies())
+        plan.notes.push_back("Note that " + *warning + ".");
     if (!borrowing.empty()) predictor.start_again();
 }
 

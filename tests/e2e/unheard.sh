@@ -32,5 +32,7 @@ same "a reply" "4 2550" "$(field DLQ A '.body, .dead_letter.reason')"
 
 mqsc A <<<$'DEFINE QLOCAL(FULL) MAXDEPTH(0)\nDEFINE SUB(S) TOPICSTR(\'t\') DEST(FULL)'
 put Q A 5 6
+says 0 "2 would be dead-lettered" qmreroute plan Q --all --to topic://t
+says 0 "2 would be dead-lettered" qmdlq retry --queue Q --all --to topic://t --dry-run
 says 3 "dead-lettered 1 message, the last for FULL" qmreroute run Q -n 1 --all --to topic://t --yes
 says 3 "dead-lettered 1 message, the last for FULL" qmdlq retry --queue Q --all --to topic://t

@@ -126,6 +126,7 @@ int print_retry_plan(const FailedMessages& messages, const RetryOptions& options
         if (route.mishap)
             warn(fmt::format("{} would not get to {}: {}\n{}", counted(route.undelivered, "message"),
                              to_string(route.target), route.mishap->summary(), route.mishap->cure()));
+    if (plan.warning_about_copies) warn(*plan.warning_about_copies);
     if (refused > 0)
         note(fmt::format("would leave {} that cannot be delivered", counted(refused, "message")));
     tell_of_untried(plan.untried.out_of_retries, Untried::out_of_retries_text);

@@ -84,7 +84,15 @@ int Changes::run_move(const FailedMessages& messages, std::string_view verb, std
                       Move move) {
     int result = status(Exit::done);
     if (source_.dry_run()) {
-        note(fmt::format("would {} {}", verb, counted(messages.count(), "message")));
+        messages.require_gets_allowed();
+        const MoveTally plan =
+            move == restore ? plan_restore(messages) : MoveTally{.moved = messages.count()};
+        note(fmt::format("would {} {}", verb, counted(plan.moved, "message")));
+        for (const UnmovedMessages& refusal : plan.refusals) {
+            note(fmt::format("would leave {}: {}", counted(refusal.count, "message"),
+                             refusal.error().summary()));
+            result = status(Exit::partly_done);
+        }
     } else {
         result = move_dead_letters(messages, done, forwarding_,
                                    [&](const Pace& pace) { return move(messages, pace); });

@@ -98,6 +98,7 @@ int Edit::run() {
         std::string body = new_body(message, messages);
         if (body == message.body) return void(++unchanged);
         if (source_.dry_run()) {
+            check_new_body(messages, body.size());
             write_content(body + "\n");
         } else {
             replace_body(getter, std::move(body));
