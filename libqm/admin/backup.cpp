@@ -9,6 +9,7 @@
 #include "libqm/base/text.h"
 #include "libqm/channels/connection.h"
 #include "libqm/define/channel_control.h"
+#include "libqm/jobs/job_record.h"
 #include "libqm/jobs/routing_tasks.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/manager/user.h"
@@ -156,6 +157,9 @@ BackupSummary restore(const Home& home, const fs::path& file, const RestoreOptio
         Manager restored{home, name, std::make_unique<ManagerStore>(draft.path())};
         revive(restored, identity,
                fmt::format("from {}, taken {}", fs::absolute(file).native(), to_string(summary.taken)));
+        Snapshot tx{restored, Manager::Need::any_state};
+        summary.unfinished_jobs = stored_jobs(tx);
+        std::erase_if(summary.unfinished_jobs, std::mem_fn(&Job::has_ended));
     }
     if (replaced) {
         storage::replace_store(replaced->store(), draft.path());

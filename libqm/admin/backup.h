@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "libqm/jobs/job.h"
 #include "libqm/manager/manager.h"
 #include "storage/upkeep/upkeep.h"
 
@@ -11,6 +12,8 @@ struct BackupSummary {
     std::string manager;
     Time taken;
     std::uint64_t messages = 0;
+    /// After a restore: the jobs that had not ended at the backup, and so may have moved more since.
+    std::vector<Job> unfinished_jobs;
 };
 
 enum class IfPresent { refuse, replace };

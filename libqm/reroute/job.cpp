@@ -12,10 +12,14 @@
 #include "libqm/jobs/waiting.h"
 #include "libqm/manager/user.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/topic_string.h"
+#include "libqm/predict/prediction.h"
+#include "libqm/predict/predictor.h"
 #include "libqm/queues/filter.h"
 #include "libqm/reroute/orders.h"
 #include "libqm/reroute/plan.h"
 #include "libqm/rights/audit.h"
+#include "libqm/routing/workload.h"
 
 namespace qm {
 namespace {
@@ -59,21 +63,44 @@ Address former_place(const Manager& manager, const JobRecord& job, const Origin&
     return origin.transmission ? origin.transmission->destination : Address{job.source, manager.name()};
 }
 
+std::vector<Address> places_of(Predictor& predictor, const Address& destination) {
+    const Route route = resolve(predictor.tx(), destination);
+    std::set<Address> instances;
+    if (route.spreads())
+        for (const Candidate& one : route.workload->candidates)
+            if (!one.local) instances.insert(route.workload->onward(one, true));
+    if (instances.empty()) instances.insert(destination);
+    std::vector<Address> places;
+    for (const Address& instance : instances) {
+        const RoutePrediction way = predict_route(predictor, instance);
+        places.push_back(way.failure ? instance : way.destination);
+    }
+    return places;
+}
+
 void account_for_the_rest(Manager& manager, const JobRecord& job, UndoReport& report) {
-    std::map<std::pair<Address, Address>, Departed> departed;
+    std::map<std::pair<Address, Address>, Departed> rest;
     visit_undo_entries(manager, job, [&](const UndoEntry& undo_entry, const Origin& origin) {
-        if (origin.destination.manager == manager.name()) {
-            report.gone += undo_entry.slots.count();
-            return;
-        }
         const Address back = former_place(manager, job, origin);
-        Departed& those = departed.try_emplace({origin.destination, back}, Departed{origin.destination, back})
+        Departed& those = rest.try_emplace({origin.destination, back},
+                                           Departed{.destination = origin.destination, .former = back})
                               .first->second;
         those.count += undo_entry.slots.count();
+        those.lost_headers |= origin.header_in_history;
         if (those.count > max_ids_listed) return those.ids.clear();
         for (const storage::Slot slot : undo_entry.slots) those.ids.push_back(undo_entry.first + slot);
     });
-    for (auto& [way, those] : departed) report.departed.push_back(std::move(those));
+    Predictor predictor{manager, Predictor::Purpose::plan};
+    for (auto& [way, those] : rest) {
+        those.places = places_of(predictor, those.destination);
+        if (topic_of(those.places.front())) {
+            report.published += those.count;
+        } else if (those.destination.manager == manager.name()) {
+            report.gone += those.count;
+        } else {
+            report.departed.push_back(std::move(those));
+        }
+    }
 }
 
 /// A retry needs only `put` where its messages go, which is no right to take them off again.

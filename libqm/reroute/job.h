@@ -20,17 +20,23 @@ JobReport resume_job(Manager& manager, JobNumber number, const Attendance& atten
 /// Messages of a job that have left its manager.
 struct Departed {
     Address destination;
+    /// The queues that the destination leads to, as far as this host can tell. A cluster queue has several.
+    std::vector<Address> places;
     /// The job's source; or if that is a transmission queue, where they were going.
     Address former;
     std::uint64_t count = 0;
     /// Their ids, if they are few.
     std::vector<MessageId> ids;
+    /// The job took a dead-letter header off some of them, which a move back does not put on again.
+    bool lost_headers = false;
 };
 
 struct UndoReport : JobReport {
     std::uint64_t brought_back = 0;
     /// No longer on the local queue that the job put them on.
     std::uint64_t gone = 0;
+    /// They went to a topic.
+    std::uint64_t published = 0;
     std::vector<Departed> departed;
 };
 

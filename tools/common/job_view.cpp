@@ -73,13 +73,13 @@ Exit exit_after(const JobReport& report, Exit otherwise) {
 }
 
 /// `mixed`: others went to the same place, and must go back to a different one.
-std::string line_to_bring_back(const Departed& those, const Job& job, std::string_view manager, bool mixed) {
-    const Address& there = those.destination;
+std::string line_to_bring_back(const Departed& those, const Address& there, const Job& job,
+                               std::string_view manager, bool mixed) {
     std::string ids;
     for (const MessageId& id : those.ids) ids += " --id " + to_hex(id);
-    const std::string feed =
-        fmt::format("{} --dest {}{} | ", job.command("ids", manager), shell_quoted(to_string(there)),
-                    mixed ? " --from " + shell_quoted(to_string(those.former)) : "");
+    const std::string feed = fmt::format("{} --dest {}{} | ", job.command("ids", manager),
+                                         shell_quoted(to_string(those.destination)),
+                                         mixed ? " --from " + shell_quoted(to_string(those.former)) : "");
     const std::string where = there.manager.empty() ? "QMGR" : shell_quoted(there.manager);
     const std::string selection = ids.empty() ? " --id -" : ids;
     if (job.copy)
@@ -173,6 +173,9 @@ Exit conclude_undo(const UndoReport& report, std::string_view manager) {
     if (report.gone > 0)
         warn(fmt::format("not brought back: {} since got, claimed, moved or expired",
                          counted(report.gone, "message")));
+    if (report.published > 0)
+        warn(fmt::format("not brought back: {} published, whose subscribers keep their copies",
+                         counted(report.published, "message")));
     for (const Departed& those : report.departed) {
         if (those.former == those.destination && !job.copy) {
             note(fmt::format("{} left for {}, as they would have without the job",
@@ -182,11 +185,17 @@ Exit conclude_undo(const UndoReport& report, std::string_view manager) {
         const bool mixed = std::ranges::count(report.departed, those.destination, &Departed::destination) > 1;
         note(fmt::format("{} left for {}. To {}, run there:", counted(those.count, "message"),
                          to_string(those.destination), job.copy ? "remove them" : "bring them back"));
-        println("{}", printable(line_to_bring_back(those, job, manager, mixed)));
+        for (const Address& there : those.places)
+            println("{}", printable(line_to_bring_back(those, there, job, manager, mixed)));
         flush();
+        if (those.places.size() > 1) note("each member has only some of them, and exits 1 for the other ids");
+        if (those.lost_headers)
+            note("they will come back without their dead-letter headers, so another retry needs --to");
     }
 
-    return exit_after(report, report.gone == 0 && report.departed.empty() ? Exit::done : Exit::partly_done);
+    return exit_after(report, report.gone + report.published == 0 && report.departed.empty()
+                                  ? Exit::done
+                                  : Exit::partly_done);
 }
 
 }  // namespace qm::cli

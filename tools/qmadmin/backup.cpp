@@ -45,6 +45,11 @@ int run_restore(const ManagerOption& chosen, const FileOptions& options) {
         restore(home, options.path(), {chosen.name(), options.if_present(), options.group});
     note(fmt::format("restored {}, with {}, as it was at {}", summary.manager,
                      counted(summary.messages, "message"), to_string(summary.taken)));
+    for (const Job& job : summary.unfinished_jobs)
+        warn(
+            fmt::format("job {} had not ended, and may have sent more to {} since\nSee what has arrived "
+                        "before you resume it. To give it up: {}",
+                        job.number, job.destination, job.command("undo", summary.manager)));
     Manager manager{home, summary.manager, Manager::Need::any_state};
     Connection{manager}.forward_change();
     return status(Exit::done);
