@@ -38,6 +38,14 @@ Content rfh2_content(std::string_view data) {
     return {fixed.text(rfh::format), {fixed.number(rfh::ccsid), fixed.number(rfh::encoding)}};
 }
 
+void set_rfh2_charset(std::string& data, std::size_t offset, Charset charset) {
+    Structure fixed =
+        Structure::recognise(std::string_view{data}.substr(offset), "RFH", 2, rfh::fixed_size).value();
+    fixed.set_number(rfh::ccsid, charset.ccsid);
+    fixed.set_number(rfh::encoding, charset.encoding);
+    data.replace(offset, rfh::fixed_size, fixed.bytes());
+}
+
 std::optional<Rfh2> read_rfh2(std::string_view data) {
     const std::size_t size = rfh2_size(data);
     if (size == 0) return std::nullopt;
@@ -54,12 +62,13 @@ std::optional<Rfh2> read_rfh2(std::string_view data) {
         std::string folder{data.substr(at, length)};
         at += length;
         if (folder_charset.ccsid != utf8_ccsid) folder = Transcoder{folder_charset, {}}(folder);
-        if (!read_folder(folder, result.properties)) return std::nullopt;
+        if (!read_folder(folder, result.properties, result.is_plain)) return std::nullopt;
     }
     return result;
 }
 
-void lift_properties(Descriptor& descriptor, std::string_view& body) {
+bool lift_properties(Descriptor& descriptor, std::string_view& body) {
+    bool keeps_all = true;
     std::set<std::string> names;
     for (const Property& property : descriptor.properties) names.insert(property.name);
     for (std::size_t headers = 0; descriptor.format == rfh2_format; ++headers) {
@@ -73,10 +82,14 @@ void lift_properties(Descriptor& descriptor, std::string_view& body) {
                                     max_properties));
         if (header->content.charset.ccsid <= 0) header->content.charset.ccsid = descriptor.ccsid;
         header->content.describe(descriptor);
-        for (Property& property : header->properties)
+        std::set<std::string> own_names;
+        for (Property& property : header->properties) {
+            keeps_all = own_names.insert(property.name).second && header->is_plain && keeps_all;
             if (names.insert(property.name).second) descriptor.properties.push_back(std::move(property));
+        }
         body.remove_prefix(header->size);
     }
+    return keeps_all;
 }
 
 Descriptor with_header_properties(Descriptor descriptor, std::string_view body) {

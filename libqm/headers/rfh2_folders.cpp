@@ -33,6 +33,10 @@ constexpr std::array<DataType, 9> data_types{{{"boolean", PropertyType::boolean}
                                               {"r4", PropertyType::float32},
                                               {"r8", PropertyType::float64}}};
 
+/// The attributes with which IBM MQ writes properties.
+constexpr std::array<std::string_view, 7> property_attributes{"dt",   "xsi:nil", "xmlns:xsi", "content",
+                                                              "copy", "context", "support"};
+
 constexpr std::array<std::pair<std::string_view, char>, 6> xml_entities{
     {{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}, {"&#13;", '\r'}}};
 
@@ -78,20 +82,22 @@ std::string_view without_xml_blanks(std::string_view text) {
     return text.substr(0, text.find_last_not_of(xml_blanks) + 1);
 }
 
-/// The type that an element's attributes give it.
-PropertyType type_in(std::string_view attributes) {
+/// The type that an element's attributes give it. Any that no property has clears `is_plain`.
+PropertyType type_in(std::string_view attributes, bool& is_plain) {
     PropertyType type = PropertyType::text;
+    bool is_null = false;
     for (std::size_t open = 0; (open = attributes.find_first_of("'\"")) != std::string_view::npos;) {
         const std::size_t close = attributes.find(attributes[open], open + 1);
         if (close == std::string_view::npos) break;
         const std::string_view name = without_xml_blanks(attributes.substr(0, attributes.find('=')));
         const std::string value = to_lower(attributes.substr(open + 1, close - open - 1));
-        if (name == "xsi:nil" && (value == "true" || value == "1")) return PropertyType::null;
+        if (name == "xsi:nil" && (value == "true" || value == "1")) is_null = true;
         const auto* known = std::ranges::find(data_types, value, &DataType::word);
         if (name == "dt" && known != data_types.end()) type = known->type;
+        if (std::ranges::count(property_attributes, name) == 0) is_plain = false;
         attributes.remove_prefix(close + 1);
     }
-    return type;
+    return is_null ? PropertyType::null : type;
 }
 
 Property property_at(std::span<const std::string_view> path, PropertyType type, std::string_view text) {
@@ -157,11 +163,11 @@ std::string xml_of(const Element& element) {
 
 }  // namespace
 
-bool read_folder(std::string_view xml, std::vector<Property>& properties) {
+bool read_folder(std::string_view xml, std::vector<Property>& properties, bool& is_plain) {
     std::vector<std::string_view> path;
     std::size_t path_size = 0;
-    // The attributes of the last element that was opened, until any is closed.
-    std::optional<std::string_view> innermost;
+    // The type of the last element that was opened, until any is closed.
+    std::optional<PropertyType> innermost;
     for (std::size_t open = 0; (open = xml.find('<')) != std::string_view::npos;) {
         const std::size_t close = xml.find('>', open);
         if (close == std::string_view::npos) return false;
@@ -172,14 +178,14 @@ bool read_folder(std::string_view xml, std::vector<Property>& properties) {
             path.push_back(tag.substr(0, tag.find_first_of(" \t\r\n/")));
             path_size += path.back().size() + 1;
             if (path_size > longest_property_path) return false;
-            innermost = tag.substr(path.back().size());
+            innermost = type_in(tag.substr(path.back().size()), is_plain);
             text = {};
             if (!tag.ends_with('/')) continue;
         }
         if (path.empty()) return false;
         if (innermost && path.size() > 1) {
             if (properties.size() == max_properties) return false;
-            properties.push_back(property_at(path, type_in(*innermost), text));
+            properties.push_back(property_at(path, *innermost, text));
         }
         path_size -= path.back().size() + 1;
         path.pop_back();

@@ -13,8 +13,9 @@
 namespace qm::ibm {
 
 /// Adds the folder's properties. A value that is not of its type is kept as text. Returns false if the folder
-/// is malformed, or would make more properties than a message may have.
-bool read_folder(std::string_view xml, std::vector<Property>& properties);
+/// is malformed, or would make more properties than a message may have. Clears `is_plain` if an element has
+/// an attribute that no property can keep.
+bool read_folder(std::string_view xml, std::vector<Property>& properties, bool& is_plain);
 /// The folders that hold the properties, in the order that JMS writes them. A name with no dot goes into usr.
 /// A property that XML cannot hold is left out.
 std::vector<std::string> write_folders(std::span<const Property> properties);

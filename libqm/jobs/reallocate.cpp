@@ -33,8 +33,8 @@ bool has_better_way(Transaction& tx, const Stranded& from, const Address& addres
     // Messages for one manager keep their order, so none may overtake those in flight.
     if (by_name && load_outbound(tx, from.channel).in_flight() > 0) return false;
     // A manager alias is in the header whether or not it was bound, so its DEFBIND must tell.
-    if (workload.subject == Workload::Subject::manager_alias &&
-        workload.binding != Workload::Binding::not_fixed && !from.abandoned)
+    if (workload.subject == Workload::Subject::manager_alias && workload.binding != Binding::not_fixed &&
+        !from.abandoned)
         return false;
     return std::ranges::all_of(workload.eligible(), [&](const Candidate* one) {
         if (one->local) return true;
@@ -73,7 +73,7 @@ void reallocate(Manager& manager, const Stranded& stranded) {
                 {.direct = direct,
                  .keeps_destination = true,
                  .on_refusal = MoveRules::OnRefusal::go_on,
-                 .handle = {.never_binds = true}}};
+                 .handle = {.binding = Binding::not_fixed}}};
     std::uint64_t counted = 0;
     mover.run(manager, {}, [&](Transaction& step) {
         count_unsent(step, Unsent::reallocated, stranded.channel, mover.tally().moved - counted);

@@ -26,7 +26,7 @@ Browser::Browser(Manager& manager, std::string_view queue, Selection selection, 
               name,
               Scan{tx, visible_lanes(tx, name), std::move(selection), Scan::Purpose::browse},
               bodies,
-              {manager, queue, name, HandleStatus::Access::browse}});
+              {manager, queue, name, HandleStatus::browse}});
 }
 
 Browser::~Browser() = default;

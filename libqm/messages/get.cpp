@@ -54,7 +54,7 @@ struct Getter::State {
           queue_created(local.created),
           options(std::move(chosen)),
           scan(tx, free_lanes(tx, queue), options.selection, Scan::Purpose::consume),
-          handle(manager, name, queue, HandleStatus::Access::input) {
+          handle(manager, name, queue, HandleStatus::shared_input) {
         scan.hold_back_until([this](const Descriptor& descriptor) { return ready_at(descriptor); });
         // A range names places in the queue as it was when the pass began.
         if (options.selection.range) options.from_head = false;
@@ -79,7 +79,7 @@ struct Getter::State {
         queue_created = local.created;
         if (is_another) {
             scan.forget_passed_over();
-            handle = {manager, name, queue, HandleStatus::Access::input};
+            handle = {manager, name, queue, HandleStatus::shared_input};
         }
         if (groups) return groups->restart(tx, free_lanes(tx, queue));
         if (options.selection.range && !is_another) return scan.extend(tx, free_lanes(tx, queue));

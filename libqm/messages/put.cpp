@@ -310,7 +310,7 @@ Putter::Putter(Manager& manager, Address address, PutOptions options)
     if (!route.publishes())
         put.listed = {manager, put.address.queue,
                       put.dynamic_queue.empty() ? route.queue().name : put.dynamic_queue,
-                      HandleStatus::Access::output};
+                      HandleStatus::output};
     put.user = current_user_name(tx.identity());
 }
 

@@ -7,6 +7,7 @@
 #include "libqm/mqi/open.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/pcf/attributes.h"
+#include "libqm/routing/workload.h"
 
 namespace qm::mqi {
 namespace {
@@ -23,6 +24,21 @@ std::span<const MQLONG> selectors_in(const AttributeArrays& arrays) {
     return {arrays.selectors, static_cast<std::size_t>(arrays.selector_count)};
 }
 
+/// An instance of a cluster queue that has no definition here.
+std::optional<Object> advertised_queue(Transaction& tx, const Handle& handle) {
+    if (!handle.binding || find_object(tx, ObjectClass::queue, handle.address.queue)) return std::nullopt;
+    const Route route = resolve(tx, handle.address);
+    return route.workload ? std::optional{route.workload->candidates.front().definition} : std::nullopt;
+}
+
+/// Nothing for the attributes that members do not tell each other.
+std::optional<pcf::Parameter> inquire_advertised(Transaction& tx, const Object& queue, MQLONG selector) {
+    constexpr std::array told{MQCA_Q_NAME,          MQCA_Q_DESC,       MQIA_DEF_BIND,
+                              MQIA_DEF_PERSISTENCE, MQIA_DEF_PRIORITY, MQIA_INHIBIT_PUT};
+    if (selector == MQIA_Q_TYPE) return pcf::Parameter::of(selector, MQQT_CLUSTER);
+    return std::ranges::count(told, selector) > 0 ? pcf::inquire(tx, queue, selector) : std::nullopt;
+}
+
 Object object_of(Transaction& tx, const Handle& handle) {
     if (handle.type == MQOT_Q_MGR) return manager_object(tx);
     auto object = find_object(tx, class_of_type(handle.type), handle.address.queue);
@@ -37,20 +53,22 @@ Warning inquire(Session& session, MQHOBJ number, const AttributeArrays& arrays) 
     const Handle& handle = session.handle(number);
     if (!handle.has(MQOO_INQUIRE)) refuse(MQRC_NOT_OPEN_FOR_INQUIRE);
     Snapshot tx = Connection{session.manager}.read();
-    const Object object = object_of(tx, handle);
+    const std::optional<Object> advertised = advertised_queue(tx, handle);
+    const Object object = advertised ? *advertised : object_of(tx, handle);
     std::vector<MQLONG> integers;
     std::string characters;
     Warning warning = MQRC_NONE;
     for (const MQLONG selector : selectors_in(arrays)) {
         const auto length = pcf::selector_length(class_of(object.type), selector);
         if (!length) refuse(MQRC_SELECTOR_ERROR, fmt::format("the object has no attribute {}", selector));
-        auto value = pcf::inquire(tx, object, selector);
+        auto value =
+            advertised ? inquire_advertised(tx, object, selector) : pcf::inquire(tx, object, selector);
         if (!value) {
             warning = MQRC_SELECTOR_NOT_FOR_TYPE;
             value = *length == 0 ? pcf::Parameter::of(selector, MQIAV_NOT_APPLICABLE)
                                  : pcf::Parameter::of(selector, std::string(*length, '*'));
         }
-        if (selector == MQIA_CURRENT_Q_DEPTH && object.type == ObjectType::local_queue)
+        if (selector == MQIA_CURRENT_Q_DEPTH && object.type == ObjectType::local_queue && !advertised)
             value->numbers.at(0) = static_cast<MQLONG>(
                 std::max<std::int64_t>(value->numbers.at(0) + session.unit.gain_of(object.name), 0));
         integers.insert(integers.end(), value->numbers.begin(), value->numbers.end());

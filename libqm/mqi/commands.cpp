@@ -16,11 +16,7 @@ void authorise_command(Transaction& tx, const Session& session, const Outbound& 
     if (!std::ranges::all_of(session.acting_users, &ActingUser::is_administrator))
         refuse(MQRC_NOT_AUTHORIZED, "a connection whose rights are narrowed cannot send PCF commands",
                "Connect with no MCAUSER and no user, or as mqm or admin.");
-    const Address& reply_to = command.descriptor.reply_to;
-    const bool owns_reply_queue = std::ranges::any_of(session.handles, [&](const auto& open) {
-        return open.second.is_own && open.second.resolved == reply_to;
-    });
-    if (!reply_to.queue.empty() && !owns_reply_queue) require_rights(tx, {authority_to_put(tx, reply_to)});
+    require_reply_queue(tx, session, command.descriptor.reply_to);
 }
 
 void run_command(Session& session, const Outbound& command) {

@@ -98,7 +98,7 @@ std::string use_channel(Transaction& tx, Session& session, const ClientChannel& 
         refuse(MQRC_CHANNEL_CONFIG_ERROR, fmt::format("channel {} is not a SVRCONN", channel.name));
     if (channel_mode(tx, channel.name) == ChannelMode::stopped)
         refuse(MQRC_CHANNEL_NOT_AVAILABLE, fmt::format("channel {} is stopped", channel.name));
-    session.is_client = true;
+    session.channel = channel.name;
     for (const std::size_t limit : {client.max_length, static_cast<std::size_t>(channel.number("MAXMSGL"))})
         if (limit > 0) session.max_length = std::min(session.max_length, limit);
     return std::string{channel.text("MCAUSER")};
@@ -127,6 +127,7 @@ std::shared_ptr<Session> open_session(std::string name, const Passed<MQCNO>& opt
         if (holds_every_right(session->manager)) session->user = user;
     }
     require(tx, *session, RequiredAuthority::on_manager(Authority::connect));
+    if (session->is_client()) session->listed = {session->manager, session->opener()};
     return session;
 }
 

@@ -7,6 +7,7 @@
 #include "libqm/messages/work_in_hand.h"
 #include "libqm/mqi/find.h"
 #include "libqm/mqi/message_handles.h"
+#include "libqm/mqi/syncpoint.h"
 #include "libqm/objects/catalog.h"
 #include "storage/failure.h"
 
@@ -196,6 +197,7 @@ std::optional<Presented> try_get(Session& session, Handle& handle, const MQMD& w
         Snapshot tx{session.manager};
         return Attempt{tx, session, handle, wanted, options}.run(room);
     }
+    check_unseen_puts(session);
     if (expects_none && !handle.browse.lock && !is_worth_a_get(session, handle, wanted, options))
         return std::nullopt;
     Transaction tx{session.manager};

@@ -9,6 +9,7 @@
 #include "libqm/objects/catalog.h"
 #include "libqm/objects/topic_string.h"
 #include "libqm/queues/queue.h"
+#include "libqm/routing/workload.h"
 #include "libqm/selector/selector.h"
 #include "storage/store.h"
 
@@ -51,28 +52,32 @@ Authorities authorities_for(MQLONG options) {
     return wanted;
 }
 
-void take_input(Transaction& tx, Handle& handle, const Object& queue) {
-    handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name, HandleStatus::Access::input);
-    if (handle.has(MQOO_INPUT_EXCLUSIVE) || queue.is("SHARE", "NO") ||
-        (handle.has(MQOO_INPUT_AS_Q_DEF) && queue.is("DEFSOPT", "EXCL")))
-        handle.exclusive = hold_exclusive_input(tx.manager(), queue.name);
+std::optional<Binding> binding_asked_of(const Handle& handle) {
+    if (handle.has(MQOO_BIND_ON_OPEN)) return Binding::open;
+    if (handle.has(MQOO_BIND_ON_GROUP)) return Binding::group;
+    return handle.has(MQOO_BIND_NOT_FIXED) ? std::optional{Binding::not_fixed} : std::nullopt;
 }
 
-void attach(Transaction& tx, Handle& handle, const Route& route) {
+/// The handle's kinds of access, with that of input settled.
+MQLONG access_of(const Handle& handle, const Object& queue) {
+    const MQLONG others = handle.options & (MQOO_BROWSE | MQOO_OUTPUT | MQOO_INQUIRE | MQOO_SET);
+    if (!handle.has(input_options)) return others;
+    const bool is_exclusive = handle.has(MQOO_INPUT_EXCLUSIVE) || queue.is("SHARE", "NO") ||
+                              (handle.has(MQOO_INPUT_AS_Q_DEF) && queue.is("DEFSOPT", "EXCL"));
+    return others | (is_exclusive ? MQOO_INPUT_EXCLUSIVE : MQOO_INPUT_SHARED);
+}
+
+void attach(Transaction& tx, const Session& session, Handle& handle, const Route& route) {
     const Object& queue = route.queue();
     handle.resolved = resolved_names(tx, route, handle.options);
     handle.created = queue.created;
     if (route.workload)
-        handle.binding =
-            std::make_shared<OpenHandle>(OpenHandle{.never_binds = handle.has(MQOO_BIND_NOT_FIXED)});
+        handle.binding = std::make_shared<OpenHandle>(OpenHandle{.binding = binding_asked_of(handle)});
     if (route.publishes()) return;
-    if (handle.has(input_options)) take_input(tx, handle, queue);
-    if (handle.has(MQOO_BROWSE))
-        handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name,
-                                   HandleStatus::Access::browse);
-    if (handle.has(MQOO_OUTPUT))
-        handle.listed.emplace_back(tx.manager(), handle.address.queue, queue.name,
-                                   HandleStatus::Access::output);
+    const MQLONG access = access_of(handle, queue);
+    handle.listed = {tx.manager(), handle.address.queue, queue.name, access, session.opener()};
+    if ((access & MQOO_INPUT_EXCLUSIVE) != 0)
+        handle.exclusive = hold_exclusive_input(tx.manager(), queue.name);
 }
 
 void make_dynamic_queue(Session& session, Handle& handle, const Object& model, const std::string& pattern) {
@@ -90,7 +95,7 @@ void make_dynamic_queue(Session& session, Handle& handle, const Object& model, c
     for (const ActingUser& user : session.acting_users)
         if (!user.is_administrator()) creators.push_back(user.name());
     note_creators(tx, handle.address.queue, creators);
-    attach(tx, handle, resolve(tx, handle.address));
+    attach(tx, session, handle, resolve(tx, handle.address));
     tx.commit(is_temporary ? Sync::later : Sync::now);
 }
 
@@ -105,7 +110,7 @@ void open_destination(Session& session, Handle& handle, Passed<MQOD>& descriptor
     if (route.publishes())
         set_text(descriptor.ResObjectString, descriptor.address(),
                  topic_of({route.queue().name}).value_or(""));
-    if (route.queue().type != ObjectType::model_queue) return attach(tx, handle, route);
+    if (route.queue().type != ObjectType::model_queue) return attach(tx, session, handle, route);
     tx.commit(Sync::later);
     make_dynamic_queue(session, handle, route.queue(), text_of(descriptor.DynamicQName));
     set_text(descriptor.ObjectName, handle.address.queue);
@@ -185,8 +190,11 @@ Route authorise(Transaction& tx, const Session& session, const Address& address,
         if (!address.manager.empty() && address.manager != tx.manager_name())
             refuse(MQRC_OPTION_NOT_VALID_FOR_TYPE,
                    "a queue of another manager can be opened only for output");
-        (options & reading_options) != 0 ? resolve_for_input(tx, address.queue)
-                                         : require_object(tx, ObjectClass::queue, address.queue);
+        if ((options & reading_options) != 0) {
+            resolve_for_input(tx, address.queue);
+        } else if ((options & MQOO_SET) != 0 || !route.workload) {
+            require_object(tx, ObjectClass::queue, address.queue);
+        }
     }
     if ((options & MQOO_OUTPUT) != 0 && route.failure) throw Error{*route.failure};
     if (const auto topic = topic_of(address)) {
@@ -202,17 +210,20 @@ Route authorise(Transaction& tx, const Session& session, const Address& address,
 
 Address resolved_names(Transaction& tx, const Route& route, MQLONG options) {
     if (route.publishes()) return {};
-    if (route.onward && (options & MQOO_RESOLVE_LOCAL_Q) == 0) return *route.onward;
-    return {route.queue().name, tx.manager_name()};
+    if (!route.onward || (options & MQOO_RESOLVE_LOCAL_Q) != 0)
+        return {route.queue().name, tx.manager_name()};
+    if (route.spreads() && route.workload->candidates.size() == 1)
+        return route.workload->onward(route.workload->candidates.front(), true);
+    return *route.onward;
 }
 
-Handle open_managed_queue(Transaction& tx, const std::string& name) {
+Handle open_managed_queue(Transaction& tx, const Session& session, const std::string& name) {
     Handle handle{
         .options = MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_INQUIRE, .address = {name}, .is_own = true};
     const Object queue = resolve_for_input(tx, name);
     handle.resolved = {name, tx.manager_name()};
     handle.created = queue.created;
-    handle.listed.emplace_back(tx.manager(), name, name, HandleStatus::Access::input);
+    handle.listed = {tx.manager(), name, name, handle.options, session.opener()};
     return handle;
 }
 
@@ -256,7 +267,9 @@ Warning close(Session& session, MQHOBJ number, MQLONG options) {
         handle.browse.lock.reset();
         delete_dynamic_queue(session, handle, (options & MQCO_DELETE_PURGE) != 0);
     }
-    const GroupProgress unfinished = handle.groups.put;
+    const GroupProgress unfinished = handle.groups.is_put_logical ? handle.groups.put : GroupProgress{};
+    if (handle.temporary && session.unit.size() > 0)
+        session.pending.closed_queues.push_back(std::move(handle.temporary));
     session.handles.erase(number);
     return unfinished.in_segments ? MQRC_INCOMPLETE_MSG
            : unfinished.in_group  ? MQRC_INCOMPLETE_GROUP

@@ -10,7 +10,7 @@ Warning open(Session& session, void* descriptor, MQLONG options, MQHOBJ& result)
 Warning close(Session& session, MQHOBJ number, MQLONG options);
 
 /// Opens the managed queue of a subscription, which needs no rights.
-Handle open_managed_queue(Transaction& tx, const std::string& name);
+Handle open_managed_queue(Transaction& tx, const Session& session, const std::string& name);
 
 /// Refuses with 2043 a type that cannot be opened.
 ObjectClass class_of_type(MQLONG type);

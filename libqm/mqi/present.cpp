@@ -27,13 +27,13 @@ bool concerns_jms(const Property& property) {
     return folder == path || folder == "usr" || folder == "jms" || folder == "mcd" || folder == "mqext";
 }
 
-/// An MQRFH2 that cannot be read is only part of the body.
-void lift_if_sound(Descriptor& descriptor, std::string& body) {
+/// An MQRFH2 that cannot be read, or that holds more than properties can, stays part of the body.
+void lift_if_plain(Descriptor& descriptor, std::string& body) {
     if (descriptor.format != ibm::rfh2_format) return;
     Descriptor lifted = descriptor;
     std::string_view rest = body;
     try {
-        ibm::lift_properties(lifted, rest);
+        if (!ibm::lift_properties(lifted, rest)) return;
     } catch (const Error&) {
         return;
     }
@@ -61,6 +61,28 @@ Warning convert(Descriptor& descriptor, std::string& body, const MQMD& wanted) {
     }
     descriptor.ccsid = to.ccsid;
     descriptor.encoding = to.encoding;
+    return MQRC_NONE;
+}
+
+/// Converts what follows any MQRFH2 headers, and leaves their folders as they are.
+Warning convert_behind_headers(Descriptor& descriptor, std::string& body, const MQMD& wanted) {
+    Descriptor inner{.format = descriptor.format, .ccsid = descriptor.ccsid};
+    std::size_t last = 0, end = 0;
+    while (inner.format == ibm::rfh2_format) {
+        const std::string_view rest = std::string_view{body}.substr(end);
+        const std::size_t size = ibm::rfh2_size(rest);
+        if (size == 0) break;
+        ibm::Content content = ibm::rfh2_content(rest);
+        if (content.charset.ccsid <= 0) content.charset.ccsid = inner.ccsid;
+        content.describe(inner);
+        last = std::exchange(end, end + size);
+    }
+    if (end == 0) return convert(descriptor, body, wanted);
+    if (descriptor.encoding != wanted.Encoding) return MQRC_NOT_CONVERTED;
+    std::string data = body.substr(end);
+    if (const Warning warning = convert(inner, data, wanted); warning != MQRC_NONE) return warning;
+    ibm::set_rfh2_charset(body, last, {inner.ccsid, inner.encoding});
+    body.replace(end, std::string::npos, data);
     return MQRC_NONE;
 }
 
@@ -97,13 +119,17 @@ Presented present(std::span<const storage::Batch> segments, const MQMD& wanted, 
     const bool converts = (options.Options & MQGMO_CONVERT) != 0;
     const bool in_header =
         option == MQGMO_PROPERTIES_FORCE_MQRFH2 || option == MQGMO_PROPERTIES_COMPATIBILITY;
-    // A header that was put comes back as it was, unless something must change in it or behind it.
-    if (!in_header || converts || !descriptor.properties.empty()) lift_if_sound(descriptor, body);
-    if (converts) result.warning = convert(descriptor, body, wanted);
-    if (option == MQGMO_PROPERTIES_IN_HANDLE) result.properties = std::move(descriptor.properties);
-    if (!in_header || (option == MQGMO_PROPERTIES_COMPATIBILITY &&
-                       std::ranges::none_of(descriptor.properties, concerns_jms)))
+    if (option == MQGMO_PROPERTIES_COMPATIBILITY && std::ranges::none_of(descriptor.properties, concerns_jms))
         descriptor.properties.clear();
+    if (option == MQGMO_PROPERTIES_IN_HANDLE)
+        result.properties = ibm::with_header_properties(descriptor, body).properties;
+    // A header that was put comes back as it was, unless something must change in it.
+    if (!in_header || !descriptor.properties.empty() || (converts && descriptor.encoding != wanted.Encoding))
+        lift_if_plain(descriptor, body);
+    if (converts) result.warning = convert_behind_headers(descriptor, body, wanted);
+    if (!in_header) descriptor.properties.clear();
+    // The store has its time all the same, for its age.
+    if (descriptor.has_no_context()) descriptor.put_time = {};
 
     const ibm::Message message =
         ibm::to_ibm({segments.front().id(segments.front().slots().find(0)), descriptor, body}, now);

@@ -126,6 +126,19 @@ void absorb_extension(MQMD& message, std::string_view& data) {
     message.OriginalLength = extension.OriginalLength;
 }
 
+/// A logical put must be like the one before it in its group.
+void check_consistency(const Handle::Groups& before, const MQMD& message, bool in_unit) {
+    if (!before.put.is_open()) return;
+    const auto is_given = [](MQLONG persistence) {
+        return persistence == MQPER_PERSISTENT || persistence == MQPER_NOT_PERSISTENT;
+    };
+    if (is_given(message.Persistence) && is_given(before.put_persistence) &&
+        message.Persistence != before.put_persistence)
+        refuse(MQRC_INCONSISTENT_PERSISTENCE, "the messages of a group must all be persistent, or none");
+    if (in_unit != before.is_put_in_unit)
+        refuse(MQRC_INCONSISTENT_UOW, "the messages of a group must all be put under syncpoint, or none");
+}
+
 void place_in_group(Session& session, MQMD& message, const GroupProgress* logical) {
     if ((message.MsgFlags & MQMF_LAST_MSG_IN_GROUP) != 0) message.MsgFlags |= MQMF_MSG_IN_GROUP;
     if ((message.MsgFlags & MQMF_LAST_SEGMENT) != 0) message.MsgFlags |= MQMF_SEGMENT;
@@ -191,6 +204,9 @@ Outbound compose(Session& session, const Handle& handle, MQMD& message, const MQ
     MQMD whole = message;
     absorb_extension(whole, data);
     place_in_group(session, whole, has(MQPMO_LOGICAL_ORDER) ? &handle.groups.put : nullptr);
+    if (has(MQPMO_LOGICAL_ORDER)) check_consistency(handle.groups, whole, has(MQPMO_SYNCPOINT));
+    if ((whole.MsgFlags & MQMF_SEGMENT) != 0 && whole.MsgType != MQMT_REPORT)
+        whole.OriginalLength = static_cast<MQLONG>(data.size());
     copy_fields(message, whole, offsetof(MQMD, GroupId), offsetof(MQMD, MsgFlags));
 
     Outbound outbound = decode(whole, data, now);
@@ -227,11 +243,14 @@ Warning put_to(Session& session, Handle& handle, void* descriptor, MQPMO& option
     const GroupProgress progress = GroupProgress::after(outbound.descriptor, outbound.body.size());
     const bool in_unit = (options.Options & MQPMO_SYNCPOINT) != 0;
     if (in_unit) session.join_unit(handle);
-    const Stored stored = session.is_client && (options.Options & MQPMO_ASYNC_RESPONSE) != 0
+    const Stored stored = session.is_client() && (options.Options & MQPMO_ASYNC_RESPONSE) != 0
                               ? store_unseen(session, std::move(outbound), in_unit)
                               : store(session, std::move(outbound), in_unit);
-    if ((options.Options & MQPMO_LOGICAL_ORDER) != 0) handle.groups.put = progress;
-    const Address& resolved = handle.resolved.queue.empty() ? stored.resolved : handle.resolved;
+    // Any put sets the place, which is how a program takes up a group that it had begun before.
+    handle.groups = {progress, handle.groups.get, (options.Options & MQPMO_LOGICAL_ORDER) != 0, in_unit,
+                     message.Persistence};
+    const Address& resolved =
+        handle.resolved.manager.empty() && !stored.resolved.queue.empty() ? stored.resolved : handle.resolved;
     set_text(options.ResolvedQName, resolved.queue);
     set_text(options.ResolvedQMgrName, resolved.manager);
     options.KnownDestCount = resolved.manager == session.manager.name() ? 1 : 0;

@@ -1,8 +1,10 @@
 #include "libqm/mqi/session.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "libqm/routing/lineage.h"
+#include "libqm/routing/resolve.h"
 
 namespace qm::mqi {
 namespace {
@@ -56,6 +58,13 @@ void require(Transaction& tx, const Session& session, std::string_view topic, Au
              const std::string& alternate_user) {
     require_rights(tx, {Lineage{tx, topic}.need(tx, authority)});
     for (const ActingUser& user : users_of(tx, session, alternate_user)) user.require(tx, topic, authority);
+}
+
+void require_reply_queue(Transaction& tx, const Session& session, const Address& reply_to) {
+    const bool is_own = std::ranges::any_of(session.handles, [&](const auto& open) {
+        return open.second.is_own && open.second.resolved == reply_to;
+    });
+    if (!reply_to.queue.empty() && !is_own) require(tx, session, authority_to_put(tx, reply_to));
 }
 
 }  // namespace qm::mqi

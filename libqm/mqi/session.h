@@ -56,7 +56,7 @@ struct Handle {
     std::string selector;
 
     std::unique_ptr<TemporaryQueue> temporary;
-    std::vector<ListedHandle> listed;
+    ListedHandle listed;
     /// Held for exclusive input, or for a subscription.
     std::optional<storage::RangeLock> exclusive;
     /// Set where a cluster has a say in its puts.
@@ -68,6 +68,9 @@ struct Handle {
     std::optional<MQMD> context;
     struct Groups {
         GroupProgress put, get;
+        /// Of the last put: whether it was in logical order and under syncpoint, and its persistence.
+        bool is_put_logical = false, is_put_in_unit = false;
+        MQLONG put_persistence = MQPER_PERSISTENCE_AS_Q_DEF;
     };
     Groups groups;
     /// What a backout restores.
@@ -111,6 +114,8 @@ struct Session {
     MQHOBJ add(Handle handle);
     /// For a put or a get under syncpoint.
     void join_unit(Handle& handle);
+    [[nodiscard]] Opener opener() const { return {application, channel}; }
+    [[nodiscard]] bool is_client() const { return !channel.empty(); }
 
     Manager manager;
     std::string application;
@@ -119,7 +124,9 @@ struct Session {
     MQLONG sharing = MQCNO_HANDLE_SHARE_NONE;
     /// The thread that connected: see `thread_number`.
     std::uint64_t thread = 0;
-    bool is_client = false;
+    /// A client's SVRCONN, and its entry for DISPLAY CHSTATUS.
+    std::string channel;
+    ListedHandle listed;
     bool is_closed = false;
     /// The longest message that a client's channel carries.
     std::size_t max_length = SIZE_MAX;
@@ -140,6 +147,9 @@ struct Session {
         std::vector<Outbound> unchecked;
         /// PCF commands, which run after the commit.
         std::vector<Outbound> commands;
+        /// Temporary queues whose handles have been closed. The unit may hold their messages, so they go with
+        /// it.
+        std::vector<std::unique_ptr<TemporaryQueue>> closed_queues;
         bool is_begun = false;
         bool is_persistent = false;
         /// A persistent put has failed unseen, or a commit has failed, so the unit cannot be committed.
@@ -156,5 +166,8 @@ void require(Transaction& tx, const Session& session, const RequiredAuthority& n
 /// The same, for a right on a topic string.
 void require(Transaction& tx, const Session& session, std::string_view topic, Authority authority,
              const std::string& alternate_user = {});
+/// The same, for a queue on which the manager is to put replies or reports. One that the session made is
+/// free.
+void require_reply_queue(Transaction& tx, const Session& session, const Address& reply_to);
 
 }  // namespace qm::mqi

@@ -203,7 +203,8 @@ Warning subscribe(Session& session, void* descriptor, MQHOBJ& queue, MQHOBJ& sub
     if (!handle.exclusive)
         refuse(MQRC_SUBSCRIPTION_IN_USE, fmt::format("subscription {} is open already", made.name));
     std::optional<Handle> managed;
-    if (made.is("DESTCLAS", "MANAGED")) managed = open_managed_queue(tx, std::string{made.text("DEST")});
+    if (made.is("DESTCLAS", "MANAGED"))
+        managed = open_managed_queue(tx, session, std::string{made.text("DEST")});
     set_id(wanted.SubCorrelId, parse_id(made.text("DESTCORL")));
     set_text(wanted.ResObjectString, descriptor, tx.find<SubscriptionState>(made.name).value().filter.text);
     if ((wanted.Options & MQSO_RESUME) != 0) describe_resumed(wanted, made);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libqm/base/report_options.h"
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/delivery.h"
 #include "libqm/messages/put_context.h"
@@ -61,8 +62,10 @@ Admission admit(Session& session, Delivery& delivery, Outbound& message) {
     if (!descriptor.reply_to.queue.empty() && descriptor.reply_to.manager.empty())
         descriptor.reply_to = reply_address(tx, descriptor.reply_to.queue);
     PutContext context{tx, session.user, session.application};
-    for (const auto& [number, handle] : session.handles)
-        if (handle.is_own) context.allow_reports_to(handle.resolved);
+    if (asks_for_reports(descriptor)) {
+        require_reply_queue(tx, session, descriptor.reply_to);
+        context.allow_reports_to(descriptor.reply_to);
+    }
     context.complete(descriptor);
     const bool is_command = !route.onward && queue.name == pcf::command_queue && command_server_runs(tx);
     if (is_command) authorise_command(tx, session, message);
@@ -89,7 +92,9 @@ Stored store_now(Session& session, Outbound& message, bool syncs) {
     packer.adopt(std::move(message.body));
     if (const Outcome outcome = delivery.put(message.address, packer.take().front()); outcome.refusal)
         throw Error{*outcome.refusal};
-    admission.stored.warning = warning_for(message, delivery.publications().unheard);
+    // A cluster has chosen by now.
+    admission.stored = {resolved_names(tx, delivery.route(message.address), message.open_options.value_or(0)),
+                        warning_for(message, delivery.publications().unheard)};
     Connection connection{session.manager};
     syncs&& admission.is_persistent ? connection.commit(tx) : tx.commit(Sync::later);
     connection.forward();
@@ -162,23 +167,6 @@ bool count_outcome(Session& session, const Address& address, const std::function
     return completion != MQCC_FAILED;
 }
 
-void check_unseen_puts(Session& session) {
-    Session::Pending& pending = session.pending;
-    if (pending.unchecked.empty()) return;
-    Snapshot tx{session.manager, Sync::later};
-    // If the store fails part of the way, the rest are lost to the unit.
-    bool is_doomed = std::exchange(pending.is_doomed, true);
-    std::optional<Trial> trial;
-    const auto add = [&](Outbound& message) {
-        if (!trial || !trial->serves(message)) trial.emplace(session, tx, message);
-        return trial->add(message);
-    };
-    for (Outbound& message : std::exchange(pending.unchecked, {}))
-        if (!count_outcome(session, message.address, [&] { return add(message); }))
-            is_doomed |= is_persistent_at(resolve(tx, message.address), message.descriptor);
-    pending.is_doomed = is_doomed;
-}
-
 Session::Pending end_unit(Session& session, bool is_committed) {
     for (auto& [number, handle] : session.handles) {
         if (!is_committed && handle.groups_before_unit) handle.groups = *handle.groups_before_unit;
@@ -196,6 +184,23 @@ Session::Pending end_unit(Session& session, bool is_committed) {
 }
 
 }  // namespace
+
+void check_unseen_puts(Session& session) {
+    Session::Pending& pending = session.pending;
+    if (pending.unchecked.empty()) return;
+    Snapshot tx{session.manager, Sync::later};
+    // If the store fails part of the way, the rest are lost to the unit.
+    bool is_doomed = std::exchange(pending.is_doomed, true);
+    std::optional<Trial> trial;
+    const auto add = [&](Outbound& message) {
+        if (!trial || !trial->serves(message)) trial.emplace(session, tx, message);
+        return trial->add(message);
+    };
+    for (Outbound& message : std::exchange(pending.unchecked, {}))
+        if (!count_outcome(session, message.address, [&] { return add(message); }))
+            is_doomed |= is_persistent_at(resolve(tx, message.address), message.descriptor);
+    pending.is_doomed = is_doomed;
+}
 
 Stored store(Session& session, Outbound message, bool in_unit) {
     if (!in_unit) return store_now(session, message, true);
@@ -216,7 +221,7 @@ Stored store_unseen(Session& session, Outbound message, bool in_unit) {
 
 Warning begin(Session& session, void* options) {
     if (options != nullptr) check_options(Passed{options, bo_layout}.Options, MQBO_NONE);
-    if (session.is_client) refuse(MQRC_ENVIRONMENT_ERROR, "a client cannot call MQBEGIN");
+    if (session.is_client()) refuse(MQRC_ENVIRONMENT_ERROR, "a client cannot call MQBEGIN");
     if (std::exchange(session.pending.is_begun, true)) refuse(MQRC_UOW_IN_PROGRESS);
     return MQRC_NO_EXTERNAL_PARTICIPANTS;
 }

@@ -14,6 +14,9 @@ struct Stored {
 Stored store(Session& session, Outbound message, bool in_unit);
 /// An asynchronous put: it waits for no sync, and its outcome is counted for MQSTAT.
 Stored store_unseen(Session& session, Outbound message, bool in_unit);
+/// Adds the asynchronous puts under syncpoint to the unit of work, or counts their failures. Hold no
+/// transaction.
+void check_unseen_puts(Session& session);
 
 Warning begin(Session& session, void* options);
 /// Refuses with 2003 if the unit had to be backed out.

@@ -47,11 +47,12 @@ std::string HandleStatus::connection() const {
 }
 
 ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_view queue,
-                           HandleStatus::Access access) {
+                           std::int32_t access, const Opener& opener) {
     // Like the pid, this tells of the real process. A simulation's clock, which ticks when it is read, would
     // be read here in a process's first run and not in its replay.
     static const Time connected = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
-    const std::string_view application = program_invocation_short_name;
+    const std::string_view application =
+        opener.application.empty() ? program_invocation_short_name : opener.application;
     entry_ = handle_register(manager).add(storage::encode(
         HandleStatus{.name = std::string{name.substr(0, longest_name)},
                      .queue = std::string{queue},
@@ -59,8 +60,9 @@ ListedHandle::ListedHandle(Manager& manager, std::string_view name, std::string_
                      .application = std::string{application.substr(0, longest_application_name)},
                      .process = ::getpid(),
                      .user = ::geteuid(),
-                     .connected = connected}));
-    if (access == HandleStatus::Access::input) require_shared_input(manager, queue);
+                     .connected = connected,
+                     .channel = std::string{opener.channel}}));
+    if ((access & HandleStatus::input) != 0) require_shared_input(manager, queue);
 }
 
 void require_shared_input(Manager& manager, std::string_view queue) {
@@ -75,25 +77,27 @@ storage::RangeLock hold_exclusive_input(Manager& manager, std::string_view queue
 }
 
 OpenHandles::OpenHandles(Manager& manager) {
-    for (const storage::Register::Note& note : handle_register(manager).notes())
-        if (note.writer_lives) handles_.push_back(storage::decode<HandleStatus>(note.bytes));
+    for (const storage::Register::Note& note : handle_register(manager).notes()) {
+        if (!note.writer_lives) continue;
+        auto handle = storage::decode<HandleStatus>(note.bytes);
+        (handle.queue.empty() ? clients_ : handles_).push_back(std::move(handle));
+    }
     std::ranges::sort(handles_, {}, [](const HandleStatus& handle) {
         return std::tie(handle.connected, handle.process, handle.queue, handle.access);
     });
 }
 
 std::size_t OpenHandles::inputs(std::string_view queue) const {
-    return count(queue, HandleStatus::Access::input);
+    return count(queue, HandleStatus::input);
 }
 
 std::size_t OpenHandles::outputs(std::string_view queue) const {
-    return count(queue, HandleStatus::Access::output);
+    return count(queue, HandleStatus::output);
 }
 
-std::size_t OpenHandles::count(std::string_view queue, HandleStatus::Access access) const {
-    return static_cast<std::size_t>(std::ranges::count_if(handles_, [&](const HandleStatus& handle) {
-        return handle.queue == queue && handle.access == access;
-    }));
+std::size_t OpenHandles::count(std::string_view queue, std::int32_t access) const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        handles_, [&](const HandleStatus& handle) { return handle.queue == queue && handle.has(access); }));
 }
 
 }  // namespace qm

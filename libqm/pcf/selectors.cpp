@@ -1,6 +1,7 @@
 #include "libqm/pcf/selectors.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "libqm/base/text.h"
 #include "libqm/pcf/table/rows.h"
@@ -34,7 +35,7 @@ std::optional<Parameter> Selector::encode(const mqsc::Field& field) const {
     std::vector<std::string> items{field.value};
     if (field.form == mqsc::Field::Form::list && (form == Form::list || !field.value.empty())) {
         items = split(field.value, '\n');
-    } else if (form == Form::list) {
+    } else if (form == Form::list || form == Form::bits) {
         items = split(field.value, ',');
     }
     const bool is_list = form == Form::list || items.size() > 1;
@@ -48,6 +49,8 @@ std::optional<Parameter> Selector::encode(const mqsc::Field& field) const {
         if (!number) return std::nullopt;
         parameter.numbers.push_back(*number);
     }
+    if (form == Form::bits)
+        return Parameter::of(id, std::reduce(parameter.numbers.begin(), parameter.numbers.end()));
     return parameter;
 }
 

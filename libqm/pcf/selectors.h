@@ -22,6 +22,7 @@ struct Selector {
     enum class Form {
         single,  ///< NAME(value)
         list,    ///< The same, and a list in PCF even if it has one item.
+        bits,    ///< A list of words, and in PCF the sum of their numbers.
         flag,    ///< YES is written NAME, and NO is written NONAME.
         option,  ///< Its word is written bare.
     };

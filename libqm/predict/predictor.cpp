@@ -115,8 +115,7 @@ void Predictor::allow_for_reallocation(const Arrival& at, Entrance& entrance) {
         const Route route = resolve(tx(at.manager), at.address, later);
         if (!route.spreads()) break;
         const Workload& workload = *route.workload;
-        if (workload.binding == Workload::Binding::open && workload.subject != Workload::Subject::manager)
-            return;
+        if (workload.binding == Binding::open && workload.subject != Workload::Subject::manager) return;
         const std::size_t known = failing.size();
         bool all_work = true;
         for (const Candidate* one : workload.eligible()) {

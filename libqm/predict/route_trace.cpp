@@ -106,9 +106,8 @@ private:
             branch.level += eligible.size() > 1 ? 1U : 0U;
             branch.next = at.next && (one->local ? taken.queue != lane.queue : taken == lane);
             if (one->local) branch.address = {workload.name(), at.manager};
-            one->local
-                ? follow(branch)
-                : cross(branch, lane, workload.onward(*one, workload.binding == Workload::Binding::open));
+            one->local ? follow(branch)
+                       : cross(branch, lane, workload.onward(*one, workload.binding == Binding::open));
         }
     }
 

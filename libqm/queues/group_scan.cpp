@@ -92,7 +92,7 @@ void GroupScan::note(const Batch& batch) {
     const Descriptor& descriptor = batch.descriptor;
     const auto lane = static_cast<std::size_t>(std::ranges::find(lanes_, batch.lane()) - lanes_.begin());
     if (is_part(descriptor)) {
-        for (const storage::Slot slot : batch.slots()) note_member(descriptor, {lane, batch.position(slot)});
+        for (const storage::Slot slot : batch.slots()) note_member(batch, {lane, batch.position(slot)});
         return;
     }
     const storage::Position start = batch.position(batch.slots().find(0));
@@ -105,10 +105,13 @@ void GroupScan::note(const Batch& batch) {
     }
 }
 
-void GroupScan::note_member(const Descriptor& descriptor, Member member) {
+void GroupScan::note_member(const Batch& batch, Member member) {
+    const Descriptor& descriptor = batch.descriptor;
     const Order order{descriptor.sequence_number, descriptor.segment_offset};
     if (has_further_segment(descriptor)) {
-        member.next = {order.first, order.second + std::max(descriptor.original_length, 1)};
+        const auto length = descriptor.original_length >= 0 ? descriptor.original_length
+                                                            : static_cast<std::int64_t>(batch.longest());
+        member.next = {order.first, order.second + std::max<std::int64_t>(length, 1)};
     } else if (!ends_group(descriptor)) {
         member.next = {order.first + 1, 0};
     }

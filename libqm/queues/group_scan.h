@@ -56,7 +56,7 @@ private:
     };
 
     void note(const Batch& batch);
-    void note_member(const Descriptor& descriptor, Member member);
+    void note_member(const Batch& batch, Member member);
     /// Each adds to the chunk, and returns how many groups that was.
     std::uint64_t read_group(Transaction& tx, const Group& group, Chunk& chunk);
     std::uint64_t read_run(Transaction& tx, Group& run, std::uint64_t most, Chunk& chunk);

@@ -96,9 +96,9 @@ std::set<std::string> channels_in_rotation(Transaction& tx, const Workload& work
 std::vector<Share> deal(Transaction& tx, const Workload& workload, const Batch& batch, OpenHandle& handle,
                         bool rehearsal) {
     const MessageId& group = batch.descriptor.group_id;
-    if (workload.binding == Workload::Binding::group && !group.empty())
+    if (workload.binding == Binding::group && !group.empty())
         return {{home_of_group(workload, group), batch.slots(), true}};
-    const bool binds = workload.binding == Workload::Binding::open;
+    const bool binds = workload.binding == Binding::open;
     if (const Candidate* bound = binds ? bound_candidate(workload, handle) : nullptr)
         return {{bound, batch.slots(), true}};
 

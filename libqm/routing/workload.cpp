@@ -163,8 +163,8 @@ private:
     const OpenHandle& handle_;
 };
 
-Workload::Binding binding_of(const Object& definition) {
-    using enum Workload::Binding;
+Binding binding_of(const Object& definition) {
+    using enum Binding;
     if (find_attribute(definition.type, "DEFBIND") == nullptr || definition.is("DEFBIND", "OPEN"))
         return open;
     return definition.is("DEFBIND", "GROUP") ? group : not_fixed;
@@ -172,8 +172,8 @@ Workload::Binding binding_of(const Object& definition) {
 
 /// The first definition on the route decides. A manager alias stands for many queues, so one that has the
 /// default leaves it to the queue.
-Workload::Binding choose_binding(const Workload& workload, const Object* first) {
-    if (workload.subject == Workload::Subject::manager) return Workload::Binding::open;
+Binding choose_binding(const Workload& workload, const Object* first) {
+    if (workload.subject == Workload::Subject::manager) return Binding::open;
     if (first != nullptr && !(is_manager_alias(*first) && first->is("DEFBIND", "OPEN")))
         return binding_of(*first);
     const std::vector<const Candidate*> eligible = workload.eligible();
@@ -227,7 +227,7 @@ std::optional<Workload> weigh_candidates(Transaction& tx, const Address& address
     if (local != nullptr)
         workload.candidates.insert(workload.candidates.begin(), local_candidate(tx, roster, *local));
     Sieve{tx, workload, handle}.run();
-    workload.binding = handle.never_binds ? Workload::Binding::not_fixed : choose_binding(workload, first);
+    workload.binding = handle.binding ? *handle.binding : choose_binding(workload, first);
     return workload;
 }
 

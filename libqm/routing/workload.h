@@ -27,7 +27,6 @@ struct Candidate {
 
 struct Workload {
     enum class Subject { queue, manager_alias, manager };
-    enum class Binding { open, not_fixed, group };
 
     Subject subject = Subject::queue;
     /// The address that was sought in the cluster.

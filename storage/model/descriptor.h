@@ -295,6 +295,10 @@ struct Descriptor {
     bool arrival_reported = false;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
+    /// IBM's MQPMO_NO_CONTEXT.
+    [[nodiscard]] bool has_no_context() const {
+        return put_appl_type == 0 && user.empty() && put_appl_name.empty();
+    }
     [[nodiscard]] bool is_in_group() const {
         return (message_flags & (in_group_flag | last_in_group_flag)) != 0;
     }

@@ -5,7 +5,9 @@ source "$(dirname "$0")/lib.sh"
 build=${MQI_BUILD:-$(dirname "$(command -v crtmqm)")/..}
 cd "$scratch"
 
-managers QM1 ENDED
+managers QM1 ENDED FULL1 FULL2
+cluster C FULL1 FULL2 QM1
+for member in FULL1 FULL2; do mqsc $member <<<'DEFINE QLOCAL(SHARED) CLUSTER(C) DEFBIND(NOTFIXED)'; done
 endmqm ENDED >/dev/null 2>&1
 mqsc QM1 <<'MQSC'
 DEFINE QLOCAL(Q)

@@ -1,6 +1,7 @@
 // Connections, objects and units of work.
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,6 +54,12 @@ static void clients(void) {
     SAME(MQRC_NONE, connect_client("APP", "mq.example.com,localhost(1414)", "mqm", &client));
     FAILS(MQRC_NOT_AUTHORIZED, MQOPEN, client, &od, MQOO_INPUT_SHARED, &queue);
     OK(MQOPEN, client, &od, MQOO_OUTPUT, &queue);
+    Message reporting = message(0);
+    reporting.md.Report = MQRO_COA_WITH_FULL_DATA;
+    SET(reporting.md.ReplyToQ, "TWO");
+    SAME(MQRC_NOT_AUTHORIZED, put(client, queue, &reporting, "x"));
+    CHECK(mqsc_shows("DISPLAY CHSTATUS(APP)", "STATUS(RUNNING)"));
+    CHECK(mqsc_shows("DISPLAY QSTATUS(Q) TYPE(HANDLE) CHANNEL", "CHANNEL(APP)"));
     FAILS(MQRC_ENVIRONMENT_ERROR, MQBEGIN, client, NULL);
     OK(MQDISC, &client);
 
@@ -109,6 +116,8 @@ static void asynchronous_puts(void) {
     for (int count = 0; count < 3; ++count) SAME(MQRC_NONE, put(client, queue, &sent, "a"));
     FAILS(MQRC_BACKED_OUT, MQCMIT, client);
     DRAINS("", client, queue, 0);
+    SAME(MQRC_NONE, put(client, queue, &sent, "own"));
+    DRAINS("own", client, queue, MQGMO_SYNCPOINT);
     OK(MQDISC, &client);
 }
 
@@ -127,7 +136,8 @@ static void opens(void) {
     SAME(0, system("dmpmqmsg -m QM1 -I Q -o TWO 2>&1 | grep -q 2042"));
     SAME(0, system("qmreroute run Q QM1 --all --to TWO --yes 2>&1 | grep -q 2042"));
     SAME(0, system("qmdlq retry QM1 --queue Q --all --to TWO 2>&1 | grep -q 2042"));
-    SAME(0, system("echo 'MOVE QLOCAL(Q) TOQLOCAL(TWO)' | runmqsc QM1 2>&1 | grep -q 2042"));
+    CHECK(mqsc_shows("MOVE QLOCAL(Q) TOQLOCAL(TWO)", "2042"));
+    CHECK(mqsc_shows("DISPLAY QSTATUS(Q) TYPE(HANDLE) INPUT", "INPUT(EXCL)"));
     SAME(MQRC_NOT_OPEN_FOR_OUTPUT, put_text(queue, 0, "x"));
     other = queue;
     OK(MQCLOSE, connection, &queue, MQCO_NONE);
@@ -152,6 +162,14 @@ static void dynamic_queues(void) {
     OK(MQCLOSE, connection, &queue, MQCO_NONE);
     FAILS(MQRC_UNKNOWN_OBJECT_NAME, MQOPEN, connection, &od, both_ways, &queue);
 
+    od = queue_named("TEMPORARY");
+    OK(MQOPEN, connection, &od, both_ways, &queue);
+    SAME(MQRC_NONE, put_text(queue, 0, "held"));
+    DRAINS("held", connection, queue, MQGMO_SYNCPOINT);
+    OK(MQCLOSE, connection, &queue, MQCO_NONE);
+    OK(MQBACK, connection);
+    FAILS(MQRC_UNKNOWN_OBJECT_NAME, MQOPEN, connection, &od, both_ways, &queue);
+
     od = queue_named("PERMANENT");
     FAILS(MQRC_Q_TYPE_ERROR, MQPUT1, connection, &od, &sent.md, &sent.pmo, 0, NULL);
     OK(MQOPEN, connection, &od, both_ways, &queue);
@@ -167,19 +185,36 @@ static void changes_before_a_commit(void) {
     SAME(MQRC_NONE, put_text(alias, MQPMO_SYNCPOINT, "a"));
     DRAINS("a", connection, queue, MQGMO_SYNCPOINT);
     SAME(MQRC_NONE, put_text(alias, MQPMO_SYNCPOINT, "b"));
-    SAME(0, system("echo 'ALTER QALIAS(ALIAS) TARGET(TWO)' | runmqsc QM1 >/dev/null"));
+    CHECK(mqsc_shows("ALTER QALIAS(ALIAS) TARGET(TWO)", "AMQ8008I"));
 
+    MQHCONN requester = connect_with(MQCNO_HANDLE_SHARE_BLOCK);
     MQHOBJ replies;
     MQOD od = queue_named("TEMPORARY");
     SET(od.DynamicQName, "MINE.*");
-    OK(MQOPEN, connection, &od, both_ways, &replies);
+    OK(MQOPEN, requester, &od, both_ways, &replies);
+    OK(MQOPEN, connection, &od, MQOO_OUTPUT, &replies);
     SAME(MQRC_NONE, put_text(replies, MQPMO_SYNCPOINT, "late"));
-    OK(MQCLOSE, connection, &replies, MQCO_NONE);
+    OK(MQDISC, &requester);
 
     OK(MQCMIT, connection);
-    SAME(0, system("echo 'ALTER QALIAS(ALIAS) TARGET(Q)' | runmqsc QM1 >/dev/null"));
+    CHECK(mqsc_shows("ALTER QALIAS(ALIAS) TARGET(Q)", "AMQ8008I"));
     DRAINS("b", connection, queue, 0);
     SAME(0, system("qmget SYSTEM.DEAD.LETTER.QUEUE QM1 | grep -qx late"));
+}
+
+static void cluster_queues(void) {
+    const MQHOBJ queue = open_queue(connection, "SHARED", MQOO_OUTPUT | MQOO_INQUIRE | MQOO_BIND_ON_OPEN);
+    Message sent = message(0);
+    for (int count = 0; count < 4; ++count) SAME(MQRC_NONE, put(connection, queue, &sent, "x"));
+    STARTS("FULL", sent.pmo.ResolvedQMgrName);
+    char command[100];
+    snprintf(command, sizeof command, "qmget SHARED %.5s --all | wc -l | grep -qx 4",
+             sent.pmo.ResolvedQMgrName);
+    SAME(0, system(command));
+    MQLONG selectors[] = {MQIA_Q_TYPE, MQIA_DEF_BIND, MQIA_CURRENT_Q_DEPTH}, numbers[3];
+    WARNS(MQRC_SELECTOR_NOT_FOR_TYPE, MQINQ, connection, queue, 3, selectors, 3, numbers, 0, NULL);
+    CHECK(numbers[0] == MQQT_CLUSTER && numbers[1] == MQBND_BIND_NOT_FIXED &&
+          numbers[2] == MQIAV_NOT_APPLICABLE);
 }
 
 static void inquires_and_sets(void) {
@@ -302,6 +337,7 @@ const Case connection_cases[] = {
     {"opens", opens},
     {"dynamic_queues", dynamic_queues},
     {"changes_before_a_commit", changes_before_a_commit},
+    {"cluster_queues", cluster_queues},
     {"inquires_and_sets", inquires_and_sets},
     {"units_of_work", units_of_work},
     {"deaths_and_forks", deaths_and_forks},

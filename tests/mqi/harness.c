@@ -69,6 +69,12 @@ MQLONG put_text(MQHOBJ queue, MQLONG options, const char* text) {
     return put(connection, queue, &with, text);
 }
 
+int mqsc_shows(const char* command, const char* text) {
+    char line[200];
+    snprintf(line, sizeof line, "echo '%s' | runmqsc -e QM1 2>&1 | grep -qF '%s'", command, text);
+    return system(line) == 0;
+}
+
 const char* drain(MQHCONN on, MQHOBJ queue, MQLONG options) {
     static _Thread_local char joined[4000];
     joined[0] = '\0';

@@ -43,6 +43,8 @@ MQHOBJ open_queue(MQHCONN on, const char* name, MQLONG options);
 MQLONG put(MQHCONN on, MQHOBJ queue, Message* with, const char* text);
 MQLONG get(MQHCONN on, MQHOBJ queue, Message* into);
 MQLONG put_text(MQHOBJ queue, MQLONG options, const char* text);
+/// Whether runmqsc prints the text for the command.
+int mqsc_shows(const char* command, const char* text);
 /// Gets until none is left, and returns the bodies joined.
 const char* drain(MQHCONN on, MQHOBJ queue, MQLONG options);
 #define DRAINS(text, on, queue, options) CHECK(strcmp(text, drain(on, queue, options)) == 0)

@@ -72,6 +72,9 @@ static void context(void) {
     SAME(MQRC_NONE, get(connection, queue, &got));
     STARTS("alice ", got.md.UserIdentifier);
     STARTS("mqi_tests ", got.md.PutApplName);
+    SAME(MQRC_NONE, put_text(queue, MQPMO_NO_CONTEXT, "z"));
+    SAME(MQRC_NONE, get(connection, queue, &got));
+    CHECK(got.md.UserIdentifier[0] == ' ' && got.md.PutApplName[0] == ' ' && got.md.PutDate[0] == ' ');
 }
 
 static void matching_and_order(void) {
@@ -212,6 +215,35 @@ static void groups_and_segments(void) {
     Message got = message(MQGMO_COMPLETE_MSG);
     CHECK(get(connection, queue, &got) == MQRC_NONE && strcmp(got.data, "abc") == 0);
     DRAINS("", connection, queue, 0);
+
+    for (int index = 0; index < 4; ++index)
+        put_flagged(queue,
+                    (index < 2 ? MQMF_MSG_IN_GROUP : MQMF_LAST_MSG_IN_GROUP) |
+                        (index % 2 == 0 ? MQMF_SEGMENT : MQMF_LAST_SEGMENT),
+                    "ab");
+    DRAINS("abababab", connection, queue,
+           MQGMO_LOGICAL_ORDER | MQGMO_ALL_MSGS_AVAILABLE | MQGMO_COMPLETE_MSG);
+}
+
+static void resumed_groups(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", all_ways);
+    Message third = message(0), fourth = message(MQPMO_LOGICAL_ORDER);
+    SET(third.md.GroupId, "G1");
+    third.md.MsgSeqNumber = 3;
+    third.md.MsgFlags = MQMF_MSG_IN_GROUP;
+    third.md.Persistence = MQPER_PERSISTENT;
+    SAME(MQRC_NONE, put(connection, queue, &third, "3"));
+    fourth.md.MsgFlags = MQMF_LAST_MSG_IN_GROUP;
+    fourth.md.Persistence = MQPER_NOT_PERSISTENT;
+    SAME(MQRC_INCONSISTENT_PERSISTENCE, put(connection, queue, &fourth, "4"));
+    fourth.md.Persistence = MQPER_PERSISTENT;
+    fourth.pmo.Options |= MQPMO_SYNCPOINT;
+    SAME(MQRC_INCONSISTENT_UOW, put(connection, queue, &fourth, "4"));
+    fourth.pmo.Options = MQPMO_LOGICAL_ORDER;
+    SAME(MQRC_NONE, put(connection, queue, &fourth, "4"));
+    STARTS("G1", fourth.md.GroupId);
+    SAME(4, fourth.md.MsgSeqNumber);
+    DRAINS("34", connection, queue, 0);
 }
 
 /// tests/e2e/mqi.sh watches which of these calls sync.
@@ -238,5 +270,6 @@ const Case message_cases[] = {
     {"browsing", browsing},
     {"own_puts", own_puts},
     {"groups_and_segments", groups_and_segments},
+    {"resumed_groups", resumed_groups},
     {NULL, NULL},
 };

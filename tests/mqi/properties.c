@@ -119,5 +119,44 @@ static void headers_and_selectors(void) {
     DRAINS("plainy", connection, queue, MQGMO_NO_PROPERTIES);
 }
 
-const Case property_cases[] = {
-    {"handles", handles}, {"headers_and_selectors", headers_and_selectors}, {NULL, NULL}};
+/// The folder's length is a multiple of four. The data is one letter in Latin-1.
+static Message with_folder(const char* folder) {
+    Message sent = message(0);
+    MQRFH2 header = {MQRFH2_DEFAULT};
+    const MQLONG length = (MQLONG)strlen(folder);
+    header.StrucLength += (MQLONG)sizeof length + length;
+    header.CodedCharSetId = 819;
+    SET(header.Format, MQFMT_STRING);
+    SET(sent.md.Format, MQFMT_RF_HEADER_2);
+    memcpy(sent.data, &header, sizeof header);
+    memcpy(sent.data + sizeof header, &length, sizeof length);
+    memcpy(sent.data + sizeof header + sizeof length, folder, (size_t)length);
+    sent.data[header.StrucLength] = '\xe9';
+    sent.length = header.StrucLength + 1;
+    return sent;
+}
+
+static void folders_of_a_program(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_OUTPUT);
+    const struct {
+        const char* folder;
+        MQLONG options;
+    } kept[] = {{"<way><to>BANK</to></way>", 0},
+                {"<all><i>1</i><i>2</i></all> ", MQGMO_NO_PROPERTIES},
+                {"<all><i id='7'>1</i></all>  ", MQGMO_NO_PROPERTIES}};
+    for (size_t index = 0; index < sizeof kept / sizeof *kept; ++index) {
+        Message sent = with_folder(kept[index].folder), got = message(MQGMO_CONVERT | kept[index].options);
+        OK(MQPUT, connection, queue, &sent.md, &sent.pmo, sent.length, sent.data);
+        SAME(MQRC_NONE, get(connection, queue, &got));
+        MQRFH2 header;
+        memcpy(&header, got.data, sizeof header);
+        SAME(1208, header.CodedCharSetId);
+        STARTS(kept[index].folder, got.data + sizeof header + sizeof(MQLONG));
+        CHECK(strcmp(got.data + header.StrucLength, "\xc3\xa9") == 0);
+    }
+}
+
+const Case property_cases[] = {{"handles", handles},
+                               {"headers_and_selectors", headers_and_selectors},
+                               {"folders_of_a_program", folders_of_a_program},
+                               {NULL, NULL}};

@@ -72,7 +72,7 @@ TEST_CASE("instances take turns by weight, from one batch to the next") {
     };
 
     SUBCASE("DEFBIND(NOTFIXED)") {
-        handle.never_binds = true;
+        handle.binding = Binding::not_fixed;
         CHECK(shares() == std::map<std::string, std::size_t>{{"A", 30}, {"B", 10}});
     }
     SUBCASE("DEFBIND(OPEN)") {

@@ -7,6 +7,7 @@
 #include "libqm/mqsc/commands.h"
 #include "libqm/mqsc/display.h"
 #include "libqm/objects/catalog.h"
+#include "libqm/objects/handles.h"
 #include "libqm/objects/table/rows.h"
 #include "libqm/objects/types.h"
 #include "libqm/transport/cluster_senders.h"
@@ -92,6 +93,18 @@ Row channel_status_row(Transaction& tx, const ChannelStatus& status, const Displ
     return row;
 }
 
+Row client_status_row(const HandleStatus& client) {
+    Row row;
+    row.text("CHANNEL", client.channel)
+        .text("CHLTYPE", "SVRCONN")
+        .stamp("CHSTADA", "CHSTATI", client.connected);
+    row.text("CONNAME", "127.0.0.1").flag("CURRENT", true).number("CURSHCNV", 1).text("MCASTAT", "RUNNING");
+    return row.text("RAPPLTAG", client.application)
+        .text("STATUS", "RUNNING")
+        .text("STOPREQ", "NO")
+        .text("SUBSTATE", "RECEIVE");
+}
+
 void show_channel_status(Context& context, const Display& display) {
     context.catch_up();
     std::vector<Row> rows;
@@ -106,6 +119,9 @@ void show_channel_status(Context& context, const Display& display) {
             troubles.push_back(fmt::format("{} is {}: {}\n  {}", status.channel, to_string(status.state),
                                            status.trouble->summary(), status.trouble->cure()));
     }
+    const OpenHandles handles{context.tx().manager()};
+    for (const HandleStatus& client : handles.clients())
+        if (pattern.matches(client.channel)) rows.push_back(client_status_row(client));
     display.show(context, std::move(rows));
     for (auto& trouble : troubles) context.note(std::move(trouble));
 }

@@ -13,8 +13,6 @@
 namespace qm::mqsc {
 namespace {
 
-using Access = HandleStatus::Access;
-
 /// The first 16 bytes of a connection's id: "AMQC" and the start of the manager's name.
 std::string connection_prefix(const std::string& manager) {
     return to_upper(to_hex(fmt::format("AMQC{:<12.12}", manager)));
@@ -25,16 +23,35 @@ Row& add_program(Row& row, const HandleStatus& handle) {
 }
 
 Row handle_status_row(const HandleStatus& handle) {
-    const auto yes_for = [&](Access access) { return handle.access == access ? "YES" : "NO"; };
+    const auto yes_for = [&](std::int32_t access) { return handle.has(access) ? "YES" : "NO"; };
     Row row;
     add_program(row.text("QUEUE", handle.queue).text("TYPE", "HANDLE"), handle);
-    row.text("BROWSE", yes_for(Access::browse))
-        .text("CHANNEL", "")
+    row.text("BROWSE", yes_for(HandleStatus::browse))
+        .text("CHANNEL", handle.channel)
         .text("CONNAME", "")
         .text("ASTATE", "NONE");
-    row.text("INPUT", handle.access == Access::input ? "SHARED" : "NO").text("INQUIRE", "NO");
-    row.text("OUTPUT", yes_for(Access::output)).number("PID", handle.process).text("SET", "NO");
+    row.text("INPUT", handle.has(HandleStatus::exclusive_input) ? "EXCL"
+                      : handle.has(HandleStatus::shared_input)  ? "SHARED"
+                                                                : "NO");
+    row.text("INQUIRE", yes_for(HandleStatus::inquire));
+    row.text("OUTPUT", yes_for(HandleStatus::output))
+        .number("PID", handle.process)
+        .text("SET", yes_for(HandleStatus::set));
     return row.text("URTYPE", "QMGR").text("USERID", user_name_of(handle.user));
+}
+
+std::string open_options_of(const HandleStatus& handle) {
+    constexpr std::pair<std::int32_t, std::string_view> names[] = {
+        {HandleStatus::shared_input, "MQOO_INPUT_SHARED"},
+        {HandleStatus::exclusive_input, "MQOO_INPUT_EXCLUSIVE"},
+        {HandleStatus::browse, "MQOO_BROWSE"},
+        {HandleStatus::output, "MQOO_OUTPUT"},
+        {HandleStatus::inquire, "MQOO_INQUIRE"},
+        {HandleStatus::set, "MQOO_SET"}};
+    std::vector<std::string_view> options;
+    for (const auto& [access, name] : names)
+        if (handle.has(access)) options.push_back(name);
+    return fmt::to_string(fmt::join(options, ","));
 }
 
 Row connection_row(const std::string& manager, const HandleStatus& handle, const std::string& type) {
@@ -42,14 +59,12 @@ Row connection_row(const std::string& manager, const HandleStatus& handle, const
     row.text("CONN", handle.connection()).text("EXTCONN", connection_prefix(manager)).text("TYPE", type);
     if (type != "HANDLE") {
         add_program(row.number("PID", handle.process), handle).text("ASTATE", "NONE");
-        row.text("CHANNEL", "").text("CLIENTID", "").text("CONNAME", "");
+        row.text("CHANNEL", handle.channel).text("CLIENTID", "").text("CONNAME", "");
         row.text("USERID", user_name_of(handle.user)).text("URTYPE", "QMGR");
     }
     if (type != "CONN") {
         row.text("OBJNAME", handle.name).text("OBJTYPE", "QUEUE");
-        row.text("OPENOPTS", handle.access == Access::input    ? "MQOO_INPUT_SHARED"
-                             : handle.access == Access::output ? "MQOO_OUTPUT"
-                                                               : "MQOO_BROWSE");
+        row.text("OPENOPTS", open_options_of(handle));
     }
     return row;
 }
@@ -71,7 +86,8 @@ Action display_handle_status(Arguments& arguments, const std::string& name) {
         std::vector<Row> rows;
         for (const HandleStatus& handle : handles)
             if (display.pattern().matches(handle.queue) &&
-                (wanted == "ALL" || handle.access == (wanted == "INPUT" ? Access::input : Access::output)))
+                (wanted == "ALL" ||
+                 handle.has(wanted == "INPUT" ? HandleStatus::input : HandleStatus::output)))
                 rows.push_back(handle_status_row(handle));
         display.show(context, std::move(rows));
     };

@@ -36,8 +36,12 @@ constexpr Word consumer_states[] = {{"NONE", MQAS_NONE}};
 constexpr Word unit_types[] = {{"QMGR", MQUOWT_Q_MGR}};
 constexpr Word connection_parts[] = {
     {"CONN", MQIACF_CONN_INFO_CONN}, {"HANDLE", MQIACF_CONN_INFO_HANDLE}, {"*", MQIACF_CONN_INFO_ALL}};
-constexpr Word open_options[] = {
-    {"MQOO_INPUT_SHARED", MQOO_INPUT_SHARED}, {"MQOO_OUTPUT", MQOO_OUTPUT}, {"MQOO_BROWSE", MQOO_BROWSE}};
+constexpr Word open_options[] = {{"MQOO_INPUT_SHARED", MQOO_INPUT_SHARED},
+                                 {"MQOO_OUTPUT", MQOO_OUTPUT},
+                                 {"MQOO_BROWSE", MQOO_BROWSE},
+                                 {"MQOO_INPUT_EXCLUSIVE", MQOO_INPUT_EXCLUSIVE},
+                                 {"MQOO_INQUIRE", MQOO_INQUIRE},
+                                 {"MQOO_SET", MQOO_SET}};
 
 constexpr Selector queue_rows[] = {
     string(MQCA_Q_NAME, "QUEUE", MQ_Q_NAME_LENGTH),
@@ -155,7 +159,7 @@ constexpr Selector connection_rows[] = {
     integer(MQIACF_CONN_INFO_TYPE, "TYPE", connection_parts),
     string(MQCACF_OBJECT_NAME, "OBJNAME", MQ_OBJECT_NAME_LENGTH),
     integer(MQIACF_OBJECT_TYPE, "OBJTYPE", target_types),
-    integer(MQIACF_OPEN_OPTIONS, "OPENOPTS", open_options),
+    {MQIACF_OPEN_OPTIONS, "OPENOPTS", 0, open_options, Selector::Form::bits},
 };
 
 }  // namespace
