@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <set>
 
 #include "libqm/base/error.h"
@@ -23,10 +24,17 @@ storage::UserFile open_dump(const storage::Path& path, bool appending,
     return UserFile::open(path, overwrite, UserFile::Readers::owner).value();
 }
 
+bool ends_inside_line(const storage::Path& path, std::uint64_t size) {
+    std::ifstream file{path};
+    return file.seekg(static_cast<std::streamoff>(size) - 1) && file.get() != '\n';
+}
+
 }  // namespace
 
 DumpFile::DumpFile(const std::filesystem::path& path, bool append, const std::function<bool()>& may_overwrite)
-    : file_(open_dump(path, append, may_overwrite)), committed_size_(file_.size()) {}
+    : file_(open_dump(path, append, may_overwrite)), committed_size_(file_.size()) {
+    if (committed_size_ > 0 && ends_inside_line(path, committed_size_)) write("\n");
+}
 
 DumpFile::~DumpFile() {
     if (!committed_) file_.cut_back(committed_size_);

@@ -37,6 +37,14 @@ char kind_of(std::string_view line) {
     return line.size() == 1 || is_blank(line[1]) || line[1] == '\r' ? line.front() : '\0';
 }
 
+/// Without its heading, a dump starts with a descriptor, or with the comments that go before one.
+bool starts_dump(std::string_view line) {
+    if (!line.starts_with('*')) return kind_of(line) == 'A' || without_blanks(line) == "N";
+    const std::string start = to_upper(without_blanks(after(line.substr(0, 20), 1)));
+    return start.starts_with("DMPMQMSG") || start.starts_with("QLOAD") || start.starts_with("INDEX ") ||
+           start.starts_with("AGE ") || line.starts_with(extras_prefix);
+}
+
 }  // namespace
 
 std::optional<Decoded> DumpReader::next(Time now) {
@@ -56,6 +64,9 @@ void DumpReader::advance() {
         line.size() < ahead_->size() ? ahead_->remove_prefix(line.size() + 1) : ahead_.reset();
         const bool carriage_return = line.ends_with('\r');
         ++line_number_;
+        // Each of the files that were joined into this one may have brought a mark.
+        if (constexpr std::string_view mark = "\xEF\xBB\xBF"; line.starts_with(mark))
+            line.remove_prefix(mark.size());
         if (dialect_ == Dialect::unknown) crlf_ = carriage_return;
         if (carriage_return && (crlf_ || !line.starts_with("T "))) line.remove_suffix(1);
         line_.emplace(line.data(), line.size());
@@ -86,12 +97,7 @@ void DumpReader::read_heading() {
     advance();
     dialect_ = line_ && line_->starts_with("AMQSBCG0") ? Dialect::listing : Dialect::dump;
     if (!line_) return;
-    const std::string start = to_upper(without_blanks(after(line_->substr(0, 20), 1)));
-    const bool has_heading =
-        line_->starts_with('*') && (start.starts_with("DMPMQMSG") || start.starts_with("QLOAD"));
-    // A message that was cut out of a dump starts with its descriptor.
-    const bool is_dump = has_heading || kind_of(*line_) == 'A';
-    if (!is_dump && dialect_ != Dialect::listing)
+    if (dialect_ == Dialect::dump && !starts_dump(*line_))
         refuse("this is not a message dump",
                "A dump starts with '* DMPMQMSG', '* QLOAD', 'AMQSBCG0' or an A line.");
     if (line_->find('\r') < line_->size() - 1)
@@ -235,8 +241,14 @@ void DumpReader::read_string(std::string_view quoted) {
 }
 
 bool DumpReader::read_listed_message() {
-    while (line_ && !without_blanks(*line_).starts_with("****Message descriptor")) advance();
+    while (line_ && !without_blanks(*line_).starts_with("****Message descriptor") && !starts_dump(*line_))
+        advance();
     if (!line_) return false;
+    if (starts_dump(*line_)) {
+        dialect_ = Dialect::dump;
+        descriptor_ = md::initial();
+        return read_dump_message();
+    }
     message_line_ = line_number_;
     descriptor_ = md::initial();
     for (advance(); line_ && !without_blanks(*line_).starts_with("****"); advance())

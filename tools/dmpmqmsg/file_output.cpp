@@ -8,10 +8,10 @@
 
 namespace qm::cli {
 
-FileOutput::FileOutput(const DumpOptions& options, std::string manager)
+FileOutput::FileOutput(const DumpOptions& options, const std::string& name, std::string manager)
     : options_(options),
       manager_(std::move(manager)),
-      names_(options.output_file->name),
+      names_(name),
       numbered_(names_.numbered()),
       writer_(options.style, [this](std::string_view bytes) {
           open_.empty() ? write_content(bytes) : open_.back().write(bytes);

@@ -13,7 +13,7 @@ namespace qm::cli {
 class FileOutput {
 public:
     /// Unless the name is numbered, the file is created now, so that there is one even with no messages.
-    FileOutput(const DumpOptions& options, std::string manager);
+    FileOutput(const DumpOptions& options, const std::string& name, std::string manager);
     FileOutput(const FileOutput&) = delete;
     FileOutput& operator=(const FileOutput&) = delete;
     /// After a failure, it keeps the files of a series that are whole.

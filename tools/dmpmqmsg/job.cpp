@@ -10,6 +10,7 @@
 #include "tools/common/input.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
+#include "tools/dmpmqmsg/pipe_as_output.h"
 
 namespace qm::cli {
 
@@ -39,6 +40,11 @@ void DumpJob::transfer() {
     if (between_queues && (options_.removes || (!options_.charset && !options_.delay)))
         return move_between_queues();
 
+    std::optional<PipeAsOutput> pipe;
+    if (std::error_code no_such_file;
+        options_.removes && options_.output_file && std::filesystem::is_fifo(output_name_, no_such_file))
+        pipe.emplace(std::exchange(output_name_, "stdout"));
+
     if (options_.input_file) {
         read_files();
     } else if (options_.removes) {
@@ -55,7 +61,7 @@ void DumpJob::transfer() {
 
 /// Each reader calls this once its input is open, so that a mistyped input costs no output file its content.
 void DumpJob::open_output() {
-    if (options_.output_file) file_output_.emplace(options_, manager_ ? manager_->name() : "");
+    if (options_.output_file) file_output_.emplace(options_, output_name_, manager_ ? manager_->name() : "");
     if (!options_.output_queue.empty()) queue_output_.emplace(options_, *manager_);
 }
 
@@ -72,9 +78,11 @@ void DumpJob::read_files() {
 void DumpJob::read_file(const std::string& name) {
     Input input{name == "stdin" ? "-" : name};
     std::string shown_name = input.name();
-    if (input.is_pipe() && !options_.output_queue.empty() && read_.files == 0) {
-        open_output();
-        input.tap(piped_.emplace(manager_->home(), name).tap());
+    const bool stores = !options_.output_queue.empty() ||
+                        (options_.output_file && !FileOutput::is_standard_output(output_name_));
+    if (input.is_pipe() && stores && read_.files == 0) {
+        if (!options_.output_queue.empty()) open_output();
+        input.tap(piped_.emplace(Home::from_environment(), name).tap());
     }
     LineReader& lines = lines_.emplace(std::move(input));
     ibm::DumpReader reader{shown_name, [&] { return lines.next_lines(); }};
@@ -90,7 +98,7 @@ void DumpJob::read_file(const std::string& name) {
 
     last_file_ = name;
     const auto first = next();
-    if (++read_.files == 1 && !piped_) open_output();
+    if (++read_.files == 1 && !queue_output_) open_output();
     const auto goes_on_after = [&](const std::optional<ibm::Decoded>& message) {
         if (message) offer(message->view(), reader.data_size());
         return message && read_.messages != options_.filter.range().last;
@@ -121,7 +129,7 @@ void DumpJob::drain_queue() {
         read_.add(ibm::data_size(message));
         pass_on(message, options_.filter.range().first + read_.messages - 1);
     };
-    if (options_.output_file && FileOutput::is_standard_output(options_.output_file->name)) {
+    if (FileOutput::is_standard_output(output_name_)) {
         Handover handover;
         Getter getter{*manager_, options_.input_queue, handover.prepare(std::move(options))};
         open_output();
@@ -236,7 +244,7 @@ void DumpJob::print_totals() const {
 
 void DumpJob::rescue(char** argv) {
     std::vector<std::string> arguments = arguments_of(argv);
-    if (queue_output_->stored() > 0) {
+    if (queue_output_ && queue_output_->stored() > 0) {
         const std::uint64_t last = options_.filter.range().last;
         arguments.insert(arguments.end(),
                          {"-r", fmt::format("{}..{}", queue_output_->first_unstored_index(),

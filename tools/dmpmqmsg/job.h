@@ -45,6 +45,8 @@ private:
     void rescue(char** argv);
 
     const DumpOptions& options_;
+    /// Of the output file, if there is one.
+    std::string output_name_ = options_.output_file ? options_.output_file->name : "";
     std::optional<Manager> manager_;
     std::optional<FileOutput> file_output_;
     std::optional<QueueOutput> queue_output_;

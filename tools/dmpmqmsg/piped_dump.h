@@ -8,7 +8,7 @@
 
 namespace qm::cli {
 
-/// A copy of a dump that is being loaded from a pipe, to be saved if the load fails.
+/// A copy of a dump that is being read from a pipe, to be saved if its queue or file fails.
 class PipedDump {
 public:
     /// `name` is the input as the command line gives it. Give `tap()` all that is read.
