@@ -41,6 +41,13 @@ exec 3<>pipe
 says 75 "nothing has read standard output" bash -c 'QM_PIPE_WAIT=0.2 qmget Q >pipe'
 exec 3<&-
 same "a body that is larger than the pipe" 2000000 "$(qmget Q --raw | wc -c)"
+has "a message that is cut off" "ends inside a message" "$output"
+qmput Q --body $'two\nlines'
+exec 3<>pipe
+exits 75 bash -c 'QM_PIPE_WAIT=0.2 qmget Q -0 >pipe'
+IFS= read -r -d '' -t 5 -u 3 body
+exec 3<&-
+same "what a get leaves in the pipe as it gives up" $'two\nlines two\nlines' "$body $(qmget Q)"
 if command -v python3 >/dev/null; then
   over_socket() {
     python3 -c 'import socket, subprocess, sys

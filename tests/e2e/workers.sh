@@ -65,3 +65,10 @@ has_depth Q 0
 exits 64 qmget Q --exec true --retry-delay 1m..5s
 exits 64 qmget Q --exec true --timeout 0
 exits 64 qmget Q --timeout 5s
+
+# The end of a worker's reader is no fault of the messages.
+managers READER
+mqsc READER <<<$'DEFINE QLOCAL(Q) BOTHRESH(1) BOQNAME(BAD)\nDEFINE QLOCAL(BAD)'
+seq 20 | qmput Q READER
+says 74 "Broken pipe" bash -o pipefail -c "qmget Q READER --all --exec 'sleep 0.05; cat; echo' | head -1"
+same "blamed" 0 "$(depth BAD READER)"

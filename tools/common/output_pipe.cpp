@@ -121,6 +121,11 @@ void OutputPipe::write_held_and(std::string_view bytes) {
     write_unbuffered(bytes);
 }
 
+/// Otherwise whatever is written next would be taken for the end of the message.
+void OutputPipe::end_message_if_possible() {
+    if (whole_) write_unbuffered(std::exchange(held_, {}));
+}
+
 bool OutputPipe::is_empty() {
     int count = 0;
     if (::ioctl(STDOUT_FILENO, is_socket_ ? SIOCOUTQ : FIONREAD, &count) != 0) throw output_error(errno);
@@ -136,16 +141,19 @@ void OutputPipe::wait_until_empty() {
     auto give_up = Clock::time_point::max();
     for (std::uint64_t reads_before = reads_seen_; !is_empty();) {
         const auto now = Clock::now();
-        if (reads_seen_ == 0 && now - start >= patience_)
+        if (reads_seen_ == 0 && now - start >= patience_) {
+            end_message_if_possible();
             throw Error{Exit::try_later,
-                        fmt::format("nothing has read standard output for {}", to_string(patience_)),
+                        fmt::format("nothing has read standard output for {}{}", to_string(patience_),
+                                    whole_ ? "" : ". It ends inside a message, so add nothing to it"),
                         "Read the output before waiting for the command to end, or send it to a file. For a "
                         "reader that is slow to start, set QM_PIPE_WAIT=1h."};
+        }
         // Half a message is never left for a reader that is still reading.
         const bool reads_on = std::exchange(reads_before, reads_seen_) != reads_seen_ && !whole_;
         if (interrupted() && (reads_on || give_up == Clock::time_point::max())) give_up = now + parting_wait;
         if (now >= give_up) {
-            if (whole_) write_unbuffered(std::exchange(held_, {}));
+            end_message_if_possible();
             throw_if_interrupted();
         }
 

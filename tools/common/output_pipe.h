@@ -40,6 +40,7 @@ private:
 
     void widen();
     void write_held_and(std::string_view bytes);
+    void end_message_if_possible();
     void wait_until_empty();
     [[nodiscard]] bool is_empty();
 

@@ -1,10 +1,13 @@
 #include "tools/qmget/consumer.h"
 
+#include <cerrno>
+
 #include "libqm/base/text.h"
 #include "libqm/messages/backout.h"
 #include "libqm/messages/respond.h"
 #include "tools/common/interrupt.h"
 #include "tools/common/output.h"
+#include "tools/common/output_pipe.h"
 #include "tools/common/shell.h"
 
 namespace qm::cli {
@@ -107,6 +110,9 @@ void Consumer::consume(Manager& manager, Getter& getter, const Chunk& claimed,
     }
     // Ctrl-C reaches the command too, and that is not the message's fault.
     if (interrupted()) return;
+    // Nor is it that the command had nowhere to print.
+    if (const auto pipe = OutputPipe::open(); !keeps_output() && pipe && pipe->reader_has_gone())
+        throw output_error(EPIPE);
 
     failed_ = true;
     BackedOut outcome = getter.back_out(failure->detail, retry_delay_.value_or(Backoff{}));
