@@ -34,6 +34,8 @@ std::unique_ptr<OpenStore> open_to_write(const Path& path, const LockFile& locks
     try {
         auto opened = std::make_unique<OpenStore>(path, Mode::read_write, locks);
         opened->database.execute(writer_settings);
+        // SQLite has made the log by now, unless the file is a copy that VACUUM INTO took out of that mode.
+        if (!file_status(log_path(path))) opened->database.execute("PRAGMA journal_mode=WAL");
         opened->log.emplace(opened->database, locks, read_counters(opened->database).commit);
         return opened;
     } catch (const Failure& failure) {

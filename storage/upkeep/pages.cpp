@@ -11,6 +11,8 @@
 namespace qm::storage {
 namespace {
 
+constexpr std::size_t frame_checksum = 16;
+
 /// SQLite's checksum, which runs through a log from its header on. Logs are written in this machine's byte
 /// order.
 class RunningChecksum {
@@ -26,7 +28,43 @@ public:
         return big_endian_word(bytes, offset) == first_ && big_endian_word(bytes, offset + 4) == second_;
     }
 
+    /// Goes on from the checksum that is stored there.
+    void take_from(std::string_view bytes, std::size_t offset) {
+        first_ = big_endian_word(bytes, offset);
+        second_ = big_endian_word(bytes, offset + 4);
+    }
+    [[nodiscard]] RunningChecksum after(const Frame& frame) const {
+        return after(frame, frame.bytes.substr(0, 8));
+    }
+
+    /// The page number, up to `highest`, with which the frame would pass. A frame whose number is damaged
+    /// must not replace a sound page. The checksum is linear in each word, so two sums give that of every
+    /// number.
+    [[nodiscard]] std::optional<std::uint32_t> fitting_number(const Frame& frame,
+                                                              std::uint64_t highest) const {
+        const auto with_word = [&](std::uint32_t word) {
+            std::string start{frame.bytes.substr(0, 8)};
+            std::memcpy(start.data(), &word, sizeof word);
+            return after(frame, start);
+        };
+        const RunningChecksum base = with_word(0), next = with_word(1);
+        for (std::uint32_t number = 1; number <= highest; ++number) {
+            RunningChecksum sum = base;
+            sum.first_ += htobe32(number) * (next.first_ - base.first_);
+            sum.second_ += htobe32(number) * (next.second_ - base.second_);
+            if (sum.is_at(frame.bytes, frame_checksum)) return number;
+        }
+        return std::nullopt;
+    }
+
 private:
+    [[nodiscard]] RunningChecksum after(const Frame& frame, std::string_view start) const {
+        RunningChecksum sum = *this;
+        sum.add(start);
+        sum.add(frame.page());
+        return sum;
+    }
+
     std::uint32_t first_ = 0, second_ = 0;
 };
 
@@ -52,12 +90,15 @@ void Pages::read_log(bool past_damage) {
     const std::uint64_t most_pages = count_ + log_->size() / Frame::size;
     std::vector<std::pair<Number, std::uint64_t>> uncommitted;
     for_each_frame(*log_, [&](const Frame& frame) {
-        if (!header_is_sound && frame.offset == log_header_bytes) salt = frame.salt();
-        checksum.add(frame.bytes.substr(0, 8));
-        checksum.add(frame.page());
-        sound = sound && frame.salt() == salt && checksum.is_at(frame.bytes, 16);
         if (!sound && !past_damage) return;
-        uncommitted.emplace_back(frame.page_number(), frame.offset + Frame::header_bytes);
+        if (!header_is_sound && frame.offset == log_header_bytes) salt = frame.salt();
+        const bool passes = checksum.after(frame).is_at(frame.bytes, frame_checksum);
+        sound = sound && frame.salt() == salt && passes;
+        if (!sound && !past_damage) return;
+        const auto mended =
+            passes || frame.salt() != salt ? std::nullopt : checksum.fitting_number(frame, most_pages);
+        checksum.take_from(frame.bytes, frame_checksum);
+        uncommitted.emplace_back(mended.value_or(frame.page_number()), frame.offset + Frame::header_bytes);
         if (frame.pages_after_commit() == 0 || frame.salt() != salt) return;
         for (const auto& [number, offset] : std::exchange(uncommitted, {})) {
             logged_[number] = offset;

@@ -88,6 +88,14 @@ public:
         return faults_;
     }
 
+    void walk(Pages::Number root) {
+        for (std::vector<Pages::Number> waiting{root}; !waiting.empty();) {
+            const Pages::Number number = waiting.back();
+            waiting.pop_back();
+            if (damage_in([&] { read_page(number, waiting); })) ++faults_;
+        }
+    }
+
 private:
     static bool is_tree_page(std::string_view page) {
         return !page.empty() && (page[0] == index_interior || page[0] == table_interior ||
@@ -115,14 +123,6 @@ private:
         for (const Pages::Number number : free)
             if (listed && number < seen_.size()) seen_[number] = true;
         return listed;
-    }
-
-    void walk(Pages::Number root) {
-        for (std::vector<Pages::Number> waiting{root}; !waiting.empty();) {
-            const Pages::Number number = waiting.back();
-            waiting.pop_back();
-            if (damage_in([&] { read_page(number, waiting); })) ++faults_;
-        }
     }
 
     /// Its children are found in their turn, like it.
@@ -191,6 +191,10 @@ private:
 
 std::uint64_t scan_rows(const Pages& pages, const std::function<void(RawRow&)>& visit) {
     return RowScan{pages, visit}.run();
+}
+
+void scan_table(const Pages& pages, Pages::Number root, const std::function<void(RawRow&)>& visit) {
+    RowScan{pages, visit}.walk(root);
 }
 
 }  // namespace qm::storage

@@ -21,5 +21,7 @@ struct RawRow {
 /// lead to, and then those of pages that damage has cut off. Returns how many pages of tables and indexes, or
 /// parts of them, could not be read.
 std::uint64_t scan_rows(const Pages& pages, const std::function<void(RawRow&)>& visit);
+/// The same for one table, as far as its root leads.
+void scan_table(const Pages& pages, Pages::Number root, const std::function<void(RawRow&)>& visit);
 
 }  // namespace qm::storage

@@ -14,6 +14,7 @@
 #include "storage/sql/vfs.h"
 #include "storage/upkeep/block_uses.h"
 #include "storage/upkeep/damage.h"
+#include "storage/upkeep/raw_rows.h"
 
 namespace qm::storage {
 namespace {
@@ -195,6 +196,29 @@ void check_content(Database& database, Inspection& found) {
         found.note(fmt::format("block {} is kept, and no message refers to it", rows.integer(0)));
 }
 
+/// SQLite checks the log's frames only as the first process opens the store, and drops all from a bad one on.
+void check_log(Database& database, const Commit& synced, Inspection& found) {
+    if (database.format() == 1) return;
+    const auto root = static_cast<Pages::Number>(
+        database.number("SELECT rootpage FROM sqlite_master WHERE name='counters'"));
+    const auto would_lose_commits = [&] {
+        Commit kept;
+        scan_table(Pages{database.path(), database.format(), false}, root, [&](const RawRow& row) {
+            const auto number = [&](std::size_t column) {
+                const auto* value =
+                    column < row.columns.size() ? std::get_if<std::int64_t>(&row.columns[column]) : nullptr;
+                return value != nullptr ? *value : 0;
+            };
+            kept = {number(1), number(2)};
+        });
+        return synced.is_after(kept);
+    };
+    // A writer may start the log again during the first look, but only once while this reader is open.
+    for (int looks = 0; looks < 2; ++looks)
+        if (!would_lose_commits()) return;
+    found.note("the log is damaged, and its last commits will be missing once no command has the store open");
+}
+
 }  // namespace
 
 Inspection inspect(Database& database) {
@@ -212,9 +236,11 @@ void require_sound(const Database& database, const Inspection& inspection) {
 Inspection verify(Store& store) {
     Inspection found;
     surviving_damage(found, "", [&] {
+        const Commit synced = store.locks().marks().synced.commit;
         const Hold hold{store, Access::read};
         found = inspect(hold.database());
         check_writable(hold.database(), found);
+        check_log(hold.database(), synced, found);
     });
     return found;
 }

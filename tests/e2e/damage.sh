@@ -121,9 +121,36 @@ mqsc QM <<<"ALTER QLOCAL(OWN) DESCR('only-in-the-log')"
 qmput PAYROLL1 --body after
 frame=$(($(sqlite3 -readonly "$folder/store.db" 'PRAGMA page_size') + 24))
 grep -abo only-in-the-log "$folder/store.db-wal" | cut -d: -f1 | while read -r offset; do
-  dd if=/dev/zero of="$folder/store.db-wal" bs=1 count=4 seek=$((offset - (offset - 32) % frame)) conv=notrunc status=none
+  dd if=/dev/zero of="$folder/store.db-wal" bs=1 count=12 seek=$((offset - (offset - 32) % frame)) conv=notrunc status=none
 done
 says 3 "lost: 1 page" qmadmin salvage --yes
+
+# A frame whose page number alone is damaged replaces no other page. Page 2 has the manager's key.
+key=$(qmchannel key)
+qmput PAYROLL1 --body misnumbered
+qmput PAYROLL1 --body after
+offset=$(grep -abo misnumbered "$folder/store.db-wal" | head -1 | cut -d: -f1)
+printf '\0\0\0\2' | dd of="$folder/store.db-wal" bs=1 seek=$((offset - (offset - 32) % frame)) conv=notrunc status=none
+exits 3 qmadmin salvage --yes
+same "the key" "$key" "$(qmchannel key)"
+has "the frame's own page" misnumbered "$(bodies PAYROLL1 QM)"
+
+# A command that has the store open hides a bad frame from SQLite.
+qmget OWN --follow --correl-id ff &
+eventually asleep $!
+for body in hidden-frame after; do qmput PAYROLL1 --body $body; done
+spoil hidden-frame store.db-wal
+says 74 "the log is damaged" qmadmin verify
+kill $!
+wait $! || true
+exits 3 qmadmin salvage --yes
+
+# A copy that is not in WAL mode is no damage.
+sqlite3 -readonly "$folder/store.db" "VACUUM INTO '$scratch/copy.db'"
+rm "$folder"/store.db*
+cp "$scratch/copy.db" "$folder/store.db"
+qmput PAYROLL1 --body copied
+is_sound
 
 # A log that somebody has deleted.
 qmput PAYROLL1 --body gone
