@@ -88,3 +88,6 @@ for sample in "964 c4a1 一" "1363 8141 갂" "1168 a4 є" "1275 8e é" "1381 d6d
   exits 0 dmpmqmsg -m FOREIGN -o Q -f messages
   same "CCSID $ccsid" "$text" "$(qmget Q FOREIGN --convert)"
 done
+
+printf '# settings\rVariables:\r  SITE=north\r' >"$scratch/cr.ini"
+says 39 "carriage returns alone" crtmqm -ii "$scratch/cr.ini" CR

@@ -32,6 +32,10 @@ InitialSettings read_initial_settings(const std::vector<std::filesystem::path>& 
         std::string stanza;
         while (const auto whole = lines.next()) {
             const std::string_view line = ini_trimmed(*whole);
+            if (line.find('\r') != std::string_view::npos)
+                throw Error{Exit::usage,
+                            fmt::format("{}: carriage returns alone end the lines", lines.place()),
+                            R"(Convert the file first: tr '\r' '\n')"};
             if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
             const std::size_t equals = line.find('=');
             if (equals == std::string_view::npos && line.ends_with(':')) {
