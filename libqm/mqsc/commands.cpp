@@ -29,6 +29,7 @@ constexpr auto command_table = std::to_array<Command>({
     {"DISPLAY", "CHSTATUS", display_channel_status},
 
     {"DISPLAY", "TPSTATUS", display_topic_status},
+    {"DISPLAY", "TCLUSTER", display_cluster_topics},
     {"DISPLAY", "SBSTATUS", display_subscription_status},
     {"CLEAR", "TOPICSTR", clear_topic_string},
 

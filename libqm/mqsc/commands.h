@@ -37,7 +37,7 @@ Handler start_channel_command, stop_channel_command, reset_channel_command, reso
 Handler display_topic_status, display_subscription_status, clear_topic_string;
 // commands/clusters.cpp
 Handler suspend_manager, resume_manager, refresh_cluster_command, reset_cluster_command,
-    display_cluster_managers, display_cluster_queues;
+    display_cluster_managers, display_cluster_queues, display_cluster_topics;
 // commands/services.cpp
 Handler start_service_command, stop_service_command, display_listener_status, display_service_status;
 // commands/manager.cpp

@@ -49,6 +49,7 @@ status=$(show "DISPLAY TPSTATUS('news/sport')")
 for part in "ADMIN(SPORT)" "DEFPRTY(4)" "SUBCOUNT(2)" "RETAINED(NO)" "LOGNEXT(1)"; do has TPSTATUS "$part" "$status"; done
 has "TYPE(SUB)" "SUB(OWN)" "$(show "DISPLAY TPSTATUS('news/+') TYPE(SUB)")"
 has "a string below a wildcard" "SUB(PLAIN)" "$(show "DISPLAY TPSTATUS('news/arts') TYPE(SUB)")"
+for form in "TCLUSTER(*)" "TOPIC(*) TYPE(CLUSTER)"; do says 10 AMQ8147E show "DISPLAY $form"; done
 says 10 AMQ8147E show "DISPLAY TPSTATUS('nowhere')"
 drain PLAIN >/dev/null
 

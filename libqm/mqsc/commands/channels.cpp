@@ -70,7 +70,7 @@ std::string monitoring_level(Transaction& tx, const std::string& name) {
     return std::string{(channel && !channel->is("MONCHL", "QMGR") ? *channel : manager).text("MONCHL")};
 }
 
-Row channel_status_row(Transaction& tx, const ChannelStatus& status, const Display& display) {
+Row channel_status_row(Transaction& tx, const ChannelStatus& status, const Display& display, bool saved) {
     const bool sender = sends(status.type);
     const bool running = status.state == ChannelState::running;
     Row row;
@@ -80,7 +80,7 @@ Row channel_status_row(Transaction& tx, const ChannelStatus& status, const Displ
     row.number("BUFSRCVD", sender ? 0 : status.packets).number("BUFSSENT", sender ? status.packets : 0);
     row.number("BYTSRCVD", sender ? 0 : status.bytes).number("BYTSSENT", sender ? status.bytes : 0);
     row.stamp("CHSTADA", "CHSTATI", status.started).text("CONNAME", status.connection);
-    row.number("CURMSGS", status.unacknowledged).flag("CURRENT", true);
+    row.number("CURMSGS", status.unacknowledged).flag(saved ? "SAVED" : "CURRENT", true);
     row.number("CURSEQNO", status.messages + status.unacknowledged)
         .text("INDOUBT", status.unacknowledged > 0 ? "YES" : "NO");
     row.stamp("LSTMSGDA", "LSTMSGTI", status.last_message).number("LSTSEQNO", status.messages);
@@ -105,7 +105,7 @@ Row client_status_row(const HandleStatus& client) {
         .text("SUBSTATE", "RECEIVE");
 }
 
-void show_channel_status(Context& context, const Display& display) {
+void show_channel_status(Context& context, const Display& display, bool saved) {
     context.catch_up();
     std::vector<Row> rows;
     std::vector<std::string> troubles;
@@ -114,14 +114,14 @@ void show_channel_status(Context& context, const Display& display) {
                                            ? channel_statuses(context.tx())
                                            : statuses_of_channel(context.tx(), pattern.text())) {
         if (status.state == ChannelState::inactive || !pattern.matches(status.channel)) continue;
-        rows.push_back(channel_status_row(context.tx(), status, display));
+        rows.push_back(channel_status_row(context.tx(), status, display, saved));
         if (status.trouble && !pattern.is_generic())
             troubles.push_back(fmt::format("{} is {}: {}\n  {}", status.channel, to_string(status.state),
                                            status.trouble->summary(), status.trouble->cure()));
     }
     const OpenHandles handles{context.tx().manager()};
     for (const HandleStatus& client : handles.clients())
-        if (pattern.matches(client.channel)) rows.push_back(client_status_row(client));
+        if (!saved && pattern.matches(client.channel)) rows.push_back(client_status_row(client));
     display.show(context, std::move(rows));
     for (auto& trouble : troubles) context.note(std::move(trouble));
 }
@@ -187,13 +187,13 @@ Action ping_channel_command(Arguments& arguments) {
 Action display_channel_status(Arguments& arguments) {
     Pattern pattern{arguments.name()};
     // A channel's state is always on disk, so what is saved is what is current.
-    arguments.flag("SAVED");
+    const bool saved = arguments.flag("SAVED");
     const Display display{
         arguments,
         std::move(pattern),
         {.heading = channel_status_heading,
          .none = no_channel_status,
-         .always = "CHANNEL CHLTYPE CONNAME CURRENT RQMNAME STATUS SUBSTATE XMITQ",
+         .always = "CHANNEL CHLTYPE CONNAME CURRENT RQMNAME SAVED STATUS SUBSTATE XMITQ",
          .others = "BATCHES BATCHSZ BUFSRCVD BUFSSENT BYTSRCVD BYTSSENT CHSTADA CHSTATI COMPHDR COMPMSG "
                    "COMPRATE COMPTIME CURLUWID CURMSGS CURSEQNO CURSHCNV EXITTIME HBINT INDOUBT JOBNAME "
                    "KAINT LOCLADDR LONGRTS LSTLUWID LSTMSGDA LSTMSGTI LSTSEQNO MAXSHCNV MCASTAT MCAUSER "
@@ -202,7 +202,7 @@ Action display_channel_status(Arguments& arguments) {
          .selectors = "CHLTYPE CONNAME XMITQ",
          .groups = {{"MONITOR", "COMPRATE COMPTIME EXITTIME MONCHL NETTIME XBATCHSZ XQMSGSA XQTIME"}},
          .all_for_one = false}};
-    return [display](Context& context) { show_channel_status(context, display); };
+    return [display, saved](Context& context) { show_channel_status(context, display, saved); };
 }
 
 }  // namespace qm::mqsc

@@ -187,4 +187,14 @@ Action display_cluster_queues(Arguments& arguments) {
     };
 }
 
+/// Members do not tell each other of topics, so there is never one to show.
+Action display_cluster_topics(Arguments& arguments) {
+    const Display display{arguments,
+                          Pattern{arguments.name()},
+                          {.always = "TOPIC TYPE",
+                           .others = "CLROUTE CLSTATE CLUSDATE CLUSQMGR CLUSTER CLUSTIME QMID TOPICSTR",
+                           .selectors = "CLUSTER"}};
+    return [display](Context& /*context*/) { throw Refusal(amq::not_found, display.pattern().text()); };
+}
+
 }  // namespace qm::mqsc

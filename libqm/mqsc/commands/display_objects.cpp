@@ -57,7 +57,7 @@ bool narrow_types(Arguments& arguments, TypeInfos& infos) {
 
 /// Takes the parameters that only one class has, and that choose nothing here.
 void take_particulars(Arguments& arguments, ObjectClass object_class) {
-    if (object_class == ObjectClass::topic) arguments.choice("TYPE", "ALL LOCAL");
+    if (object_class == ObjectClass::topic) arguments.flag("CLUSINFO");
     if (object_class == ObjectClass::subscription) {
         arguments.choice("DISTYPE", "RESOLVED DEFINED");
         arguments.flag("SUMMARY");
@@ -123,6 +123,8 @@ void show_objects(Context& context, ObjectClass object_class, const TypeInfos& i
 Action display_objects(Arguments& arguments) {
     TypeInfos infos = types_called(arguments.object());
     const ObjectClass object_class = infos.front()->object_class;
+    if (object_class == ObjectClass::topic && arguments.choice("TYPE", "ALL LOCAL CLUSTER") == "CLUSTER")
+        return display_cluster_topics(arguments);
     Columns columns = columns_of(infos);
     const bool clustered = narrow_types(arguments, infos);
     take_particulars(arguments, object_class);

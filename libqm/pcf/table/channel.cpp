@@ -26,7 +26,8 @@ constexpr Word put_authorities[] = {{"DEF", MQPA_DEFAULT},
 constexpr Word resets[] = {{"NO", MQCHRR_RESET_NOT_REQUESTED}};
 constexpr Word client_certificates[] = {
     {"REQUIRED", MQSCA_REQUIRED}, {"OPTIONAL", MQSCA_OPTIONAL}, {"NEVER", MQSCA_NEVER_REQUIRED}};
-constexpr Word instance_types[] = {{"YES", MQOT_CURRENT_CHANNEL}};
+constexpr Word current_instance[] = {{"YES", MQOT_CURRENT_CHANNEL}};
+constexpr Word saved_instance[] = {{"YES", MQOT_SAVED_CHANNEL}};
 constexpr Word agent_states[] = {{"RUNNING", MQMCAS_RUNNING}, {"NOT RUNNING", MQMCAS_STOPPED}};
 constexpr Word channel_states[] = {
     {"INACTIVE", MQCHS_INACTIVE}, {"BINDING", MQCHS_BINDING},       {"STARTING", MQCHS_STARTING},
@@ -132,7 +133,8 @@ constexpr Selector channel_status_rows[] = {
     string(MQCACH_CHANNEL_START_TIME, "CHSTATI", MQ_CHANNEL_TIME_LENGTH),
     string(MQCACH_CONNECTION_NAME, "CONNAME", MQ_CONN_NAME_LENGTH),
     integer(MQIACH_CURRENT_MSGS, "CURMSGS"),
-    integer(MQIACH_CHANNEL_INSTANCE_TYPE, "CURRENT", instance_types),
+    integer(MQIACH_CHANNEL_INSTANCE_TYPE, "CURRENT", current_instance),
+    integer(MQIACH_CHANNEL_INSTANCE_TYPE, "SAVED", saved_instance),
     integer(MQIACH_CURRENT_SEQ_NUMBER, "CURSEQNO"),
     integer(MQIACH_INDOUBT_STATUS, "INDOUBT", yes_no),
     string(MQCACH_LAST_MSG_DATE, "LSTMSGDA", MQ_CHANNEL_DATE_LENGTH),
