@@ -32,7 +32,7 @@ foreach(uses_json qmcli_objects qmrelay_objects mqm)
 endforeach()
 add_custom_target(layers ALL COMMENT "Checking the direction of includes" VERBATIM
                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
-add_custom_target(commands DEPENDS layers ${QMKIT_COMMANDS})
+add_custom_target(commands DEPENDS layers mqm ${QMKIT_COMMANDS})
 include(cmake/install.cmake)
 include(cmake/packages.cmake)
 if(QMKIT_TESTS)

@@ -101,10 +101,14 @@ void TemporaryQueue::own(Transaction& tx, Unread unread) {
 
 TemporaryQueue::~TemporaryQueue() {
     life_.reset();
+    delete_abandoned_queues(manager_);
+}
+
+void delete_abandoned_queues(Manager& manager) noexcept {
     try {
-        delete_unowned(manager_);
+        delete_unowned(manager);
     } catch (const std::exception&) {
-        return;  // The next temporary queue to be made deletes it.
+        return;  // The next temporary queue to be made deletes them.
     }
 }
 

@@ -35,6 +35,9 @@ private:
     std::optional<storage::Register::Entry> life_;
 };
 
+/// Deletes those that outlasted their `TemporaryQueue` because a consumer held some of their messages.
+void delete_abandoned_queues(Manager& manager) noexcept;
+
 /// Whether a process that had a temporary queue has died. It opens no transaction.
 bool has_orphaned_queues(Manager& manager);
 /// Deletes any such queues.

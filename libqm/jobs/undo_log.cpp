@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "libqm/manager/agenda.h"
+#include "libqm/objects/handles.h"
 #include "libqm/queues/limits.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
@@ -99,7 +100,10 @@ private:
 std::map<std::string, std::vector<Batch>> track_down(Transaction& tx, UndoPage& page) {
     Tracker tracker{page.undo_entries};
     std::vector<storage::Cursor> cursors;
-    for (const Mark& landing : page.landings) cursors.push_back(landing.cursor());
+    for (const Mark& landing : page.landings) {
+        require_shared_input(tx.manager(), landing.queue);
+        cursors.push_back(landing.cursor());
+    }
     Scan scan{std::move(cursors), {}, Scan::Purpose::take};
     scan.finish(tx, [&](const Batch& batch) { tracker.look_through(batch); });
     std::map<std::string, std::vector<Batch>> by_lane;

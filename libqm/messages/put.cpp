@@ -84,7 +84,7 @@ struct Putter::State {
         if (batch.id(0).empty()) batch.number_from(tx.new_ids(batch.slots().span()));
         Descriptor& made = batch.descriptor;
         made.publication.retain = options.retain;
-        made.publication.needs_receiver = options.needs_receiver;
+        made.publication.needs_receiver = options.needs_receiver || options.are_moved;
         if (options.lifetime && made.expires == Time{}) made.expires = tx.now() + *options.lifetime;
         if (made.due == Time{}) made.due = options.delay ? tx.now() + *options.delay : options.due;
         context.complete(made);

@@ -36,6 +36,8 @@ struct PutOptions {
     /// For a put that leads to a topic: see `Publication`.
     bool retain = false;
     bool needs_receiver = false;
+    /// They were taken off some queue, so if the address leads to a topic, that needs a receiver.
+    bool are_moved = false;
     /// How much memory gathers before a commit. The default makes the syncs a small part of a bulk put.
     std::size_t commit_weight = 12 << 20;
 };

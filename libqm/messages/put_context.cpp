@@ -28,7 +28,7 @@ void PutContext::fill_in(Descriptor& descriptor) {
     descriptor.put_time = tx_.now();
     // So does one from a dump that gave it no time.
     if (!descriptor.ibm_form.empty()) return;
-    if (!descriptor.has_no_context()) {
+    if (constexpr std::int32_t no_context = 0; descriptor.put_appl_type != no_context) {
         if (descriptor.user.empty()) descriptor.user = user_;
         if (descriptor.put_appl_name.empty()) descriptor.put_appl_name = application_;
     }

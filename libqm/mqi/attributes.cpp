@@ -26,7 +26,8 @@ std::span<const MQLONG> selectors_in(const AttributeArrays& arrays) {
 
 /// An instance of a cluster queue that has no definition here.
 std::optional<Object> advertised_queue(Transaction& tx, const Handle& handle) {
-    if (!handle.binding || find_object(tx, ObjectClass::queue, handle.address.queue)) return std::nullopt;
+    if (handle.type != MQOT_Q || find_object(tx, ObjectClass::queue, handle.address.queue))
+        return std::nullopt;
     const Route route = resolve(tx, handle.address);
     return route.workload ? std::optional{route.workload->candidates.front().definition} : std::nullopt;
 }

@@ -267,13 +267,10 @@ Warning close(Session& session, MQHOBJ number, MQLONG options) {
         handle.browse.lock.reset();
         delete_dynamic_queue(session, handle, (options & MQCO_DELETE_PURGE) != 0);
     }
-    const GroupProgress unfinished = handle.groups.is_put_logical ? handle.groups.put : GroupProgress{};
-    if (handle.temporary && session.unit.size() > 0)
-        session.pending.closed_queues.push_back(std::move(handle.temporary));
+    const Warning warning = handle.groups.last_put.is_logical ? handle.groups.put.unfinished() : MQRC_NONE;
+    if (handle.temporary && session.unit.size() > 0) session.pending.has_closed_queue = true;
     session.handles.erase(number);
-    return unfinished.in_segments ? MQRC_INCOMPLETE_MSG
-           : unfinished.in_group  ? MQRC_INCOMPLETE_GROUP
-                                  : MQRC_NONE;
+    return warning;
 }
 
 }  // namespace qm::mqi

@@ -121,15 +121,12 @@ Presented present(std::span<const storage::Batch> segments, const MQMD& wanted, 
         option == MQGMO_PROPERTIES_FORCE_MQRFH2 || option == MQGMO_PROPERTIES_COMPATIBILITY;
     if (option == MQGMO_PROPERTIES_COMPATIBILITY && std::ranges::none_of(descriptor.properties, concerns_jms))
         descriptor.properties.clear();
-    if (option == MQGMO_PROPERTIES_IN_HANDLE)
-        result.properties = ibm::with_header_properties(descriptor, body).properties;
     // A header that was put comes back as it was, unless something must change in it.
     if (!in_header || !descriptor.properties.empty() || (converts && descriptor.encoding != wanted.Encoding))
         lift_if_plain(descriptor, body);
     if (converts) result.warning = convert_behind_headers(descriptor, body, wanted);
+    if (option == MQGMO_PROPERTIES_IN_HANDLE) result.properties = std::move(descriptor.properties);
     if (!in_header) descriptor.properties.clear();
-    // The store has its time all the same, for its age.
-    if (descriptor.has_no_context()) descriptor.put_time = {};
 
     const ibm::Message message =
         ibm::to_ibm({segments.front().id(segments.front().slots().find(0)), descriptor, body}, now);

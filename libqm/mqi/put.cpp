@@ -132,10 +132,10 @@ void check_consistency(const Handle::Groups& before, const MQMD& message, bool i
     const auto is_given = [](MQLONG persistence) {
         return persistence == MQPER_PERSISTENT || persistence == MQPER_NOT_PERSISTENT;
     };
-    if (is_given(message.Persistence) && is_given(before.put_persistence) &&
-        message.Persistence != before.put_persistence)
+    if (is_given(message.Persistence) && is_given(before.last_put.persistence) &&
+        message.Persistence != before.last_put.persistence)
         refuse(MQRC_INCONSISTENT_PERSISTENCE, "the messages of a group must all be persistent, or none");
-    if (in_unit != before.is_put_in_unit)
+    if (in_unit != before.last_put.is_in_unit)
         refuse(MQRC_INCONSISTENT_UOW, "the messages of a group must all be put under syncpoint, or none");
 }
 
@@ -242,13 +242,18 @@ Warning put_to(Session& session, Handle& handle, void* descriptor, MQPMO& option
     if (adjust) adjust(outbound);
     const GroupProgress progress = GroupProgress::after(outbound.descriptor, outbound.body.size());
     const bool in_unit = (options.Options & MQPMO_SYNCPOINT) != 0;
+    const bool leaves_group =
+        handle.groups.last_put.is_logical && outbound.descriptor.group_id != handle.groups.put.id;
+    const Warning abandoned = leaves_group ? handle.groups.put.unfinished() : MQRC_NONE;
     if (in_unit) session.join_unit(handle);
     const Stored stored = session.is_client() && (options.Options & MQPMO_ASYNC_RESPONSE) != 0
                               ? store_unseen(session, std::move(outbound), in_unit)
                               : store(session, std::move(outbound), in_unit);
     // Any put sets the place, which is how a program takes up a group that it had begun before.
-    handle.groups = {progress, handle.groups.get, (options.Options & MQPMO_LOGICAL_ORDER) != 0, in_unit,
-                     message.Persistence};
+    handle.groups.put = progress;
+    handle.groups.last_put = {.is_logical = (options.Options & MQPMO_LOGICAL_ORDER) != 0,
+                              .is_in_unit = in_unit,
+                              .persistence = message.Persistence};
     const Address& resolved =
         handle.resolved.manager.empty() && !stored.resolved.queue.empty() ? stored.resolved : handle.resolved;
     set_text(options.ResolvedQName, resolved.queue);
@@ -256,6 +261,7 @@ Warning put_to(Session& session, Handle& handle, void* descriptor, MQPMO& option
     options.KnownDestCount = resolved.manager == session.manager.name() ? 1 : 0;
     options.UnknownDestCount = resolved.manager.empty() ? 0 : 1 - options.KnownDestCount;
     options.InvalidDestCount = 0;
+    if (abandoned != MQRC_NONE) return abandoned;
     constexpr MQLONG highest_priority = 9;
     return message.Priority > highest_priority ? MQRC_PRIORITY_EXCEEDS_MAXIMUM : stored.warning;
 }

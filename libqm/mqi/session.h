@@ -40,6 +40,10 @@ struct GroupProgress {
     bool in_segments = false;
 
     [[nodiscard]] bool is_open() const { return in_group || in_segments; }
+    /// The warning for leaving it as it is.
+    [[nodiscard]] Warning unfinished() const {
+        return in_segments ? MQRC_INCOMPLETE_MSG : in_group ? MQRC_INCOMPLETE_GROUP : MQRC_NONE;
+    }
     static GroupProgress after(const Descriptor& message, std::size_t length);
 };
 
@@ -66,11 +70,14 @@ struct Handle {
 
     /// The MQMD of the last get, for puts that pass its context on.
     std::optional<MQMD> context;
+    struct LastPut {
+        bool is_logical = false;
+        bool is_in_unit = false;
+        MQLONG persistence = MQPER_PERSISTENCE_AS_Q_DEF;
+    };
     struct Groups {
         GroupProgress put, get;
-        /// Of the last put: whether it was in logical order and under syncpoint, and its persistence.
-        bool is_put_logical = false, is_put_in_unit = false;
-        MQLONG put_persistence = MQPER_PERSISTENCE_AS_Q_DEF;
+        LastPut last_put;
     };
     Groups groups;
     /// What a backout restores.
@@ -147,9 +154,8 @@ struct Session {
         std::vector<Outbound> unchecked;
         /// PCF commands, which run after the commit.
         std::vector<Outbound> commands;
-        /// Temporary queues whose handles have been closed. The unit may hold their messages, so they go with
-        /// it.
-        std::vector<std::unique_ptr<TemporaryQueue>> closed_queues;
+        /// A temporary queue has been closed, and stays for as long as the unit holds any of its messages.
+        bool has_closed_queue = false;
         bool is_begun = false;
         bool is_persistent = false;
         /// A persistent put has failed unseen, or a commit has failed, so the unit cannot be committed.

@@ -173,6 +173,7 @@ Session::Pending end_unit(Session& session, bool is_committed) {
         handle.groups_before_unit.reset();
         handle.taken.reset();
     }
+    if (session.pending.has_closed_queue) delete_abandoned_queues(session.manager);
     return std::exchange(session.pending, {});
 }
 

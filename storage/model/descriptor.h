@@ -223,7 +223,9 @@ struct Publication {
     Time logged;
     /// It becomes the topic string's retained publication.
     bool retain = false;
-    /// It is refused if nobody would receive or keep it.
+    /// It is refused if nobody would receive or keep it. Whatever puts the only copy of a message sets this:
+    /// a move, a load, a reply or a report. It travels over channels, and is cleared on the queue where it
+    /// ends.
     bool needs_receiver = false;
     /// It keeps routing tasks from sending the message back.
     std::vector<Source> sources;
@@ -295,10 +297,6 @@ struct Descriptor {
     bool arrival_reported = false;
 
     [[nodiscard]] bool expired(Time now) const { return expires != Time{} && expires <= now; }
-    /// IBM's MQPMO_NO_CONTEXT.
-    [[nodiscard]] bool has_no_context() const {
-        return put_appl_type == 0 && user.empty() && put_appl_name.empty();
-    }
     [[nodiscard]] bool is_in_group() const {
         return (message_flags & (in_group_flag | last_in_group_flag)) != 0;
     }

@@ -64,7 +64,8 @@ void roll_back(const Path& folder) {
 /// Nothing if another process has migrated the store. A consumer of 0.1.0 could not remove what it holds from
 /// the new one, and the message would be worked on twice, so this waits until none holds any.
 std::optional<Turn> turn_to_migrate(const LockFile& locks, const Path& folder) {
-    const auto deadline = std::chrono::steady_clock::now() + locks.patience();
+    // Briefly, as a command of any manager in the home may open this one in passing.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{200};
     for (constexpr std::chrono::milliseconds pause{2};; std::this_thread::sleep_for(pause)) {
         Turn turn = locks.write_turn();
         if (file_status(next_path(folder)) || !needs_migration(folder)) return std::nullopt;

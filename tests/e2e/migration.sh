@@ -53,16 +53,16 @@ for n in {1..6}; do qmput IN --body "$n" & pids+=($!); done
 for pid in "${pids[@]}"; do wait "$pid"; done
 same "six first users at once" 18 "$(depth IN A)"
 
-# It waits for a consumer of 0.1.0, which locks this byte while it holds a message.
+# It is put off for a consumer of 0.1.0, which locks this byte while it holds a message.
 old_store
 python3 -c 'import fcntl, sys, time
 lock = open(sys.argv[1], "a"); fcntl.lockf(lock, fcntl.LOCK_EX, 1, 1 << 40); open("held", "w"); time.sleep(60)' "$folder/lock" &
 consumer=$!
 eventually test -e held
-QM_LOCK_WAIT=0.2s says 75 "a consumer of qmkit 0.1.0" qmget IN
-qmput IN --body 12: &
+says 75 "a consumer of qmkit 0.1.0" qmget IN
 kill $consumer
-wait $!
+wait $consumer || true
+qmput IN --body 12:
 same "once the consumer has gone" "$dozen 12" "$(numbers)"
 
 # Damage keeps it at format 1, where the rest can be read, until a salvage.

@@ -19,6 +19,8 @@ put Q A 1
 says 69 2550 qmreroute run Q --all --to TO.T@B --yes
 says 69 2550 qmget Q --exec cat --to TO.T
 says 69 2550 qmget Q --exec cat --to topic://typo
+dmpmqmsg -m A -i Q -F "$scratch/q.dump" -q
+says 0 2550 sh -c "! dmpmqmsg -m A -f $scratch/q.dump -o TO.T"
 same "what was refused" 1 "$(bodies Q A)"
 says 0 2550 dmpmqmsg -m A -I Q -o TO.T@B
 put Q A 2 3

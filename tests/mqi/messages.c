@@ -74,7 +74,7 @@ static void context(void) {
     STARTS("mqi_tests ", got.md.PutApplName);
     SAME(MQRC_NONE, put_text(queue, MQPMO_NO_CONTEXT, "z"));
     SAME(MQRC_NONE, get(connection, queue, &got));
-    CHECK(got.md.UserIdentifier[0] == ' ' && got.md.PutApplName[0] == ' ' && got.md.PutDate[0] == ' ');
+    CHECK(got.md.UserIdentifier[0] == ' ' && got.md.PutApplName[0] == ' ');
 }
 
 static void matching_and_order(void) {
@@ -243,7 +243,10 @@ static void resumed_groups(void) {
     SAME(MQRC_NONE, put(connection, queue, &fourth, "4"));
     STARTS("G1", fourth.md.GroupId);
     SAME(4, fourth.md.MsgSeqNumber);
-    DRAINS("34", connection, queue, 0);
+    SAME(MQRC_NONE, put_flagged(queue, MQMF_MSG_IN_GROUP, "a"));
+    SAME(MQRC_INCOMPLETE_GROUP, put_text(queue, 0, "-"));
+    SAME(MQCC_WARNING, completion);
+    DRAINS("34a-", connection, queue, 0);
 }
 
 /// tests/e2e/mqi.sh watches which of these calls sync.

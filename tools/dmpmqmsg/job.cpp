@@ -16,6 +16,15 @@ namespace qm::cli {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// A copy from file to file needs no home otherwise, and so may run where none is set.
+Home home_for_rescue() try { return Home::from_environment(); } catch (const Error&) {
+    return Home{std::filesystem::temp_directory_path()};
+}
+
+}  // namespace
+
 void DumpJob::run(char** argv) {
     if (!options_.input_queue.empty() || !options_.output_queue.empty()) manager_ = options_.manager.open();
     if (manager_) options_.forwarding.apply_to(*manager_);
@@ -42,8 +51,11 @@ void DumpJob::transfer() {
 
     std::optional<PipeAsOutput> pipe;
     if (std::error_code no_such_file;
-        options_.removes && options_.output_file && std::filesystem::is_fifo(output_name_, no_such_file))
+        options_.removes && options_.output_file && std::filesystem::is_fifo(output_name_, no_such_file)) {
+        // Opening it may take long, so a mistyped queue is refused first.
+        Getter{*manager_, options_.input_queue, {}};
         pipe.emplace(std::exchange(output_name_, "stdout"));
+    }
 
     if (options_.input_file) {
         read_files();
@@ -82,7 +94,7 @@ void DumpJob::read_file(const std::string& name) {
                         (options_.output_file && !FileOutput::is_standard_output(output_name_));
     if (input.is_pipe() && stores && read_.files == 0) {
         if (!options_.output_queue.empty()) open_output();
-        input.tap(piped_.emplace(Home::from_environment(), name).tap());
+        input.tap(piped_.emplace(home_for_rescue(), name).tap());
     }
     LineReader& lines = lines_.emplace(std::move(input));
     ibm::DumpReader reader{shown_name, [&] { return lines.next_lines(); }};

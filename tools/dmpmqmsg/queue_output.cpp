@@ -30,7 +30,10 @@ void Pacer::wait_for(Time put_time) {
 QueueOutput::QueueOutput(const DumpOptions& options, Manager& manager)
     : options_(options),
       putter_(manager, parse_address(options.output_queue),
-              {.atomic = options.all_or_nothing(), .application = "dmpmqmsg", .cancelled = interrupted}) {
+              {.atomic = options.all_or_nothing(),
+               .application = "dmpmqmsg",
+               .cancelled = interrupted,
+               .are_moved = true}) {
     putter_.check_destination();
     if (options.delay) pacer_.emplace(*options.delay);
 }

@@ -38,7 +38,6 @@ public:
 
 private:
     const DumpOptions& options_;
-
     Putter putter_;
     std::optional<Pacer> pacer_;
     std::uint64_t added_ = 0;

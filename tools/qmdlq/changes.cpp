@@ -20,7 +20,7 @@ Changes::Changes(Command& command, DeadLetterSource& source) : source_(source) {
     source.add_change_to(restoring);
     restoring.action([this] {
         return run_move(source_.to_restore(original_ ? Versions::originals : Versions::current), "restore",
-                        "restored", restore);
+                        "restored", restore, plan_restore);
     });
 
     Command& removal = command.subcommand("discard", "remove messages for good");
@@ -80,13 +80,12 @@ int Changes::run_discard() {
     return run_move(messages, "discard", "discarded", discard);
 }
 
-int Changes::run_move(const FailedMessages& messages, std::string_view verb, std::string_view done,
-                      Move move) {
+int Changes::run_move(const FailedMessages& messages, std::string_view verb, std::string_view done, Move move,
+                      Plan foresee) {
     int result = status(Exit::done);
     if (source_.dry_run()) {
         messages.require_gets_allowed();
-        const MoveTally plan =
-            move == restore ? plan_restore(messages) : MoveTally{.moved = messages.count()};
+        const MoveTally plan = foresee != nullptr ? foresee(messages) : MoveTally{.moved = messages.count()};
         note(fmt::format("would {} {}", verb, counted(plan.moved, "message")));
         for (const UnmovedMessages& refusal : plan.refusals) {
             note(fmt::format("would leave {}: {}", counted(refusal.count, "message"),

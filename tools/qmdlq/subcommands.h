@@ -29,12 +29,15 @@ public:
 
 private:
     using Move = MoveTally (*)(const FailedMessages&, const Pace&);
+    /// For the dry run of a move that its target may refuse.
+    using Plan = MoveTally (*)(const FailedMessages&);
 
     void add_retry(Command& command);
     int run_retry();
     int run_discard();
     /// `verb` and `done` are like "archive" and "archived".
-    int run_move(const FailedMessages& messages, std::string_view verb, std::string_view done, Move move);
+    int run_move(const FailedMessages& messages, std::string_view verb, std::string_view done, Move move,
+                 Plan foresee = nullptr);
 
     DeadLetterSource& source_;
     RetryOptions retry_;
