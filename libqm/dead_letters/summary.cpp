@@ -12,6 +12,7 @@
 #include "libqm/queues/history.h"
 #include "libqm/queues/queue.h"
 #include "libqm/queues/scan.h"
+#include "libqm/queues/selection_text.h"
 
 namespace qm {
 namespace {
@@ -25,6 +26,11 @@ std::string command_for(Transaction& tx, const FailedMessages& messages, std::st
     std::string line = fmt::format("qmdlq {} -m {}", verb, shell_quoted(tx.manager_name()));
     if (!messages.queue().empty() && !manager_object(tx).is("DEADQ", messages.queue()))
         line += " --queue " + shell_quoted(messages.queue());
+    // The group's reason and destination are narrower than the selection's.
+    Selection asked = messages.selection();
+    if (group.reason) asked.reasons.clear();
+    if (!group.destination.queue.empty()) asked.destinations.clear();
+    if (!selection_options(asked).empty()) line += " " + to_string(asked);
     if (group.reason) line += fmt::format(" --reason {}", static_cast<std::int32_t>(*group.reason));
     if (!group.destination.queue.empty())
         line += " --dest " + shell_quoted(wildcards_escaped(to_string(group.destination)));
@@ -65,14 +71,19 @@ std::string cure_for_full_queue(Transaction& tx, const Object& queue, const std:
            alter_line(tx.manager_name(), queue, fmt::format("MAXDEPTH({})", std::min(wanted, deepest)));
 }
 
+std::string selector_quoted(std::string_view text) {
+    return fmt::format("'{}'", fmt::join(split(text, '\''), "''"));
+}
+
 /// A subscriber that does not keep up would have every later publication dead-lettered too.
 std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Batch& batch,
                                      const std::string& discard) {
     const std::string& subscription = batch.descriptor.publication.subscription;
     if (subscription.empty() || !find_object(tx, ObjectClass::subscription, subscription)) return {};
-    return fmt::format("\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {}",
-                       printable(subscription), queue.name,
-                       mqsc_line(tx.manager_name(), "DELETE SUB", subscription), discard);
+    return fmt::format(
+        "\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {} --where {} --yes",
+        printable(subscription), queue.name, mqsc_line(tx.manager_name(), "DELETE SUB", subscription),
+        discard, shell_quoted("MQSubName = " + selector_quoted(subscription)));
 }
 
 /// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every
@@ -92,8 +103,7 @@ void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Batc
     if (obstacle->reason() == Reason::q_full && !delivery.route(target).publishes()) {
         const Object& queue = delivery.route(target).queue();
         group.cure = cure_for_full_queue(tx, queue, messages.queue()) +
-                     cure_for_slow_subscriber(tx, queue, batch,
-                                              command_for(tx, messages, "discard", group) + " --yes");
+                     cure_for_slow_subscriber(tx, queue, batch, command_for(tx, messages, "discard", group));
     }
     if (obstacle->exit() != Exit::unknown || target != group.destination) return;
     const auto meant = may_search ? queue_meant_by(tx, target) : std::nullopt;

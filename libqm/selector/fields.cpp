@@ -92,6 +92,11 @@ Value topic_string(Subject& subject) {
     return topic.empty() ? property_or(subject, "mqps.Top", Null{}) : topic;
 }
 
+Value subscription_name(Subject& subject) {
+    const Text name = subject.descriptor.publication.subscription;
+    return name.empty() ? Value{Null{}} : name;
+}
+
 constexpr std::array mqmd_fields = std::to_array<Field>({
     {"Report", number<&Descriptor::report>},
     {"MsgType", number<&Descriptor::message_type>},
@@ -155,6 +160,7 @@ constexpr std::array named_fields = std::to_array<Field>({
     {"JMS_IBM_Report_Expiration", report_bits<with_full_data(ReportKind::expiry)>},
     {"JMS_IBM_Report_Exception", report_bits<with_full_data(ReportKind::exception)>},
     {"MQTopicString", topic_string},
+    {"MQSubName", subscription_name},
 });
 
 const Field* find_among(const auto& fields, std::string_view name) {

@@ -64,9 +64,15 @@ same "a restored message with no header" headless "$(bodies PARKED QM)"
 
 mqsc QM <<<$'DEFINE QLOCAL(SLOW) MAXDEPTH(1)\nDEFINE SUB(\'slow one\') TOPICSTR(\'news\') DEST(SLOW)'
 seq 5 | qmput --topic news 2>/dev/null
+qmput DLQ --json <<<'{"body":"order","dead_letter":{"reason":2053,"dest_queue":"SLOW"}}'
 paste_cure "$(qmdlq summary | grep -F 'slow one keeps filling SLOW')"
 qmput --topic news --body later 2>/dev/null
-same "a slow subscriber" 0 "$(depth DLQ QM)"
+same "a slow subscriber" order "$(bodies DLQ QM)"
+
+qmget SLOW >/dev/null
+qmput DLQ --json <<<'{"body":"wanted","dead_letter":{"reason":2053,"dest_queue":"SLOW"}}'
+paste_cure "$(qmdlq summary --contains wanted --json | jq -r .command)"
+same "a summary's selection" "wanted order" "$(bodies SLOW QM) $(qmget DLQ)"
 
 managers WEST DR
 connect QM WEST
