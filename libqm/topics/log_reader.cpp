@@ -38,20 +38,24 @@ struct LogReader::State {
     Arrivals arrivals{manager};
 };
 
-LogReader::LogReader(Manager& manager, std::string_view topic, LogReading reading) {
-    check_topic_string(topic);
+LogReader::LogReader(Manager& manager, std::string_view wanted, LogReading reading) {
+    check_topic_string(wanted);
+    std::optional<TopicFilter> filter{{std::string{wanted}}};
+    const std::string topic = filter->root();
+    if (topic == wanted) filter.reset();
     Snapshot finding = Connection{manager}.read();
     const auto above = nearest_logged_topic(finding, topic);
     const Object logged = above ? *above : require_logged_topic(finding, topic);
-    const std::string root{above ? topic : logged.text("TOPICSTR")};
+    const std::string root{above ? std::string_view{topic} : logged.text("TOPICSTR")};
     require_rights(finding, {Lineage{finding, root}.need(finding, Authority::sub)});
     finding.commit();
     trim_log(manager, logged.name);
 
     Selection selection = std::move(reading.selection);
-    selection.descriptor_test = [root,
+    selection.descriptor_test = [root, filter,
                                  other = std::move(selection.descriptor_test)](const Descriptor& descriptor) {
         return is_within(descriptor.publication.topic, root) &&
+               (!filter || filter->matches(descriptor.publication.topic)) &&
                !descriptor.expired(storage::system().now()) && (!other || other(descriptor));
     };
     Snapshot tx{manager};

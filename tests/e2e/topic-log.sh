@@ -71,3 +71,7 @@ size() { du -sk "$QM_HOME" | cut -f1; }
 before=$(size)
 head -c 3000000 /dev/urandom | base64 -w 100 | qmput --topic small A
 (($(size) - before < 6000)) || fail "4 MB of publications took $(($(size) - before)) KiB"
+
+mqsc A <<<"DEFINE TOPIC(WILD) TOPICSTR('wild')"
+for string in wild/eu wild/eu/north; do qmput --topic $string A --body $string; done
+same "wildcards" "wild/eu" "$(qmbrowse --topic 'wild/+' A --bodies)"
