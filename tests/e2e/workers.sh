@@ -72,3 +72,13 @@ mqsc READER <<<$'DEFINE QLOCAL(Q) BOTHRESH(1) BOQNAME(BAD)\nDEFINE QLOCAL(BAD)'
 seq 20 | qmput Q READER
 says 74 "Broken pipe" bash -o pipefail -c "qmget Q READER --all --exec 'sleep 0.05; cat; echo' | head -1"
 same "blamed" 0 "$(depth BAD READER)"
+
+# A worker that is stopped past its --timeout does not blame a command that ended in time.
+mqsc READER <<<'CLEAR QLOCAL(Q)'
+put Q READER order
+qmget Q READER --timeout 1s --exec 'kill -STOP $PPID' &
+eventually is_stopped $!
+sleep 1.1
+kill -CONT $!
+wait $!
+same "what is left" "0 0" "$(depth Q READER) $(depth BAD READER)"

@@ -74,6 +74,7 @@ void end_watched_processes() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGTTIN, SIGTTOU})
         std::signal(number, SIG_IGN);
     std::this_thread::sleep_until(deadline);
+    if (watched_processes({}).empty()) ::_exit(0);
     end_watched_processes();
     ::kill(-::getpid(), SIGKILL);
     ::_exit(0);
@@ -94,9 +95,11 @@ Watchdog::~Watchdog() {
 bool Watchdog::dismiss() {
     const bool is_late = std::chrono::steady_clock::now() >= deadline_;
     if (!is_late) ::kill(process_, SIGKILL);
-    while (::waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
+    int status = 0;
+    while (::waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
     process_ = 0;
-    return is_late;
+    // This process may have been stopped, and so be late, while the command ended in time.
+    return is_late && WIFSIGNALED(status);
 }
 
 }  // namespace qm::cli

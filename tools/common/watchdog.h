@@ -20,8 +20,8 @@ public:
     ~Watchdog();
 
     [[nodiscard]] pid_t group() const { return process_; }
-    /// Call it when the command has ended. Returns whether the time was up, and if so only once all that the
-    /// command started has ended too.
+    /// Call it when the command has ended. Returns whether the time was up first, and if so only once all
+    /// that the command started has ended too.
     bool dismiss();
 
 private:
