@@ -98,7 +98,9 @@ int Put::run(char** argv) {
         const Error error = current_error();
         report(error);
         note(progress_made(putter));
-        if (feed_) feed_->rescue(command_line_of(arguments_of(argv)));
+        if (feed_)
+            feed_->rescue(command_line_of(arguments_of(argv)),
+                          !dedupe_key_.empty() || !descriptor_.group_id().empty());
         if (file_feed_) file_feed_->rescue(arguments_of(argv));
         warnings_.finally(putter.publications());
         replies.reset();
@@ -111,6 +113,10 @@ int Put::run(char** argv) {
     if (putter.was_duplicate()) {
         note(fmt::format("these messages were put before with the key {}; nothing was stored",
                          printable(dedupe_key_)));
+        if (forwarding_.confirms())
+            warn(
+                "--confirm waits for any that are still on their way, and cannot tell whether the others "
+                "were dead-lettered");
     } else if (is_terminal(Stream::error) && !replies) {
         note(fmt::format("put {} on {}", counted(putter.stored(), "message"), queue_));
     }
@@ -169,6 +175,8 @@ std::string Put::progress_made(const Putter& putter) const {
     const std::uint64_t stored = putter.stored();
     std::string text = fmt::format("stored {}", counted(stored, "message"));
     if (atomic_ || !dedupe_key_.empty() || !descriptor_.group_id().empty()) return text;
+    if (feed_ && feed_->objects_share_lines())
+        return fmt::format("{}; go on from object {}", text, stored + 1);
     if (feed_)
         return fmt::format("{}; go on from {} {}", text, nul_ ? "record" : "line",
                            feed_->first_unstored_line());

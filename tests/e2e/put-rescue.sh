@@ -78,3 +78,20 @@ drain >/dev/null
 exits 0 qmput TO --dedupe-key nightly </dev/null
 exits 0 qmput TO --dedupe-key nightly --body real
 same "empty input leaves the key unused" real "$(drain)"
+
+managers PARTS
+mqsc PARTS <<<'DEFINE QLOCAL(Q) MAXDEPTH(2)'
+printf '[{"body":"1"},{"body":"2"},{"body":"3"}]' >"$scratch/array.json"
+says 75 "go on from object 3" qmput Q PARTS --json <"$scratch/array.json"
+
+# Half of a group must not be put as a whole one.
+mkfifo "$scratch/half"
+qmput Q PARTS --group-id 0a <"$scratch/half" 2>"$scratch/said" &
+exec 5>"$scratch/half"
+seq 2 >&5
+sleep 0.5
+kill $!
+wait $! || true
+exec 5>&-
+has "half a group" "needs the whole input" "$(<"$scratch/said")"
+lacks "half a group" "qmput Q" "$(<"$scratch/said")"

@@ -34,6 +34,7 @@ public:
 
     /// Call it before anything is put.
     void apply_to(Manager& manager) const;
+    [[nodiscard]] bool confirms() const { return patience_.has_value(); }
     /// With --confirm, throws Error unless the next managers accept what was put.
     void confirm(Manager& manager) const;
 

@@ -55,7 +55,8 @@ void LineFeed::put_json(MessageJsonReader& reader, const std::function<void(cons
         }
     };
     putter_.overlap([&] {
-        while (const auto object = objects.next()) {
+        for (std::uint64_t last_line = 0; const auto object = objects.next();) {
+            objects_share_lines_ |= std::exchange(last_line, objects.first_line()) == objects.first_line();
             keep({object->data(), object->size()}, "\n");
             next_starts_on(objects.first_line());
             const Message message = parse(*object);
@@ -108,7 +109,7 @@ std::uint64_t LineFeed::first_unstored_line() const {
     return line;
 }
 
-void LineFeed::rescue(std::string_view command_line) {
+void LineFeed::rescue(std::string_view command_line, bool needs_whole) {
     if (!unstored_) return;
     attempt_rescue([&] {
         lines_.stop();
@@ -122,10 +123,17 @@ void LineFeed::rescue(std::string_view command_line) {
         } else {
             while (lines_.next()) unstored_->add(lines_.raw_line());
         }
-        if (const auto path = unstored_->save(putter_.stored(), objects_ ? ".json" : ".txt"))
+        const auto path = unstored_->save(putter_.stored(), objects_ ? ".json" : ".txt");
+        if (path && needs_whole && !lines_.exhausted()) {
+            note(
+                fmt::format("saved what was read in {}, and read no further. A group or a dedupe key needs "
+                            "the whole input: add the rest to that file before you put it",
+                            shell_quoted(path->native())));
+        } else if (path) {
             note(fmt::format("saved what was read and not stored{}. To put it:\n  {} < {}",
                              lines_.exhausted() ? "" : ", and read no further", command_line,
                              shell_quoted(path->native())));
+        }
 
         if (unfinished.empty() && lines_.unfinished().empty()) return;
         UnstoredInput start{home_, lines_.terminator()};

@@ -30,9 +30,11 @@ public:
 
     /// The line from which to go on after a failure: no message that begins after it is stored.
     [[nodiscard]] std::uint64_t first_unstored_line() const;
+    /// If so, that line may also hold messages that are stored.
+    [[nodiscard]] bool objects_share_lines() const { return objects_share_lines_; }
     /// After a failure: saves what has been read from a pipe and is not stored, and says how to put it with
-    /// `command_line`.
-    void rescue(std::string_view command_line);
+    /// `command_line`. With `needs_whole`, that would pass off a part of the input as all of it.
+    void rescue(std::string_view command_line, bool needs_whole = false);
 
 private:
     /// The message with this number, from 0, begins on this line, and those after it on a line each.
@@ -50,6 +52,7 @@ private:
     std::optional<JsonRecords> objects_;
     std::optional<UnstoredInput> unstored_;
     std::uint64_t added_ = 0;
+    bool objects_share_lines_ = false;
     std::deque<Start> starts_{{}};
 };
 
