@@ -100,7 +100,7 @@ OpenStore& Store::open() {
     auto opened = OpenStore::open(*locks_, unmigrated_);
     if (content_.value_or(opened->generation.content) != opened->generation.content)
         throw Failure{
-            Failure::Kind::busy,
+            Failure::Kind::replaced,
             folder_.native() + " was restored from a backup, or salvaged, while this command was using it"};
     content_ = opened->generation.content;
     return *(opened_ = std::move(opened));

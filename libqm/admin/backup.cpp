@@ -72,7 +72,7 @@ std::optional<Identity> present_identity(Manager& manager) {
     try {
         return Snapshot{manager}.identity();
     } catch (const storage::Failure& failure) {
-        if (failure.kind() == storage::Failure::Kind::busy) throw;
+        if (failure.is_passing()) throw;
     } catch (const Error&) {
         return std::nullopt;  // The folder holds another manager's store.
     }

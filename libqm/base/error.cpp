@@ -15,6 +15,7 @@ Error error_from(const storage::Failure& failure) {
         case damaged: return {Reason::object_damaged, failure.what()};
         case newer_format:
             return {Exit::refused, failure.what(), "Use the release of qmkit that wrote it, or a later one."};
+        case replaced:
         case busy: return {Exit::try_later, failure.what(), "Try again when the other command has finished."};
         case denied:
             return {Reason::not_authorized, failure.what(),

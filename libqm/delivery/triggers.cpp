@@ -255,4 +255,8 @@ bool TriggerWatch::run(Transaction& tx, std::string_view initiation_queue) {
     return changed;
 }
 
+void TriggerWatch::before_taking(Transaction& tx, const storage::Batch& message) {
+    if (!found_some_ && message.descriptor.format == trigger_format) run(tx, message.lane().queue);
+}
+
 }  // namespace qm

@@ -5,6 +5,7 @@
 
 #include "libqm/formats/trigger_message.h"
 #include "libqm/objects/object.h"
+#include "storage/model/batch.h"
 
 // Triggering, by IBM MQ's rules: a trigger message goes to a queue's INITQ when messages wait for a program.
 //
@@ -43,6 +44,8 @@ public:
     /// Puts the trigger messages that are due. Returns whether it changed anything, so on a snapshot it tells
     /// whether a transaction would.
     bool run(Transaction& tx, std::string_view initiation_queue);
+    /// If the first run came only after a trigger message was taken, it would put that one again.
+    void before_taking(Transaction& tx, const storage::Batch& message);
 
 private:
     bool is_monitor_;

@@ -97,6 +97,7 @@ struct Getter::State {
         if (std::exchange(pass_is_due, false)) start_pass(tx, local);
         const std::vector<BackedOut> abandoned = back_out_abandoned(tx, queue);
         Held found{groups ? groups->read(tx, options.at_once) : scan.read(tx, true, options.at_once)};
+        if (!found.chunk.empty() && waits()) triggers.before_taking(tx, found.chunk.batches().front());
         if (!found.chunk.empty()) found.claim = tx.store().claim(found.chunk.batches());
         // A look that only leads to a wait needs no sync.
         commit(tx, found.chunk.empty() && abandoned.empty() && waits() ? Sync::later : Sync::now);

@@ -28,10 +28,8 @@ void PutContext::fill_in(Descriptor& descriptor) {
     descriptor.put_time = tx_.now();
     // So does one from a dump that gave it no time.
     if (!descriptor.ibm_form.empty()) return;
-    if (constexpr std::int32_t no_context = 0; descriptor.put_appl_type != no_context) {
-        if (descriptor.user.empty()) descriptor.user = user_;
-        if (descriptor.put_appl_name.empty()) descriptor.put_appl_name = application_;
-    }
+    if (descriptor.user.empty()) descriptor.user = user_;
+    if (descriptor.put_appl_name.empty()) descriptor.put_appl_name = application_;
     if (descriptor.reply_to.queue.empty() || !descriptor.reply_to.manager.empty()) return;
     const auto [known, added] = reply_addresses_.try_emplace(descriptor.reply_to.queue);
     if (added) known->second = reply_address(tx_, known->first);

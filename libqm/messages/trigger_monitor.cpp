@@ -8,6 +8,8 @@
 #include "libqm/messages/backout.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/queues/batches.h"
+#include "libqm/queues/queue.h"
+#include "libqm/queues/scan.h"
 
 namespace qm {
 namespace {
@@ -51,14 +53,28 @@ TriggerMessage TriggerMonitor::trigger() const {
     return trigger;
 }
 
+bool TriggerMonitor::has_dead_twin(Transaction& tx, const std::string& body) const {
+    const auto twin = dead_.find(body);
+    if (twin == dead_.end()) return false;
+    const auto& [queue, id] = twin->second;
+    const Route route = resolve(tx, {queue});
+    return !route.failure &&
+           count_selected(tx, visible_lanes(tx, route.queue().name), {.ids = std::vector{id}}) > 0;
+}
+
 std::string TriggerMonitor::reject(const Error& cause) {
     std::string dead_letter_queue;
+    const Message message = first_message(*claimed_);
+    const std::string body{message.body};
     getter_.settle_by([&](Transaction& tx, const Batches& claimed) {
         const Batch& batch = claimed.at(0);
+        if (has_dead_twin(tx, body)) return tx.store().remove(batch);
         Delivery delivery{tx};
         const std::string& source = batch.lane().queue;
         dead_letter_queue =
             dead_letter(delivery, batch, cause, {source, tx.manager_name()}, {.source = source}).queue;
+        if (!dead_letter_queue.empty() && cause.reason() != not_a_trigger_message)
+            dead_[body] = {dead_letter_queue, message.id};
         if (dead_letter_queue.empty() && cause.reason() == not_a_trigger_message) {
             back_out(tx, batch, {consumer_failed, cause.what()});
         } else {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "libqm/formats/trigger_message.h"
 #include "libqm/messages/get.h"
 
@@ -22,13 +24,18 @@ public:
     void settle() { getter_.settle(); }
     /// Moves it to the dead-letter queue, and returns that queue's name. With none, a trigger message is
     /// dropped, as the messages that it told of are still on their queue. Any other stays, and is passed
-    /// over.
+    /// over. So is a trigger message dropped while the last one like it lies on the dead-letter queue: a
+    /// program that always fails would fill that.
     std::string reject(const Error& cause);
 
 private:
+    [[nodiscard]] bool has_dead_twin(Transaction& tx, const std::string& body) const;
+
     Manager& manager_;
     Getter getter_;
     const Chunk* claimed_ = nullptr;
+    /// By body: the queue and the id of the last trigger message that was dead-lettered.
+    std::map<std::string, std::pair<std::string, MessageId>> dead_;
 };
 
 /// MQFB_APPL_CANNOT_BE_STARTED

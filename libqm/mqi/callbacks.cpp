@@ -73,6 +73,8 @@ std::thread::id start_thread(const std::shared_ptr<Session>& session) {
         SignalsBlocked() {
             sigset_t all;
             ::sigfillset(&all);
+            // A fault in a callback must still reach the program's handler.
+            for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) ::sigdelset(&all, fault);
             ::pthread_sigmask(SIG_SETMASK, &all, &before);
         }
         ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &before, nullptr); }

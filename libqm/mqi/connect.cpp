@@ -1,6 +1,7 @@
 #include "libqm/mqi/connect.h"
 
 #include <cmqxc.h>
+#include <pthread.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -53,10 +54,11 @@ ClientChannel channel_of(const MQCD& definition) {
 /// Nothing for a local connection. A program that has been told of any channel never falls back on one.
 std::optional<std::vector<ClientChannel>> channels_for(const std::string& name,
                                                        const Passed<MQCNO>& options) {
-    const char* type = std::getenv("MQ_CONNECT_TYPE");
-    const bool must_be_client = (options.Options & MQCNO_CLIENT_BINDING) != 0 ||
-                                (type != nullptr && std::string_view{type} == "CLIENT");
-    if ((options.Options & MQCNO_LOCAL_BINDING) != 0) return std::nullopt;
+    const char* variable = std::getenv("MQ_CONNECT_TYPE");
+    const std::string_view type = variable != nullptr ? variable : "";
+    const bool must_be_client = (options.Options & MQCNO_CLIENT_BINDING) != 0 || type == "CLIENT";
+    if ((options.Options & MQCNO_LOCAL_BINDING) != 0 || (type == "LOCAL" && !must_be_client))
+        return std::nullopt;
     if (const void* definition =
             pointed_to(options.ClientConnPtr, options.address(), options.ClientConnOffset);
         definition != nullptr && (options.Options & MQCNO_CD_FOR_OUTPUT_ONLY) == 0)
@@ -144,6 +146,30 @@ std::shared_ptr<Session> open_first(const std::string& name, const Passed<MQCNO>
     return open_session(name, options, &channels->back());
 }
 
+/// No other thread could ever release what they hold. One that runs callbacks is left to do so.
+void end_unshared_sessions(void* /*value*/) {
+    for (const MQHCONN number : unshared_sessions()) {
+        try {
+            const Turn turn{number};
+            back_out(*turn);
+            disconnect(*turn);
+        } catch (const std::exception&) {
+            log_warning("a thread has ended without MQDISC: " + current_error().summary());
+        }
+    }
+}
+
+/// Unlike that of a thread_local, a key's destructor does not run when the process exits.
+void end_sessions_with_thread() {
+    static const pthread_key_t key = [] {
+        pthread_key_t made{};
+        if (const int error = ::pthread_key_create(&made, end_unshared_sessions); error != 0)
+            throw std::system_error{error, std::generic_category(), "pthread_key_create"};
+        return made;
+    }();
+    ::pthread_setspecific(key, &key);
+}
+
 }  // namespace
 
 Warning connect(const MQCHAR* name, void* options, MQHCONN& result) {
@@ -153,8 +179,13 @@ Warning connect(const MQCHAR* name, void* options, MQHCONN& result) {
     const auto session = open_first(name != nullptr ? text_of(name, MQ_Q_MGR_NAME_LENGTH) : "", chosen);
     session->thread = thread_number();
     if ((chosen.Options & sharing_options) != 0) session->sharing = chosen.Options & sharing_options;
-    if (session->sharing == MQCNO_HANDLE_SHARE_NONE) result = unshared_session(session->manager.name());
-    if (result != MQHC_UNUSABLE_HCONN) return MQRC_ALREADY_CONNECTED;
+    if (session->sharing == MQCNO_HANDLE_SHARE_NONE) {
+        if (const auto earlier = unshared_sessions(session->manager.name()); !earlier.empty()) {
+            result = earlier.front();
+            return MQRC_ALREADY_CONNECTED;
+        }
+        end_sessions_with_thread();
+    }
     const MessageId id = session->manager.new_ids(1);
     set_id(chosen.ConnectionId, id);
     if ((chosen.Options & MQCNO_GENERATE_CONN_TAG) != 0) std::ranges::copy(id.bytes, chosen.ConnTag);

@@ -76,12 +76,10 @@ private:
     }
 
     std::vector<Batch> find_to_take() {
-        if (!std::exchange(handle_.has_got, true)) {
-            if (is_triggered(queue_)) note_consumer(tx_, queue_);
-            back_out_abandoned(tx_, queue_.name);
-        }
+        if (!std::exchange(handle_.has_got, true)) back_out_abandoned(tx_, queue_.name);
         if (handle_.triggers.is_active()) handle_.triggers.run(tx_, queue_.name);
         std::vector<Batch> found = find_message(tx_, handle_, wanted_, options_);
+        if (!found.empty()) handle_.triggers.before_taking(tx_, found.front());
         if (found.empty() || !is_noted_in_hand(session_.manager, found.front())) return found;
         back_out_abandoned(tx_, queue_.name);
         return find_message(tx_, handle_, wanted_, options_);

@@ -25,6 +25,8 @@ struct MessageHandle {
     /// The entry that was last inquired about, and where the search for the next one starts.
     std::optional<std::size_t> cursor;
     std::size_t next = 0;
+    /// The name that was asked for then. A search for another starts at the first.
+    std::string pattern;
 
     /// Replaces the property that has the same path, where that stands.
     void set(Entry entry);

@@ -4,6 +4,7 @@
 #include "libqm/channels/connection.h"
 #include "libqm/define/definitions.h"
 #include "libqm/define/dynamic_queue.h"
+#include "libqm/messages/work_in_hand.h"
 #include "libqm/mqi/callbacks.h"
 #include "libqm/mqi/subscribe.h"
 #include "libqm/objects/catalog.h"
@@ -99,6 +100,19 @@ void make_dynamic_queue(Session& session, Handle& handle, const Object& model, c
     tx.commit(is_temporary ? Sync::later : Sync::now);
 }
 
+/// Tells triggering of a new consumer, and backs out what dead ones held, so that even a browse sees true
+/// counts.
+void greet_reader(Snapshot& look, const Handle& handle, const Object& queue) {
+    Manager& manager = look.manager();
+    const bool is_triggered_consumer = handle.has(input_options) && is_triggered(queue);
+    if (manager.read_only() || !(is_triggered_consumer || has_abandoned(look, queue.name))) return;
+    look.commit(Sync::later);
+    Transaction tx{manager};
+    if (is_triggered_consumer) note_consumer(tx, queue);
+    back_out_abandoned(tx, queue.name);
+    tx.commit(Sync::later);
+}
+
 void open_destination(Session& session, Handle& handle, Passed<MQOD>& descriptor, const std::string& user) {
     handle.address = address_of(session, descriptor);
     if (handle.has(reading_options)) Connection{session.manager}.receive();
@@ -110,7 +124,11 @@ void open_destination(Session& session, Handle& handle, Passed<MQOD>& descriptor
     if (route.publishes())
         set_text(descriptor.ResObjectString, descriptor.address(),
                  topic_of({route.queue().name}).value_or(""));
-    if (route.queue().type != ObjectType::model_queue) return attach(tx, session, handle, route);
+    if (route.queue().type != ObjectType::model_queue) {
+        attach(tx, session, handle, route);
+        if (handle.has(reading_options)) greet_reader(tx, handle, route.queue());
+        return;
+    }
     tx.commit(Sync::later);
     make_dynamic_queue(session, handle, route.queue(), text_of(descriptor.DynamicQName));
     set_text(descriptor.ObjectName, handle.address.queue);

@@ -133,6 +133,8 @@ Warning inquire_property(MessageHandle& handle, void* options, void* name, void*
     check_options(chosen.Options, searches | MQIMPO_CONVERT_TYPE | MQIMPO_CONVERT_VALUE | MQIMPO_QUERY_LENGTH,
                   {searches});
     const std::string pattern = property_name(name);
+    if (!has(MQIMPO_INQ_PROP_UNDER_CURSOR) && std::exchange(handle.pattern, pattern) != pattern)
+        handle.next = 0;
     const auto field = descriptor_field(handle, pattern);
     const auto index = has(MQIMPO_INQ_PROP_UNDER_CURSOR)
                            ? handle.cursor

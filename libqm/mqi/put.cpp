@@ -53,6 +53,7 @@ void check_message(const MQMD& message) {
         refuse(MQRC_PERSISTENCE_ERROR);
     if ((message.MsgFlags & MQMF_REJECT_UNSUP_MASK) >= 2 * MQMF_LAST_MSG_IN_GROUP)
         refuse(MQRC_MSG_FLAGS_ERROR);
+    if ((message.Report & MQRO_REJECT_UNSUP_MASK) != 0) refuse(MQRC_REPORT_OPTIONS_ERROR);
     constexpr MQLONG reports = MQRO_EXCEPTION | MQRO_EXPIRATION | MQRO_COA | MQRO_COD | MQRO_PAN | MQRO_NAN;
     if (text_of(message.ReplyToQ).empty() &&
         (message.MsgType == MQMT_REQUEST || (message.Report & reports) != 0))
@@ -179,6 +180,10 @@ Outbound decode(MQMD message, std::string_view data, Time now) {
     Descriptor& descriptor = decoded.descriptor;
     // The exact bytes matter only for headers, and for a context that has no time.
     if (decoded.body.size() == data.size() && descriptor.put_time != Time{}) descriptor.ibm_form.clear();
+    // With a time, the rest of the context is left as the program has it.
+    if (descriptor.put_time == Time{}) descriptor.put_time = now;
+    if (descriptor.format == "MQDEAD" && !descriptor.dead_letter)
+        refuse(MQRC_DLH_ERROR, "the format is MQDEAD, and the data does not start with a sound MQDLH");
     if (descriptor.format == ibm::rfh2_format && ibm::rfh2_size(decoded.body) == 0)
         refuse(MQRC_RFH_ERROR, "the format is MQHRF2, and the data does not start with a sound MQRFH2");
     return {{.id = decoded.id, .descriptor = std::move(descriptor), .body = std::string{decoded.body}}};

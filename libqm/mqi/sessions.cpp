@@ -94,13 +94,14 @@ std::shared_ptr<Session> find_session(MQHCONN number) {
     return found->second;
 }
 
-MQHCONN unshared_session(std::string_view manager) {
+std::vector<MQHCONN> unshared_sessions(std::string_view manager) {
     const std::scoped_lock lock{session_table().mutex};
+    std::vector<MQHCONN> numbers;
     for (const auto& [number, session] : session_table().sessions)
         if (session->sharing == MQCNO_HANDLE_SHARE_NONE && session->thread == thread_number() &&
-            session->manager.name() == manager)
-            return number;
-    return MQHC_UNUSABLE_HCONN;
+            (manager.empty() || session->manager.name() == manager))
+            numbers.push_back(number);
+    return numbers;
 }
 
 std::uint64_t thread_number() {

@@ -12,8 +12,8 @@ MQHCONN add_session(const std::shared_ptr<Session>& session);
 void remove_session(MQHCONN number);
 /// Refuses with 2018.
 std::shared_ptr<Session> find_session(MQHCONN number);
-/// This thread's unshared connection to the manager, or MQHC_UNUSABLE_HCONN.
-MQHCONN unshared_session(std::string_view manager);
+/// This thread's unshared connections: to any manager, or to the one that is named.
+std::vector<MQHCONN> unshared_sessions(std::string_view manager = {});
 
 /// Tells threads apart. Unlike their ids, it is never used again.
 std::uint64_t thread_number();

@@ -18,6 +18,12 @@
 namespace qm::mqi {
 namespace {
 
+MQLONG reason_for_store(storage::Failure::Kind kind, const Error& failure) {
+    // Any other reason would tell the program that it can safely repeat the call.
+    if (kind == storage::Failure::Kind::unsynced) return MQRC_CALL_INTERRUPTED;
+    return kind == storage::Failure::Kind::replaced ? MQRC_CONNECTION_BROKEN : reason_for(failure);
+}
+
 /// Where a verb's outcome goes.
 struct Verb {
     std::string_view name;
@@ -34,9 +40,7 @@ struct Verb {
             finish(MQCC_FAILED, MQRC_STORAGE_NOT_AVAILABLE, nullptr);
         } catch (const storage::Failure& cause) {
             const Error failure = current_error();
-            // Any other reason would tell the program that it can safely repeat the call.
-            const bool may_be_stored = cause.kind() == storage::Failure::Kind::unsynced;
-            finish(MQCC_FAILED, may_be_stored ? MQRC_CALL_INTERRUPTED : reason_for(failure), &failure);
+            finish(MQCC_FAILED, reason_for_store(cause.kind(), failure), &failure);
         } catch (const std::exception&) {
             const Error failure = current_error();
             // A manager that has been ended breaks a connection, and refuses a new one.

@@ -165,7 +165,7 @@ bool Neighbours::listens_on(const std::string& name, std::int64_t port) {
         return ports_.emplace(name, listening_ports(tx)).first->second.contains(port);
     } catch (const storage::Failure& failure) {
         // A damaged manager, or another user's, must not stall the channels between the rest.
-        if (failure.kind() == storage::Failure::Kind::busy) throw;
+        if (failure.is_passing()) throw;
         return false;
     }
 }

@@ -75,7 +75,7 @@ void Sending::run_together(Manager& manager, std::span<Sending> channels) {
             if (step()) waiting.push_back(&channel);
         } catch (const storage::Failure& failure) {
             // Each of the other channels would wait as long for the store.
-            if (failure.kind() == storage::Failure::Kind::busy) throw;
+            if (failure.is_passing()) throw;
             channel.failure_ = std::current_exception();
         }
     };

@@ -88,3 +88,16 @@ endmqm QM >/dev/null 2>&1
 exits 10 wait $monitor
 has log "End of application trigger." "$(cat log)"
 exits 20 runmqtrm -m NONE
+
+# A program that always fails leaves one dead letter.
+managers FAILING
+mqsc FAILING <<MQSC
+DEFINE QLOCAL(INIT)
+DEFINE QLOCAL(DLQ)
+ALTER QMGR DEADQ(DLQ)
+DEFINE PROCESS(APP) APPLICID('false')
+DEFINE QLOCAL(EVERY) TRIGGER TRIGTYPE(EVERY) INITQ(INIT) PROCESS(APP)
+MQSC
+put EVERY FAILING 1 2 3
+! runmqtrm -m FAILING -q INIT --once >log 2>&1 || fail "the monitor hides its program's failure"
+same "starts, and dead letters" "3 1" "$(grep -c 'Error starting' log) $(depth DLQ FAILING)"

@@ -1,5 +1,6 @@
 // Connections, objects and units of work.
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -217,6 +218,47 @@ static void cluster_queues(void) {
           numbers[2] == MQIAV_NOT_APPLICABLE);
 }
 
+static void* get_and_end(void* unused) {
+    const MQHCONN own = connect_with(MQCNO_HANDLE_SHARE_NONE);
+    DRAINS("held", own, open_queue(own, "Q", MQOO_INPUT_EXCLUSIVE), MQGMO_SYNCPOINT);
+    return unused;
+}
+
+static void ended_threads(void) {
+    put_text(open_queue(connection, "Q", MQOO_OUTPUT), 0, "held");
+    pthread_t thread;
+    pthread_create(&thread, NULL, get_and_end, NULL);
+    pthread_join(thread, NULL);
+    Message got = message(0);
+    SAME(MQRC_NONE, get(connection, open_queue(connection, "Q", MQOO_INPUT_SHARED), &got));
+    SAME(1, got.md.BackoutCount);
+}
+
+static void restores(void) {
+    MQHCONN other;
+    OK(MQCONN, "RESTORED", &other);
+    const MQHOBJ queue = open_queue(other, "SYSTEM.DEFAULT.LOCAL.QUEUE", MQOO_OUTPUT);
+    SAME(0, system("(qmadmin backup old -m RESTORED --force && qmadmin restore old --force) 2>/dev/null"));
+    Message sent = message(0);
+    SAME(MQRC_CONNECTION_BROKEN, put(other, queue, &sent, "x"));
+    FAILS(MQRC_CONNECTION_BROKEN, MQDISC, &other);
+}
+
+static void triggers(void) {
+    const MQHOBJ monitor = open_queue(connection, "INIT", MQOO_INPUT_SHARED);
+    put_text(open_queue(connection, "TRIGGERED", MQOO_OUTPUT), 0, "job");
+    Message trigger = message(0);
+    SAME(MQRC_NONE, get(connection, monitor, &trigger));
+    SAME(MQRC_NO_MSG_AVAILABLE, get(connection, monitor, &trigger));
+    // The program fails before its first get.
+    MQHOBJ queue = open_queue(connection, "TRIGGERED", MQOO_INPUT_SHARED);
+    OK(MQCLOSE, connection, &queue, MQCO_NONE);
+    trigger = message(MQGMO_WAIT);
+    trigger.gmo.WaitInterval = 20000;
+    SAME(MQRC_NONE, get(connection, monitor, &trigger));
+    DRAINS("job", connection, open_queue(connection, "TRIGGERED", MQOO_INPUT_SHARED), 0);
+}
+
 static void inquires_and_sets(void) {
     const MQHOBJ queue = open_queue(connection, "TWO", both_ways | MQOO_INQUIRE | MQOO_SET);
     MQLONG selectors[] = {MQIA_MAX_Q_DEPTH, MQCA_Q_NAME, MQIA_OPEN_INPUT_COUNT, MQCA_BASE_Q_NAME}, numbers[2];
@@ -338,6 +380,9 @@ const Case connection_cases[] = {
     {"dynamic_queues", dynamic_queues},
     {"changes_before_a_commit", changes_before_a_commit},
     {"cluster_queues", cluster_queues},
+    {"ended_threads", ended_threads},
+    {"restores", restores},
+    {"triggers", triggers},
     {"inquires_and_sets", inquires_and_sets},
     {"units_of_work", units_of_work},
     {"deaths_and_forks", deaths_and_forks},

@@ -55,6 +55,15 @@ static void first_versions(void) {
     free(short_gmo);
 }
 
+static void bad_descriptors(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", MQOO_OUTPUT);
+    Message reporting = message(0), dead = message(0);
+    reporting.md.Report = 0x80000;
+    SAME(MQRC_REPORT_OPTIONS_ERROR, put(connection, queue, &reporting, "x"));
+    SET(dead.md.Format, MQFMT_DEAD_LETTER_HEADER);
+    SAME(MQRC_DLH_ERROR, put(connection, queue, &dead, "DLH "));
+}
+
 static void context(void) {
     const MQHOBJ queue = open_queue(connection, "Q", all_ways | MQOO_SET_ALL_CONTEXT | MQOO_SAVE_ALL_CONTEXT);
     SAME(MQRC_NOT_OPEN_FOR_SET_ALL,
@@ -267,6 +276,7 @@ const Case message_cases[] = {
     {"persistence", persistence},
     {"descriptors", descriptors},
     {"first_versions", first_versions},
+    {"bad_descriptors", bad_descriptors},
     {"context", context},
     {"matching_and_order", matching_and_order},
     {"truncation_and_conversion", truncation_and_conversion},

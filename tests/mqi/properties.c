@@ -71,6 +71,10 @@ static void handles(void) {
     SAME(MQRC_NONE, inquire(handle, "Root.MQMD.Format", 0, &found));
     STARTS(MQFMT_STRING, found.text);
 
+    SAME(MQRC_NONE, inquire(handle, "note", MQIMPO_INQ_NEXT, &found));
+    SAME(MQRC_NONE, inquire(handle, "count", MQIMPO_INQ_NEXT, &found));
+    SAME(MQRC_NONE, inquire(handle, "note", MQIMPO_INQ_NEXT, &found));
+
     MQDMPO deleting = {MQDMPO_DEFAULT};
     MQDMHO ending = {MQDMHO_DEFAULT};
     MQCHARV name = string_of("count");
