@@ -39,7 +39,7 @@ Stat::Stat(Command& command) {
         "Call a message trouble if it was put this long ago, such as 15m.");
     command
         .option("--need-consumer", "QUEUE", options_.consumed,
-                "Call it trouble if no process is getting from this local queue. It takes * and ?, and may "
+                "Call it trouble if no process is getting from this queue. It takes * and ?, and may "
                 "be repeated.")
         .completes(Completion::queue);
     exclusive(
@@ -69,7 +69,16 @@ int Stat::run() const {
     const std::vector<Overview> views = look();
     if (views.empty())
         note(fmt::format("QM_HOME {} has no manager", Home::from_environment().path().native()));
-    if (trouble_) return print_concerns(views) || views.empty() ? trouble_found : status(Exit::done);
+    bool all_named = true;
+    for (const std::string& pattern : options_.consumed) {
+        if (std::ranges::any_of(
+                views, [&](const Overview& view) { return view.matched_patterns.contains(pattern); }))
+            continue;
+        warn(fmt::format("--need-consumer {} names no queue", printable(pattern)));
+        all_named = false;
+    }
+    if (trouble_)
+        return print_concerns(views) || views.empty() || !all_named ? trouble_found : status(Exit::done);
     if (prometheus_) {
         print_metrics(views);
         return status(Exit::done);

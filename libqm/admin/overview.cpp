@@ -11,6 +11,7 @@
 #include "libqm/base/wildcards.h"
 #include "libqm/channels/connection.h"
 #include "libqm/dead_letters/summary.h"
+#include "libqm/delivery/delivery.h"
 #include "libqm/jobs/job_record.h"
 #include "libqm/manager/transaction.h"
 #include "libqm/objects/catalog.h"
@@ -64,11 +65,12 @@ void add_channels(Transaction& tx, Overview& view) {
 std::string check_deadq(Transaction& tx, Overview& view) {
     const std::string name{manager_object(tx).text("DEADQ")};
     if (name.empty()) return {};
-    const Route route = resolve(tx, {name});
-    if (route.failure)
+    Delivery delivery{tx};
+    const Route& route = delivery.route({name});
+    if (const auto refusal = delivery.never_takes({name}, 1))
         view.concerns.push_back({"dead_letters", name,
-                                 "the dead-letter queue cannot be used: " + route.failure->summary(),
-                                 route.failure->cure()});
+                                 "the dead-letter queue cannot be used: " + refusal->summary(),
+                                 refusal->cure()});
     return route.failure || route.onward ? std::string{} : route.queue().name;
 }
 
@@ -85,7 +87,8 @@ void add_dead_letters(Transaction& tx, Overview& view, QueueOverview& queue, boo
 }
 
 /// The trouble that the operator has asked to hear of.
-void note_neglect(Overview& view, const QueueOverview& queue, const OverviewOptions& options) {
+void note_neglect(Overview& view, const QueueOverview& queue, const OverviewOptions& options,
+                  bool needs_consumer) {
     const std::string browse =
         fmt::format("qmbrowse {} -m {}", shell_quoted(queue.name), shell_quoted(view.manager));
     if (options.max_age && queue.oldest != Time{} && view.taken - queue.oldest >= *options.max_age)
@@ -93,8 +96,7 @@ void note_neglect(Overview& view, const QueueOverview& queue, const OverviewOpti
                                  fmt::format("queue {} holds a message that is {} old", queue.name,
                                              to_string(view.taken - queue.oldest)),
                                  "Check its consumers. To see what waits: " + browse});
-    const auto names_it = [&](const std::string& pattern) { return matches_wildcards(pattern, queue.name); };
-    if (queue.consumers == 0 && !queue.transmits && std::ranges::any_of(options.consumed, names_it))
+    if (queue.consumers == 0 && !queue.transmits && needs_consumer)
         view.concerns.push_back({"queue", queue.name,
                                  fmt::format("queue {} has no consumer, and holds {}", queue.name,
                                              counted(queue.depth, "message")),
@@ -137,6 +139,20 @@ void read_messages(Transaction& tx, Overview& view, QueueOverview& queue, bool i
     }
 }
 
+/// The local queues that the patterns name, themselves or by an alias.
+std::set<std::string> queues_to_be_consumed(Transaction& tx, Overview& view, const OverviewOptions& options) {
+    std::set<std::string> queues;
+    if (options.consumed.empty()) return queues;
+    for (const Object& object : list_objects(tx, ObjectClass::queue))
+        for (const std::string& pattern : options.consumed) {
+            if (!matches_wildcards(pattern, object.name)) continue;
+            view.matched_patterns.insert(pattern);
+            queues.emplace(object.type == ObjectType::alias_queue ? object.text("TARGET")
+                                                                  : std::string_view{object.name});
+        }
+    return queues;
+}
+
 void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_queue,
                 const OverviewOptions& options) {
     const OpenHandles handles{tx.manager()};
@@ -157,9 +173,10 @@ void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_qu
             view.queues.push_back(std::move(queue));
     }
     std::ranges::stable_sort(view.queues, std::greater{}, &QueueOverview::fill);
+    const std::set<std::string> consumed = queues_to_be_consumed(tx, view, options);
     for (const QueueOverview& queue : view.queues) {
         note_queue_concerns(tx, view, queue);
-        note_neglect(view, queue, options);
+        note_neglect(view, queue, options, consumed.contains(queue.name));
     }
 }
 

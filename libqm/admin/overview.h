@@ -61,6 +61,8 @@ struct Overview {
     std::vector<TaskStatus> tasks;
     /// The relay of the manager's home, if one has ever run there.
     std::optional<RelayStatus> relay;
+    /// Those of `OverviewOptions::consumed` that name any of its queues.
+    std::set<std::string> matched_patterns;
 };
 
 std::string_view to_string(Overview::State state);
@@ -72,7 +74,7 @@ struct OverviewOptions {
     bool empty_system_queues = false;
     /// A message that was put longer ago is trouble.
     std::optional<Duration> max_age;
-    /// The local queues that must have a consumer, with * and ? as wildcards.
+    /// The queues that must have a consumer, with * and ? as wildcards.
     std::vector<std::string> consumed;
 };
 

@@ -81,3 +81,8 @@ says 3 "! CALM: " qmstat
 has "the table" ended "$output"
 exits 74 qmstat -m CALM
 says 0 'qmkit_manager_up{qmgr="CALM"} 0' qmstat --prometheus
+
+managers SHUT
+mqsc SHUT <<<$'DEFINE QLOCAL(DLQ) PUT(DISABLED)\nALTER QMGR DEADQ(DLQ)\nDEFINE QLOCAL(WORK)\nDEFINE QALIAS(IN) TARGET(WORK)'
+says 1 "the dead-letter queue cannot be used" qmstat -m SHUT --trouble --need-consumer IN
+has "an alias" "queue WORK has no consumer" "$output"
