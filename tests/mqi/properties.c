@@ -71,9 +71,9 @@ static void handles(void) {
     SAME(MQRC_NONE, inquire(handle, "Root.MQMD.Format", 0, &found));
     STARTS(MQFMT_STRING, found.text);
 
-    SAME(MQRC_NONE, inquire(handle, "note", MQIMPO_INQ_NEXT, &found));
+    SAME(MQRC_NONE, inquire(handle, "ratio", MQIMPO_INQ_NEXT, &found));
     SAME(MQRC_NONE, inquire(handle, "count", MQIMPO_INQ_NEXT, &found));
-    SAME(MQRC_NONE, inquire(handle, "note", MQIMPO_INQ_NEXT, &found));
+    SAME(MQRC_NONE, inquire(handle, "ratio", MQIMPO_INQ_NEXT, &found));
 
     MQDMPO deleting = {MQDMPO_DEFAULT};
     MQDMHO ending = {MQDMHO_DEFAULT};
