@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "libqm/headers/charset.h"
+#include "storage/failure.h"
 
 namespace qm::mqi {
 
@@ -19,6 +20,19 @@ MQLONG reason_for(const Error& error) {
     if (error.reason() == Reason::storage_medium_full) return MQRC_Q_SPACE_NOT_AVAILABLE;
     if (error.reason() != Reason::none) return static_cast<MQLONG>(error.reason());
     return error.exit() == Exit::try_later ? MQRC_RESOURCE_PROBLEM : MQRC_UNEXPECTED_ERROR;
+}
+
+MQLONG current_reason() {
+    try {
+        throw;
+    } catch (const storage::Failure& failure) {
+        // Any other reason would tell the program that it can safely repeat the call.
+        if (failure.kind() == storage::Failure::Kind::unsynced) return MQRC_CALL_INTERRUPTED;
+        if (failure.kind() == storage::Failure::Kind::replaced) return MQRC_CONNECTION_BROKEN;
+        return reason_for(current_error());
+    } catch (const std::exception&) {
+        return reason_for(current_error());
+    }
 }
 
 void check_options(MQLONG options, MQLONG known, std::initializer_list<MQLONG> rivals) {

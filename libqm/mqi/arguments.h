@@ -23,6 +23,8 @@ using Warning = MQLONG;
 [[noreturn]] void not_supported(std::string_view what);
 /// The reason that a program is given for a failure on an open connection.
 MQLONG reason_for(const Error& error);
+/// The same for the exception that is being handled, which may be the store's.
+MQLONG current_reason();
 
 /// Refuses with 2046 if `options` has a bit that is not `known`, or more than one bit of any of the `rivals`.
 void check_options(MQLONG options, MQLONG known, std::initializer_list<MQLONG> rivals = {});

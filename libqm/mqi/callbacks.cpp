@@ -6,6 +6,7 @@
 #include <csignal>
 #include <system_error>
 
+#include "libqm/mqi/connect.h"
 #include "libqm/mqi/dispatch.h"
 #include "libqm/mqi/find.h"
 #include "libqm/mqi/get.h"
@@ -83,6 +84,7 @@ std::thread::id start_thread(const std::shared_ptr<Session>& session) {
     std::thread thread{[session] {
         const std::scoped_lock lock{session->consumers.mutex};
         dispatch(*session, false);
+        if (session->is_ownerless) abandon(*session);
     }};
     const std::thread::id id = thread.get_id();
     thread.detach();

@@ -15,6 +15,7 @@
 #include "libqm/mqi/syncpoint.h"
 #include "libqm/objects/catalog.h"
 #include "libqm/state/channel_mode.h"
+#include "storage/failure.h"
 
 namespace qm::mqi {
 namespace {
@@ -146,28 +147,53 @@ std::shared_ptr<Session> open_first(const std::string& name, const Passed<MQCNO>
     return open_session(name, options, &channels->back());
 }
 
-/// No other thread could ever release what they hold. One that runs callbacks is left to do so.
-void end_unshared_sessions(void* /*value*/) {
+/// For a thread that is ending: no other could ever release what its unshared sessions hold.
+void end_unshared_sessions() {
+    // A cancel that is pending would cut the backout short.
+    ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
     for (const MQHCONN number : unshared_sessions()) {
-        try {
-            const Turn turn{number};
-            back_out(*turn);
-            disconnect(*turn);
-        } catch (const std::exception&) {
-            log_warning("a thread has ended without MQDISC: " + current_error().summary());
-        }
+        const Turn turn{number, Turn::Interrupts::yes};
+        Session& session = *turn;
+        session.is_ownerless =
+            session.consumers.state == Consumers::State::started && !session.consumers.is_inside();
+        if (!session.is_ownerless) abandon(session);
     }
 }
 
-/// Unlike that of a thread_local, a key's destructor does not run when the process exits.
+/// Unlike that of a thread_local, a key's destructor does not run when the process exits. This one waits for
+/// the second round, as the program's own may call MQDISC in the first.
 void end_sessions_with_thread() {
+    static const char first_round = 0, second_round = 0;
     static const pthread_key_t key = [] {
+        const auto on_thread_end = [](void* round) {
+            try {
+                round == &first_round ? void(::pthread_setspecific(key, &second_round))
+                                      : end_unshared_sessions();
+            } catch (const std::exception&) {
+                log_warning("a thread has ended without MQDISC: " + current_error().summary());
+            }
+        };
         pthread_key_t made{};
-        if (const int error = ::pthread_key_create(&made, end_unshared_sessions); error != 0)
+        if (const int error = ::pthread_key_create(&made, on_thread_end); error != 0)
             throw std::system_error{error, std::generic_category(), "pthread_key_create"};
         return made;
     }();
-    ::pthread_setspecific(key, &key);
+    ::pthread_setspecific(key, &first_round);
+}
+
+/// This thread's unshared connection to the manager. One whose store has been replaced is ended instead.
+std::optional<MQHCONN> working_connection(std::string_view manager) {
+    for (const MQHCONN number : unshared_sessions(manager)) {
+        const Turn turn{number, Turn::Interrupts::yes};
+        try {
+            Snapshot{(*turn).manager, Sync::later}.commit(Sync::later);
+            return number;
+        } catch (const storage::Failure& failure) {
+            if (failure.kind() != storage::Failure::Kind::replaced) throw;
+            abandon(*turn);
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -180,8 +206,8 @@ Warning connect(const MQCHAR* name, void* options, MQHCONN& result) {
     session->thread = thread_number();
     if ((chosen.Options & sharing_options) != 0) session->sharing = chosen.Options & sharing_options;
     if (session->sharing == MQCNO_HANDLE_SHARE_NONE) {
-        if (const auto earlier = unshared_sessions(session->manager.name()); !earlier.empty()) {
-            result = earlier.front();
+        if (const auto earlier = working_connection(session->manager.name())) {
+            result = *earlier;
             return MQRC_ALREADY_CONNECTED;
         }
         end_sessions_with_thread();
@@ -210,6 +236,20 @@ Warning disconnect(Session& session) {
     // A snapshot syncs all that it shows.
     Snapshot{session.manager, Manager::Need::any_state}.commit();
     return warning;
+}
+
+void abandon(Session& session) {
+    // A callback that is running finishes first, and may disconnect.
+    end_callbacks(session);
+    if (session.is_closed) return;
+    session.pending.is_doomed = true;
+    for (const auto step : {back_out, disconnect}) {
+        try {
+            step(session);
+        } catch (const std::exception&) {
+            log_warning("a connection was ended without MQDISC: " + current_error().summary());
+        }
+    }
 }
 
 }  // namespace qm::mqi

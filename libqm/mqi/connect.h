@@ -8,5 +8,7 @@ namespace qm::mqi {
 Warning connect(const MQCHAR* name, void* options, MQHCONN& result);
 /// MQDISC. It commits the unit of work, and syncs all that the connection has done.
 Warning disconnect(Session& session);
+/// Ends a session that the program can no longer use, and backs its unit of work out.
+void abandon(Session& session);
 
 }  // namespace qm::mqi

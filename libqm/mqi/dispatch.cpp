@@ -206,7 +206,7 @@ MQLONG dispatch(Session& session, bool until_idle) {
         reason = run_consumers(session, until_idle);
     } catch (const std::exception&) {
         const Error failure = current_error();
-        reason = reason_for(failure);
+        reason = current_reason();
         log_call("MQCTL", MQCC_FAILED, reason, &failure);
         MQMD descriptor = md_layout.initial;
         MQGMO options = gmo_layout.initial;

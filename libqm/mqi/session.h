@@ -135,6 +135,8 @@ struct Session {
     std::string channel;
     ListedHandle listed;
     bool is_closed = false;
+    /// Its thread has ended, so it lasts only for as long as its callbacks run.
+    bool is_ownerless = false;
     /// The longest message that a client's channel carries.
     std::size_t max_length = SIZE_MAX;
     std::size_t max_handles = 0;

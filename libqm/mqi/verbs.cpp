@@ -13,16 +13,9 @@
 #include "libqm/mqi/sessions.h"
 #include "libqm/mqi/subscribe.h"
 #include "libqm/mqi/syncpoint.h"
-#include "storage/failure.h"
 
 namespace qm::mqi {
 namespace {
-
-MQLONG reason_for_store(storage::Failure::Kind kind, const Error& failure) {
-    // Any other reason would tell the program that it can safely repeat the call.
-    if (kind == storage::Failure::Kind::unsynced) return MQRC_CALL_INTERRUPTED;
-    return kind == storage::Failure::Kind::replaced ? MQRC_CONNECTION_BROKEN : reason_for(failure);
-}
 
 /// Where a verb's outcome goes.
 struct Verb {
@@ -38,15 +31,12 @@ struct Verb {
             finish(warning == MQRC_NONE ? MQCC_OK : MQCC_WARNING, warning, nullptr);
         } catch (const std::bad_alloc&) {
             finish(MQCC_FAILED, MQRC_STORAGE_NOT_AVAILABLE, nullptr);
-        } catch (const storage::Failure& cause) {
-            const Error failure = current_error();
-            finish(MQCC_FAILED, reason_for_store(cause.kind(), failure), &failure);
         } catch (const std::exception&) {
             const Error failure = current_error();
             // A manager that has been ended breaks a connection, and refuses a new one.
             const bool is_refused =
                 name.starts_with("MQCONN") && failure.reason() == Reason::q_mgr_not_available;
-            finish(MQCC_FAILED, is_refused ? MQRC_Q_MGR_NOT_AVAILABLE : reason_for(failure), &failure);
+            finish(MQCC_FAILED, is_refused ? MQRC_Q_MGR_NOT_AVAILABLE : current_reason(), &failure);
         }
         errno = host_errno;
     }

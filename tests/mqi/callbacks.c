@@ -68,6 +68,43 @@ static void consumers(void) {
     OK(MQDISC, &other);
 }
 
+static void stop_when_told(MQHCONN on, PMQVOID md, PMQVOID gmo, PMQVOID data, PMQCBC context) {
+    MQCTLO control = {MQCTLO_DEFAULT};
+    CHECK(md && gmo && data);
+    sem_wait(context->CallbackArea);
+    OK(MQCTL, on, MQOP_STOP, &control);
+}
+
+static void* start_and_end(void* told) {
+    const MQHCONN own = connect_with(MQCNO_HANDLE_SHARE_NONE);
+    MQCTLO control = {MQCTLO_DEFAULT};
+    MQCBD callback = {MQCBD_DEFAULT};
+    Message wanted = message(MQGMO_SYNCPOINT);
+    callback.CallbackFunction = __extension__(MQPTR) stop_when_told;
+    callback.CallbackArea = told;
+    const MQHOBJ queue = open_queue(own, "Q", MQOO_INPUT_SHARED);
+    OK(MQCB, own, MQOP_REGISTER, &callback, queue, &wanted.md, &wanted.gmo);
+    OK(MQCTL, own, MQOP_START, &control);
+    return NULL;
+}
+
+static void callbacks_of_an_ended_thread(void) {
+    const MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_OUTPUT);
+    static sem_t told;
+    pthread_t thread;
+    sem_init(&told, 0, 0);
+    put_text(queue, 0, "held");
+    pthread_create(&thread, NULL, start_and_end, &told);
+    pthread_join(thread, NULL);
+    for (Message seen = message(MQGMO_BROWSE_FIRST); get(connection, queue, &seen) == MQRC_NONE;)
+        usleep(1000);
+    sem_post(&told);
+    Message got = message(MQGMO_WAIT);
+    got.gmo.WaitInterval = 20000;
+    SAME(MQRC_NONE, get(connection, queue, &got));
+    SAME(1, got.md.BackoutCount);
+}
+
 /// With a wait of 0, a consumer is told that it has come to the end.
 static void browsing_to_the_end(void) {
     MQHOBJ queue = open_queue(connection, "Q", MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_OUTPUT);
@@ -211,6 +248,7 @@ static void threads_and_signals(void) {
 }
 
 const Case callback_cases[] = {{"consumers", consumers},
+                               {"callbacks_of_an_ended_thread", callbacks_of_an_ended_thread},
                                {"browsing_to_the_end", browsing_to_the_end},
                                {"head_start", head_start},
                                {"waits_on_a_shared_connection", waits_on_a_shared_connection},

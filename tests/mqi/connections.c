@@ -221,7 +221,23 @@ static void cluster_queues(void) {
 static void* get_and_end(void* unused) {
     const MQHCONN own = connect_with(MQCNO_HANDLE_SHARE_NONE);
     DRAINS("held", own, open_queue(own, "Q", MQOO_INPUT_EXCLUSIVE), MQGMO_SYNCPOINT);
+    pthread_cancel(pthread_self());
     return unused;
+}
+
+static void disconnect_own(void* own) {
+    OK(MQDISC, own);
+}
+
+static void* put_and_leave_to_key(void* key) {
+    static MQHCONN own;
+    own = connect_with(MQCNO_HANDLE_SHARE_NONE);
+    pthread_key_create(key, disconnect_own);
+    pthread_setspecific(*(pthread_key_t*)key, &own);
+    Message sent = message(0);
+    sent.pmo.Options = MQPMO_SYNCPOINT;
+    SAME(MQRC_NONE, put(own, open_queue(own, "Q", MQOO_OUTPUT), &sent, "kept"));
+    return NULL;
 }
 
 static void ended_threads(void) {
@@ -232,16 +248,23 @@ static void ended_threads(void) {
     Message got = message(0);
     SAME(MQRC_NONE, get(connection, open_queue(connection, "Q", MQOO_INPUT_SHARED), &got));
     SAME(1, got.md.BackoutCount);
+
+    pthread_key_t key;
+    pthread_create(&thread, NULL, put_and_leave_to_key, &key);
+    pthread_join(thread, NULL);
+    DRAINS("kept", connection, open_queue(connection, "Q", MQOO_INPUT_SHARED), 0);
 }
 
 static void restores(void) {
     MQHCONN other;
     OK(MQCONN, "RESTORED", &other);
-    const MQHOBJ queue = open_queue(other, "SYSTEM.DEFAULT.LOCAL.QUEUE", MQOO_OUTPUT);
+    const MQHOBJ queue = open_queue(other, "SYSTEM.DEFAULT.LOCAL.QUEUE", MQOO_OUTPUT | MQOO_INPUT_EXCLUSIVE);
     SAME(0, system("(qmadmin backup old -m RESTORED --force && qmadmin restore old --force) 2>/dev/null"));
     Message sent = message(0);
     SAME(MQRC_CONNECTION_BROKEN, put(other, queue, &sent, "x"));
-    FAILS(MQRC_CONNECTION_BROKEN, MQDISC, &other);
+    OK(MQCONN, "RESTORED", &other);
+    open_queue(other, "SYSTEM.DEFAULT.LOCAL.QUEUE", MQOO_INPUT_EXCLUSIVE);
+    OK(MQDISC, &other);
 }
 
 static void triggers(void) {
