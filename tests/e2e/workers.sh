@@ -82,3 +82,8 @@ sleep 1.1
 kill -CONT $!
 wait $!
 same "what is left" "0 0" "$(depth Q READER) $(depth BAD READER)"
+
+# A command that makes a process group of its own is ended too.
+put Q READER order
+exits 3 timeout 20 qmget Q READER --timeout 300ms --exec 'exec timeout 60 sleep 60'
+same "what is left" "0 1" "$(depth Q READER) $(depth BAD READER)"

@@ -134,6 +134,7 @@ private:
         ::posix_spawnattr_destroy(&attributes);
         ::posix_spawn_file_actions_destroy(&streams);
         if (error != 0) cannot_run_command(error);
+        if (watchdog_) watchdog_->watch(process_);
     }
 
     /// The output is not whole until all that the command started has closed it, as in `tee >(filter)`.

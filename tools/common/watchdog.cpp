@@ -1,5 +1,6 @@
 #include "tools/common/watchdog.h"
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,8 +57,16 @@ std::set<pid_t> watched_processes(const std::set<pid_t>& known) {
     return watched;
 }
 
-void end_watched_processes() {
-    std::set<pid_t> watched = watched_processes({});
+/// The command, even if it has left the group. Its id may be another's by now, unless it is still the
+/// worker's child.
+std::set<pid_t> living_command(pid_t command, pid_t worker) {
+    const auto processes = live_processes();
+    const auto found = processes.find(command);
+    if (found == processes.end() || found->second.parent != worker || ::getppid() != worker) return {};
+    return {command};
+}
+
+void end_processes(std::set<pid_t> watched) {
     for (const pid_t id : watched) ::kill(id, SIGTERM);
     const auto last_chance = std::chrono::steady_clock::now() + time_to_clean_up;
     while (!watched.empty() && std::chrono::steady_clock::now() < last_chance) {
@@ -67,24 +76,45 @@ void end_watched_processes() {
     for (const pid_t id : watched) ::kill(id, SIGKILL);
 }
 
-[[noreturn]] void keep_watch(std::chrono::steady_clock::time_point deadline) noexcept {
+[[noreturn]] void keep_watch(std::chrono::steady_clock::time_point deadline, pid_t worker,
+                             const std::atomic<pid_t>& command) noexcept {
     ::setpgid(0, 0);
     // It must hold neither the worker's locks nor its pipes.
     ::closefrom(0);
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGTTIN, SIGTTOU})
         std::signal(number, SIG_IGN);
     std::this_thread::sleep_until(deadline);
-    if (watched_processes({}).empty()) ::_exit(0);
-    end_watched_processes();
+    const std::set<pid_t> watched = watched_processes(living_command(command, worker));
+    if (watched.empty()) ::_exit(0);
+    end_processes(watched);
     ::kill(-::getpid(), SIGKILL);
     ::_exit(0);
 }
 
+[[noreturn]] void cannot_time_command() {
+    throw std::system_error(errno, std::generic_category(), "cannot time the command");
+}
+
+/// The id of the latest command, in memory that this process shares with its watchdogs.
+std::atomic<pid_t>& shared_command_id() {
+    static auto* const id = [] {
+        void* page =
+            ::mmap(nullptr, sizeof(pid_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (page == MAP_FAILED) cannot_time_command();
+        return new (page) std::atomic<pid_t>;
+    }();
+    return *id;
+}
+
 }  // namespace
 
-Watchdog::Watchdog(Duration limit) : deadline_(std::chrono::steady_clock::now() + limit), process_(::fork()) {
-    if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot time the command");
-    if (process_ == 0) keep_watch(deadline_);
+Watchdog::Watchdog(Duration limit)
+    : deadline_(std::chrono::steady_clock::now() + limit), command_(shared_command_id()) {
+    const pid_t worker = ::getpid();
+    command_ = 0;
+    process_ = ::fork();
+    if (process_ < 0) cannot_time_command();
+    if (process_ == 0) keep_watch(deadline_, worker, command_);
     ::setpgid(process_, process_);
 }
 
