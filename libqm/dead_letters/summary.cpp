@@ -20,35 +20,60 @@ namespace {
 /// So many groups get a search for the queue that was meant.
 constexpr std::size_t max_groups_searched = 50;
 
-/// "qmdlq VERB -m QM", with the options that select the group.
-std::string command_for(Transaction& tx, const FailedMessages& messages, std::string_view verb,
-                        const FailureGroup& group) {
+/// What a cure needs to know of the first batch of a group.
+struct Sample {
+    MessageId id;
+    std::size_t longest = 0;
+    std::string subscription;
+};
+
+/// "qmdlq VERB -m QM", with no selection.
+std::string bare_command(Transaction& tx, const FailedMessages& messages, std::string_view verb) {
     std::string line = fmt::format("qmdlq {} -m {}", verb, shell_quoted(tx.manager_name()));
     if (!messages.queue().empty() && !manager_object(tx).is("DEADQ", messages.queue()))
         line += " --queue " + shell_quoted(messages.queue());
+    return line;
+}
+
+/// The options that select the group, each after a space.
+std::string options_for(const FailedMessages& messages, const FailureGroup& group) {
     // The group's reason and destination are narrower than the selection's.
     Selection asked = messages.selection();
     if (group.reason) asked.reasons.clear();
     if (!group.destination.queue.empty()) asked.destinations.clear();
-    if (!selection_options(asked).empty()) line += " " + to_string(asked);
-    if (group.reason) line += fmt::format(" --reason {}", static_cast<std::int32_t>(*group.reason));
+    if (asked.limit) asked.limit = group.count;
+    std::string options;
+    if (const auto range = asked.range)
+        options = fmt::format(" --range {}..{}", range->first,
+                              range->last == UINT64_MAX ? "" : std::to_string(range->last));
+    if (!selection_options(asked).empty()) options += " " + to_string(asked);
+    if (group.reason) options += fmt::format(" --reason {}", static_cast<std::int32_t>(*group.reason));
     if (!group.destination.queue.empty())
-        line += " --dest " + shell_quoted(wildcards_escaped(to_string(group.destination)));
-    return line;
+        options += " --dest " + shell_quoted(wildcards_escaped(to_string(group.destination)));
+    return options;
 }
 
 std::string command_to_list(Transaction& tx, const FailedMessages& messages, const FailureGroup& group) {
-    const std::string line = command_for(tx, messages, "list", group);
+    const std::string line = bare_command(tx, messages, "list") + options_for(messages, group);
     return messages.state() == FailureState::unresolved
                ? line
                : fmt::format("{} --state {}", line, to_string(messages.state()));
 }
 
-/// Why a retry of the batch would be refused now.
+/// A command that acts on the group. Only a listing takes a range.
+std::string command_for(Transaction& tx, const FailedMessages& messages, std::string_view verb,
+                        const FailureGroup& group) {
+    const std::string line = bare_command(tx, messages, verb);
+    return messages.selection().range
+               ? fmt::format("{} --ids | {} --id -", command_to_list(tx, messages, group), line)
+               : line + options_for(messages, group);
+}
+
+/// Why a retry of the sample would be refused now.
 std::optional<Error> present_obstacle(Transaction& tx, Delivery& delivery, const Address& target,
-                                      const Batch& batch) {
+                                      const Sample& sample) {
     if (auto barrier = delivery.never_takes(target, 1)) return barrier;
-    if (batch.longest() > delivery.length_limit(target)) return delivery.too_long(target, batch.longest());
+    if (sample.longest > delivery.length_limit(target)) return delivery.too_long(target, sample.longest);
     return delivery.never_takes(target, queue_depth(tx, delivery.route(target).queue().name) + 1);
 }
 
@@ -76,9 +101,9 @@ std::string selector_quoted(std::string_view text) {
 }
 
 /// A subscriber that does not keep up would have every later publication dead-lettered too.
-std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Batch& batch,
+std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Sample& sample,
                                      const std::string& discard) {
-    const std::string& subscription = batch.descriptor.publication.subscription;
+    const std::string& subscription = sample.subscription;
     if (subscription.empty() || !find_object(tx, ObjectClass::subscription, subscription)) return {};
     return fmt::format(
         "\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {} --where {} --yes",
@@ -88,11 +113,11 @@ std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const
 
 /// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every
 /// queue's name.
-void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Batch& batch, bool may_search,
+void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Sample& sample, bool may_search,
                      FailureGroup& group) {
     const Address target = Redirector{}.target(tx, group.destination);
     Delivery delivery{tx};
-    const std::optional<Error> obstacle = present_obstacle(tx, delivery, target, batch);
+    const std::optional<Error> obstacle = present_obstacle(tx, delivery, target, sample);
     if (!obstacle) {
         if (group.reason == Reason::backout_threshold_reached)
             group.cure = "Correct the consumer, or the messages: " + command_for(tx, messages, "edit", group);
@@ -103,7 +128,7 @@ void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Batc
     if (obstacle->reason() == Reason::q_full && !delivery.route(target).publishes()) {
         const Object& queue = delivery.route(target).queue();
         group.cure = cure_for_full_queue(tx, queue, messages.queue()) +
-                     cure_for_slow_subscriber(tx, queue, batch, command_for(tx, messages, "discard", group));
+                     cure_for_slow_subscriber(tx, queue, sample, command_for(tx, messages, "discard", group));
     }
     if (obstacle->exit() != Exit::unknown || target != group.destination) return;
     const auto meant = may_search ? queue_meant_by(tx, target) : std::nullopt;
@@ -119,21 +144,23 @@ void prescribe_retry(Transaction& tx, const FailedMessages& messages, const Batc
                                   shell_quoted(meant.value_or("TARGET")), shell_quoted(tx.manager_name()));
 }
 
-void prescribe(Transaction& tx, const FailedMessages& messages, const Batch& batch, bool may_search,
+void prescribe(Transaction& tx, const FailedMessages& messages, const Sample& sample, bool may_search,
                FailureGroup& group) {
-    const auto command = [&](std::string_view verb) { return command_for(tx, messages, verb, group); };
-    // Nothing selects the messages that have no header, so the command is for the first.
-    const std::string first = group.reason ? "" : " --id " + to_hex(batch.id(*batch.slots().begin()));
-    if (messages.state() == FailureState::pending) {
+    const auto command = [&](std::string_view verb) {
+        // Nothing selects the messages that have no header, so the command is for the first.
+        return group.reason ? command_for(tx, messages, verb, group)
+                            : bare_command(tx, messages, verb) + " --id " + to_hex(sample.id);
+    };
+    if (messages.state() == FailureState::pending || group.other_reasons) {
         group.command = command_to_list(tx, messages, group);
     } else if (messages.state() == FailureState::archived) {
-        group.command = command("restore") + first;
+        group.command = command("restore");
     } else if (!group.reason || *group.reason == Reason::xmit_q_msg_error) {
         group.cure = "Choose the queue that they belong on.";
-        group.command = command("retry") + first + " --to QUEUE";
+        group.command = command("retry") + " --to QUEUE";
     } else {
         group.command = command("retry");
-        if (!group.destination.queue.empty()) prescribe_retry(tx, messages, batch, may_search, group);
+        if (!group.destination.queue.empty()) prescribe_retry(tx, messages, sample, may_search, group);
     }
 }
 
@@ -157,7 +184,7 @@ void FailureCount::add(const FailureCount& more) {
 }
 
 std::vector<FailureGroup> summarize(const FailedMessages& messages) {
-    std::map<std::pair<std::optional<Reason>, Address>, FailureGroup> groups;
+    std::map<std::pair<std::optional<Reason>, Address>, std::pair<FailureGroup, Sample>> groups;
     auto entry = groups.end();
     FailureGroup others{
         .manager = messages.manager().name(),
@@ -172,29 +199,34 @@ std::vector<FailureGroup> summarize(const FailedMessages& messages) {
         if (failure != nullptr) key = {Reason{failure->reason}, failure->destination};
         if (groups.size() >= max_failure_groups && !groups.contains(key)) {
             key.second = {};
-            if (key.first && find_reason(*key.first) == nullptr && !groups.contains(key)) {
-                if (others.count == 0) others.command = command_to_list(tx, messages, others);
+            if (key.first && find_reason(*key.first) == nullptr && !groups.contains(key))
                 return others.add(batch);
-            }
         }
         if (entry == groups.end() || entry->first != key) entry = groups.try_emplace(key).first;
-        FailureGroup& group = entry->second;
+        auto& [group, sample] = entry->second;
         if (group.count == 0) {
             std::tie(group.reason, group.destination) = key;
             group.manager = tx.manager_name();
             group.queue = messages.queue();
             group.meaning = meaning_of(group.reason);
             if (failure != nullptr) group.detail = failure->detail;
-            prescribe(tx, messages, batch, groups.size() <= max_groups_searched, group);
+            sample = {batch.id(*batch.slots().begin()), batch.longest(),
+                      batch.descriptor.publication.subscription};
         }
         group.add(batch);
     });
-    std::vector<FailureGroup> sorted;
+    std::vector<std::pair<FailureGroup, Sample>> sorted;
     sorted.reserve(groups.size());
-    for (auto& [key, group] : groups) sorted.push_back(std::move(group));
-    if (others.count > 0) sorted.push_back(std::move(others));
-    std::ranges::stable_sort(sorted, std::greater{}, &FailureGroup::count);
-    return sorted;
+    for (auto& [key, sampled] : groups) sorted.push_back(std::move(sampled));
+    if (others.count > 0) sorted.emplace_back(std::move(others), Sample{});
+    std::ranges::stable_sort(sorted, std::greater{}, [](const auto& sampled) { return sampled.first.count; });
+    Snapshot tx{messages.manager()};
+    std::vector<FailureGroup> summary;
+    for (auto& [group, sample] : sorted) {
+        prescribe(tx, messages, sample, summary.size() < max_groups_searched, group);
+        summary.push_back(std::move(group));
+    }
+    return summary;
 }
 
 FailureCount count_failures(const FailedMessages& messages) {

@@ -136,3 +136,14 @@ exits 64 qmput ORDERS --body counted --correl-id 1000
 qmput ORDERS --body counted --correl-id "$(grep -oE 'text:[0-9]+' <<<"$output")"
 qmput ORDERS --body other --correl-id 10
 same "a counter's id" counted "$(qmget ORDERS --correl-id text:1000 --all)"
+
+# A summary's command moves just the messages that its group counted.
+managers PICKED
+mqsc PICKED <<<$'DEFINE QLOCAL(DLQ)\nALTER QMGR DEADQ(DLQ)\nDEFINE QLOCAL(A)\nDEFINE QLOCAL(B)'
+for selection in "--range 2..3" "--range 4.." "-n 2"; do
+  mqsc PICKED <<<$'CLEAR QLOCAL(DLQ)\nCLEAR QLOCAL(A)'
+  printf '{"body":"m","dead_letter":{"reason":2053,"dest_queue":"%s"}}\n' A B A A B | qmput DLQ PICKED --json
+  # shellcheck disable=SC2086  # It is an option and its value.
+  eval "$(qmdlq summary -m PICKED --json $selection | jq -r '.command | select(contains("--dest A"))')"
+  same "moved for $selection" 1 "$(depth A PICKED)"
+done
