@@ -50,15 +50,17 @@ int main(int count, char** words) {
   puts(MQRC_STR(reason));
 }
 C
+# A sanitized library needs its sanitizer's runtime.
+link_program() { "${CC:-cc}" ${QMKIT_SANITIZED:+-fsanitize=$QMKIT_SANITIZED} "$@"; }
 exits 0 cc -c "$scratch/connect.c" -o "$scratch/connect.o" -I"$own/inc"
 for name in mqm mqm_r mqic mqic_r; do
-  exits 0 cc "$scratch/connect.o" -o "$scratch/connect" -L"$own/lib64" -l$name
+  exits 0 link_program "$scratch/connect.o" -o "$scratch/connect" -L"$own/lib64" -l$name
   same "-l$name" MQRC_NONE "$(LD_LIBRARY_PATH=$own/lib64 "$scratch/connect" QM1)"
 done
 for prefix in "$own" "$system"; do
   eval "flags=($(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs qmkit-mqi))"
   # shellcheck disable=SC2154  # The eval sets it.
-  exits 0 cc "$scratch/connect.c" -o "$scratch/connect" "${flags[@]}"
+  exits 0 link_program "$scratch/connect.c" -o "$scratch/connect" "${flags[@]}"
   same "by pkg-config" MQRC_Q_MGR_NAME_ERROR "$("$scratch/connect" MISSING)"
 done
 
