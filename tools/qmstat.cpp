@@ -74,7 +74,7 @@ int Stat::run() const {
         if (std::ranges::any_of(
                 views, [&](const Overview& view) { return view.matched_patterns.contains(pattern); }))
             continue;
-        warn(fmt::format("--need-consumer {} names no queue", printable(pattern)));
+        warn(fmt::format("--need-consumer {} names no local queue", printable(pattern)));
         all_named = false;
     }
     if (trouble_)

@@ -139,16 +139,20 @@ void read_messages(Transaction& tx, Overview& view, QueueOverview& queue, bool i
     }
 }
 
-/// The local queues that the patterns name, themselves or by an alias.
+/// The local queues that the patterns name, themselves or by an alias. A wildcard does not stand for SYSTEM.
 std::set<std::string> queues_to_be_consumed(Transaction& tx, Overview& view, const OverviewOptions& options) {
     std::set<std::string> queues;
     if (options.consumed.empty()) return queues;
     for (const Object& object : list_objects(tx, ObjectClass::queue))
         for (const std::string& pattern : options.consumed) {
             if (!matches_wildcards(pattern, object.name)) continue;
+            if (object.name.starts_with("SYSTEM.") && !pattern.starts_with("SYSTEM.")) continue;
+            const auto queue = object.type == ObjectType::alias_queue && object.is("TARGTYPE", "QUEUE")
+                                   ? find_object(tx, ObjectClass::queue, object.text("TARGET"))
+                                   : object;
+            if (!queue || queue->type != ObjectType::local_queue) continue;
             view.matched_patterns.insert(pattern);
-            queues.emplace(object.type == ObjectType::alias_queue ? object.text("TARGET")
-                                                                  : std::string_view{object.name});
+            queues.insert(queue->name);
         }
     return queues;
 }
@@ -156,6 +160,7 @@ std::set<std::string> queues_to_be_consumed(Transaction& tx, Overview& view, con
 void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_queue,
                 const OverviewOptions& options) {
     const OpenHandles handles{tx.manager()};
+    const std::set<std::string> consumed = queues_to_be_consumed(tx, view, options);
     for (const Object& object : list_objects(tx, ObjectClass::queue)) {
         if (object.type != ObjectType::local_queue) continue;
         QueueOverview queue{.name = object.name,
@@ -169,11 +174,10 @@ void add_queues(Transaction& tx, Overview& view, std::string_view dead_letter_qu
         read_messages(tx, view, queue, queue.name == dead_letter_queue);
         queue.expired = expired_from(tx, queue.name);
         if (queue.depth > 0 || options.empty_system_queues || !queue.name.starts_with("SYSTEM.") ||
-            queue.name == dead_letter_queue)
+            queue.name == dead_letter_queue || consumed.contains(queue.name))
             view.queues.push_back(std::move(queue));
     }
     std::ranges::stable_sort(view.queues, std::greater{}, &QueueOverview::fill);
-    const std::set<std::string> consumed = queues_to_be_consumed(tx, view, options);
     for (const QueueOverview& queue : view.queues) {
         note_queue_concerns(tx, view, queue);
         note_neglect(view, queue, options, consumed.contains(queue.name));

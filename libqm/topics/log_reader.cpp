@@ -1,5 +1,6 @@
 #include "libqm/topics/log_reader.h"
 
+#include "libqm/base/text.h"
 #include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
 #include "libqm/delivery/log.h"
@@ -45,6 +46,10 @@ LogReader::LogReader(Manager& manager, std::string_view wanted, LogReading readi
     if (topic == wanted) filter.reset();
     Snapshot finding = Connection{manager}.read();
     const auto above = nearest_logged_topic(finding, topic);
+    if (filter && !above)
+        throw Error{Reason::unknown_object_name,
+                    fmt::format("no one topic's log holds all of '{}'", printable(wanted)),
+                    "Start it with the string of a topic that is defined, and put the wildcards below that."};
     const Object logged = above ? *above : require_logged_topic(finding, topic);
     const std::string root{above ? std::string_view{topic} : logged.text("TOPICSTR")};
     require_rights(finding, {Lineage{finding, root}.need(finding, Authority::sub)});

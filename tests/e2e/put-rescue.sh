@@ -83,6 +83,9 @@ managers PARTS
 mqsc PARTS <<<'DEFINE QLOCAL(Q) MAXDEPTH(2)'
 printf '[{"body":"1"},{"body":"2"},{"body":"3"}]' >"$scratch/array.json"
 says 75 "go on from object 3" qmput Q PARTS --json <"$scratch/array.json"
+mqsc PARTS <<<'CLEAR QLOCAL(Q)'
+echo '[{"body":"1"},' >"$scratch/array.json"
+says 65 "stored 1 message; go on from line 2" qmput Q PARTS --json <"$scratch/array.json"
 
 # Half of a group must not be put as a whole one.
 mkfifo "$scratch/half"

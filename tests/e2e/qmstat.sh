@@ -86,3 +86,6 @@ managers SHUT
 mqsc SHUT <<<$'DEFINE QLOCAL(DLQ) PUT(DISABLED)\nALTER QMGR DEADQ(DLQ)\nDEFINE QLOCAL(WORK)\nDEFINE QALIAS(IN) TARGET(WORK)'
 says 1 "the dead-letter queue cannot be used" qmstat -m SHUT --trouble --need-consumer IN
 has "an alias" "queue WORK has no consumer" "$output"
+mqsc SHUT <<<$'ALTER QLOCAL(DLQ) PUT(ENABLED)\nDEFINE QALIAS(GONE) TARGET(NOTHING)'
+says 1 "names no local queue" qmstat -m SHUT --trouble --need-consumer GONE
+says 1 "has no consumer" qmstat -m SHUT --trouble --need-consumer SYSTEM.DEFAULT.INITIATION.QUEUE

@@ -75,3 +75,4 @@ head -c 3000000 /dev/urandom | base64 -w 100 | qmput --topic small A
 mqsc A <<<"DEFINE TOPIC(WILD) TOPICSTR('wild')"
 for string in wild/eu wild/eu/north; do qmput --topic $string A --body $string; done
 same "wildcards" "wild/eu" "$(qmbrowse --topic 'wild/+' A --bodies)"
+for filter in '+/eu' 'WILD/#'; do says 69 "no one topic's log holds" qmbrowse --topic "$filter" A; done

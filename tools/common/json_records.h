@@ -19,7 +19,13 @@ public:
 
     /// The line on which that record began, and the first on which another may.
     [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
-    [[nodiscard]] std::uint64_t following_line() const { return lines_.number() + (rest_.empty() ? 1 : 0); }
+    [[nodiscard]] std::uint64_t following_line() const {
+        return lines_.number() + (line_holds_more() ? 0 : 1);
+    }
+    /// Whether more than an array's punctuation follows that record on its last line.
+    [[nodiscard]] bool line_holds_more() const {
+        return rest_.find_first_not_of(" \t\r,[]") != std::string_view::npos;
+    }
     /// After the end: whether an array was left open.
     [[nodiscard]] bool in_array() const { return in_array_; }
     /// After the end of a reader that was stopped: the start of a record whose end was not read.

@@ -55,8 +55,8 @@ void LineFeed::put_json(MessageJsonReader& reader, const std::function<void(cons
         }
     };
     putter_.overlap([&] {
-        for (std::uint64_t last_line = 0; const auto object = objects.next();) {
-            objects_share_lines_ |= std::exchange(last_line, objects.first_line()) == objects.first_line();
+        while (const auto object = objects.next()) {
+            objects_share_lines_ |= objects.line_holds_more();
             keep({object->data(), object->size()}, "\n");
             next_starts_on(objects.first_line());
             const Message message = parse(*object);
