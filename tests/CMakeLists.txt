@@ -35,7 +35,8 @@ foreach(name power_loss io_errors simulation old_peer)
   add_test(NAME ${name} COMMAND fault_tests --test-case=${name})
   set_tests_properties(${name} PROPERTIES LABELS faults TIMEOUT 900)
   # Given a log file, a sanitizer would call this program's mkdir before the program has started.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=unset:;UBSAN_OPTIONS=unset:")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
+                       "ASAN_OPTIONS=unset:;UBSAN_OPTIONS=unset:;TSAN_OPTIONS=unset:")
 endforeach()
 add_subdirectory(fuzz)
 add_subdirectory(mqi)
