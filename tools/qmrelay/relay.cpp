@@ -30,7 +30,8 @@ public:
     struct State {
         std::string server;
         std::uint64_t files = 0;
-        std::optional<Error> trouble;
+        /// Copies of an Error would share their text between the threads.
+        std::optional<StoredError> trouble;
         std::optional<std::string> discarded;
     };
 
@@ -67,10 +68,14 @@ void Direction::keep_connected(const std::stop_token& stop, const RelaySettings&
             std::unique_lock lock{mutex_};
             const bool was_working = !std::exchange(state_.server, {}).empty();
             pause = was_working ? first_reconnect_pause : std::min(2 * pause, longest_reconnect_pause);
-            state_.trouble = current_error();
+            state_.trouble = StoredError::of(current_error());
             stopping.wait_for(lock, stop, pause, [] { return false; });
         }
     }
+}
+
+std::optional<StoredError> stored(const std::optional<Error>& trouble) {
+    return trouble ? std::optional{StoredError::of(*trouble)} : std::nullopt;
 }
 
 void keep_sending(const std::stop_token& stop, const Home& home, const RelaySettings& settings,
@@ -80,7 +85,7 @@ void keep_sending(const std::stop_token& stop, const Home& home, const RelaySett
         while (!stop.stop_requested()) {
             const auto hold = send_outbox(broker, outbox, stop);
             direction.update([&](Direction::State& state) {
-                state = {broker.server(), outbox.files_sent(), hold};
+                state = {broker.server(), outbox.files_sent(), stored(hold)};
             });
             // Nothing tells of room in the stream, or of the first file for a new addressee.
             outbox.wait(250ms);
@@ -106,7 +111,7 @@ void keep_fetching(const std::stop_token& stop, const Home& home, const RelaySet
             direction.update([&](Direction::State& state) {
                 state.server = broker.server();
                 state.files += haul.files;
-                state.trouble = refusal ? refusal : downlink.hold();
+                state.trouble = stored(refusal ? refusal : downlink.hold());
                 if (haul.discarded) state.discarded = std::move(haul.discarded);
             });
         }
@@ -189,8 +194,7 @@ void relay_until_interrupted(const Home& home, const RelaySettings& settings) {
         const Direction::State sending = up.read(), fetching = down.read();
         if (fetching.discarded) warn(*fetching.discarded);
         RelayReport now{sending.server.empty() ? "" : fetching.server, sending.files, fetching.files};
-        if (const auto& trouble = sending.trouble ? sending.trouble : fetching.trouble)
-            now.trouble = StoredError::of(*trouble);
+        now.trouble = sending.trouble ? sending.trouble : fetching.trouble;
         log_change(last, now);
         heartbeat.beat(now);
         last = std::move(now);
