@@ -36,7 +36,7 @@ exits 64 qmdlq list --all-managers -m QM
 
 put IDLE QM waiting
 says 1 "queue IDLE has no consumer" qmstat --trouble --need-consumer 'ID*'
-says 1 "--need-consumer idle names no queue" qmstat --trouble --need-consumer idle
+says 1 "--need-consumer idle names no local queue" qmstat --trouble --need-consumer idle
 says 1 "queue IDLE holds a message that is" qmstat --trouble --max-age 0s
 qmget IDLE --follow >/dev/null &
 eventually has_depth IDLE 0

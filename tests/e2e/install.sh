@@ -51,7 +51,7 @@ int main(int count, char** words) {
 }
 C
 # A sanitized library needs its sanitizer's runtime.
-link_program() { "${CC:-cc}" ${QMKIT_SANITIZED:+-fsanitize=$QMKIT_SANITIZED} "$@"; }
+link_program() { "${CC:-cc}" ${QMKIT_SANITIZED:+-fsanitize=$QMKIT_SANITIZED -fsanitize-link-c++-runtime -lstdc++} "$@"; }
 exits 0 cc -c "$scratch/connect.c" -o "$scratch/connect.o" -I"$own/inc"
 for name in mqm mqm_r mqic mqic_r; do
   exits 0 link_program "$scratch/connect.o" -o "$scratch/connect" -L"$own/lib64" -l$name

@@ -56,7 +56,7 @@ void LineFeed::put_json(MessageJsonReader& reader, const std::function<void(cons
     };
     putter_.overlap([&] {
         while (const auto object = objects.next()) {
-            objects_share_lines_ |= objects.line_holds_more();
+            objects_share_lines_ |= objects.in_array() && objects.line_holds_more();
             keep({object->data(), object->size()}, "\n");
             next_starts_on(objects.first_line());
             const Message message = parse(*object);
