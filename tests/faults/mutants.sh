@@ -105,7 +105,7 @@ mutant mqdisc-sync "the sync of all else in MQDISC" "power_loss:MQI put" libqm/m
   'Snapshot{session.manager, Manager::Need::any_state}.commit();' "$left_out"
 mutant mqcmit-failed "backing out a unit whose commit has failed" "io_errors:MQI unit of work" libqm/mqi/syncpoint.cpp \
   'refuse_to_commit(session, current_error());' '{ if (MUTATED) throw; ORIGINAL }'
-mutant mqi-in-doubt "telling a program that its put may be stored" "io_errors:MQI put" libqm/mqi/verbs.cpp \
-  'cause.kind() == storage::Failure::Kind::unsynced' "$never"
+mutant mqi-in-doubt "telling a program that its put may be stored" "io_errors:MQI put" libqm/mqi/arguments.cpp \
+  'failure.kind() == storage::Failure::Kind::unsynced' "$never"
 mutant mqget-delay "holding a delayed message back from MQGET" simulation libqm/mqi/find.cpp \
   'message.due > tx_.now()' "$never"
