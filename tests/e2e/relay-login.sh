@@ -37,7 +37,8 @@ refused() {
 serve "authorization { users: [{user: relay, password: \"$secret\", permissions: {" '
   publish: ["QMKIT.>", "$JS.API.STREAM.INFO.QMKIT", "$JS.API.STREAM.CREATE.QMKIT", "$JS.ACK.QMKIT.>",
             "$JS.ACK.*.*.QMKIT.>", "$JS.API.CONSUMER.INFO.QMKIT.*", "$JS.API.CONSUMER.DURABLE.CREATE.QMKIT.*",
-            "$JS.API.CONSUMER.CREATE.QMKIT.>", "$JS.API.CONSUMER.MSG.NEXT.QMKIT.*"]
+            "$JS.API.CONSUMER.CREATE.QMKIT.>", "$JS.API.CONSUMER.DELETE.QMKIT.*",
+            "$JS.API.CONSUMER.MSG.NEXT.QMKIT.*"]
   subscribe: ["_INBOX.>"] }}] }'
 printf '\xef\xbb\xbf%s\r\n' "$secret" >password
 echo "$secret-not" >wrong

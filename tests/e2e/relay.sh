@@ -107,6 +107,15 @@ start_server nats
 eventually holds a B A 0
 same "both arrived" "odd meanwhile" "$(on b qmget IN "$odd") $(on b qmget IN B)"
 
+# A server that has lost its stream's files numbers the messages anew, behind its consumers' backs.
+eventually stream_is_empty "$port"
+crash nats
+rm "$scratch"/nats/jetstream/*/streams/QMKIT/msgs/*
+start_server nats
+on a put IN@B A renumbered
+eventually holds a B A 0
+same "after the server's loss" renumbered "$(on b qmget IN B)"
+
 # A stream that is deleted is made again, and what it held is sent again.
 stop b
 on a put IN@B A lost

@@ -242,8 +242,15 @@ void Broker::provide_consumer(std::string_view manager) const {
     jsConsumerInfo* info = nullptr;
     natsStatus status =
         js_GetConsumerInfo(&info, jetstream_.get(), stream().c_str(), name.c_str(), nullptr, nullptr);
+    const std::uint64_t delivered = status == NATS_OK ? info->Delivered.Stream : 0;
     jsConsumerInfo_Destroy(info);
-    if (status == NATS_NOT_FOUND) {
+    // A server that crashes can number the stream anew, and the consumer would then pass over all that comes.
+    const StreamInfo now = delivered > 0 ? find_stream() : nullptr;
+    const bool is_ahead = now && delivered > now->State.LastSeq;
+    if (is_ahead)
+        check(js_DeleteConsumer(jetstream_.get(), stream().c_str(), name.c_str(), nullptr, nullptr),
+              fmt::format("replace the consumer for {}, which is ahead of the stream", manager));
+    if (is_ahead || status == NATS_NOT_FOUND) {
         const std::string filter = fmt::format("{}.{}.>", stream(), name);
         jsConsumerConfig config;
         jsConsumerConfig_Init(&config);

@@ -61,7 +61,7 @@ public:
     [[nodiscard]] std::uint64_t room() const;
     /// Whether the stream has a message with this subject.
     [[nodiscard]] bool holds(const std::string& subject) const;
-    /// Creates the consumer for a manager's messages, unless it exists.
+    /// Creates the consumer for a manager's messages, unless one exists that can deliver them.
     void provide_consumer(std::string_view manager) const;
 
     /// Publishes a request. What answers it has a subject that ends with a dot and `tag`.
