@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <random>
+#include <set>
 
 #include "libqm/base/text.h"
 #include "libqm/dead_letters/retry.h"
@@ -56,13 +57,13 @@ public:
         }
     }
 
-    /// Subscribers' copies do not count.
-    std::size_t dead_letters() const {
+    /// Subscribers' copies do not count, nor older messages that a channel has held up until now.
+    std::size_t dead_letters(const std::set<MessageId>& ids) const {
         std::size_t count = 0;
         for (const char* name : names) {
             Manager manager = scene.open(name);
             visit(manager, "DLQ", [&](const Message& message) {
-                count += message.descriptor.publication.subscription.empty() ? 1U : 0U;
+                if (message.descriptor.publication.subscription.empty()) count += ids.count(message.id);
             });
         }
         return count;
@@ -153,11 +154,13 @@ void check_plan(RandomEstate& estate, Manager& manager) {
     const Plan plan = plan_reroute(manager, request, PlanUse::running);
     CAPTURE(plan.moving());
     if (plan.refusal || plan.proposal) return;
+    std::set<MessageId> ids;
+    visit(manager, "SRC", [&](const Message& message) { ids.insert(message.id); });
     const JobReport report = run_job(manager, plan, {});
     CHECK_FALSE(report.failure);
     CHECK(report.job.moved == plan.moving());
     CHECK(bodies(manager, "SRC").size() == count - plan.moving());
-    CHECK(estate.dead_letters() == 0);
+    CHECK(estate.dead_letters(ids) == 0);
 
     // Nor does it hold back a message that a put would have delivered.
     for (const Group& group : plan.groups) {
