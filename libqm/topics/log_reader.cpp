@@ -1,5 +1,7 @@
 #include "libqm/topics/log_reader.h"
 
+#include <fmt/format.h>
+
 #include "libqm/base/text.h"
 #include "libqm/channels/arrivals.h"
 #include "libqm/channels/connection.h"
@@ -39,19 +41,19 @@ struct LogReader::State {
     Arrivals arrivals{manager};
 };
 
-LogReader::LogReader(Manager& manager, std::string_view wanted, LogReading reading) {
-    check_topic_string(wanted);
-    std::optional<TopicFilter> filter{{std::string{wanted}}};
-    const std::string topic = filter->root();
-    if (topic == wanted) filter.reset();
+LogReader::LogReader(Manager& manager, std::string_view topic, LogReading reading) {
+    check_topic_string(topic);
+    std::optional<TopicFilter> filter{{std::string{topic}}};
+    const std::string stem = filter->root();
+    if (stem == topic) filter.reset();
     Snapshot finding = Connection{manager}.read();
-    const auto above = nearest_logged_topic(finding, topic);
+    const auto above = nearest_logged_topic(finding, stem);
     if (filter && !above)
         throw Error{Reason::unknown_object_name,
-                    fmt::format("no one topic's log holds all of '{}'", printable(wanted)),
+                    fmt::format("no one topic's log holds all of '{}'", printable(topic)),
                     "Start it with the string of a topic that is defined, and put the wildcards below that."};
-    const Object logged = above ? *above : require_logged_topic(finding, topic);
-    const std::string root{above ? std::string_view{topic} : logged.text("TOPICSTR")};
+    const Object logged = above ? *above : require_logged_topic(finding, stem);
+    const std::string root{above ? std::string_view{stem} : logged.text("TOPICSTR")};
     require_rights(finding, {Lineage{finding, root}.need(finding, Authority::sub)});
     finding.commit();
     trim_log(manager, logged.name);
