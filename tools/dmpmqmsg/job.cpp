@@ -53,7 +53,7 @@ void DumpJob::transfer() {
     if (std::error_code no_such_file;
         options_.removes && options_.output_file && std::filesystem::is_fifo(output_name_, no_such_file)) {
         // Opening it may take long, so a mistyped queue is refused first.
-        const Getter trial{*manager_, options_.input_queue, {}};
+        static_cast<void>(Getter{*manager_, options_.input_queue, {}});
         pipe.emplace(std::exchange(output_name_, "stdout"));
     }
 
