@@ -265,6 +265,10 @@ static void restores(void) {
     OK(MQCONN, "RESTORED", &other);
     open_queue(other, "SYSTEM.DEFAULT.LOCAL.QUEUE", MQOO_INPUT_EXCLUSIVE);
     OK(MQDISC, &other);
+
+    OK(MQCONN, "RESTORED", &other);
+    SAME(0, system("qmadmin restore old --force 2>/dev/null"));
+    FAILS(MQRC_CONNECTION_BROKEN, MQDISC, &other);
 }
 
 static void triggers(void) {
