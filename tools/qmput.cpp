@@ -30,6 +30,9 @@ private:
     void put_input(Manager& manager, Putter& putter, const std::function<void()>& after_pause);
     [[nodiscard]] MessagePrinter::Form reply_form() const;
     [[nodiscard]] std::string progress_made(const Putter& putter) const;
+    [[nodiscard]] bool needs_whole_input() const {
+        return !dedupe_key_.empty() || !descriptor_.group_id().empty();
+    }
 
     std::string queue_, dedupe_key_;
     std::vector<std::string> bodies_, files_;
@@ -98,9 +101,7 @@ int Put::run(char** argv) {
         const Error error = current_error();
         report(error);
         note(progress_made(putter));
-        if (feed_)
-            feed_->rescue(command_line_of(arguments_of(argv)),
-                          !dedupe_key_.empty() || !descriptor_.group_id().empty());
+        if (feed_) feed_->rescue(command_line_of(arguments_of(argv)), needs_whole_input());
         if (file_feed_) file_feed_->rescue(arguments_of(argv));
         warnings_.finally(putter.publications());
         replies.reset();
@@ -174,7 +175,7 @@ void Put::put_input(Manager& manager, Putter& putter, const std::function<void()
 std::string Put::progress_made(const Putter& putter) const {
     const std::uint64_t stored = putter.stored();
     std::string text = fmt::format("stored {}", counted(stored, "message"));
-    if (atomic_ || !dedupe_key_.empty() || !descriptor_.group_id().empty()) return text;
+    if (atomic_ || needs_whole_input()) return text;
     if (feed_ && feed_->objects_share_lines())
         return fmt::format("{}; go on from object {}", text, stored + 1);
     if (feed_)

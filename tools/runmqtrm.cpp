@@ -79,8 +79,7 @@ int main(int argc, char** argv) {
             "queue's PROCESS in /bin/sh, with an MQTMC2 as one argument and then ENVRDATA, and waits for it "
             "to end. With ENVRDATA('&') it does not wait.\n\n"
             "If the program fails, the trigger message goes to the dead-letter queue, unless one for that "
-            "queue "
-            "is there already. The messages that the program was started for stay on their queue.")
+            "queue is there already. The messages that the program was started for stay on their queue.")
         .example("Start programs as messages come", "runmqtrm -m QM1 -q ORDERS.INITQ &")
         .example("From cron: start those that have messages waiting",
                  "runmqtrm -m QM1 -q ORDERS.INITQ --once")

@@ -53,9 +53,13 @@ std::string from_file_name(std::string_view file_name) {
     return name;
 }
 
+std::string string_literal(std::string_view text) {
+    return single_quoted(text, "''");
+}
+
 std::string mqsc_quoted(std::string_view name) {
     if (!name.empty() && std::ranges::all_of(name, survives_folding)) return std::string(name);
-    return single_quoted(name, "''");
+    return string_literal(name);
 }
 
 std::string mqsc_line(std::string_view manager, std::string_view command) {

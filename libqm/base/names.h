@@ -16,6 +16,8 @@ std::string to_file_name(std::string_view name);
 std::string from_file_name(std::string_view file_name);
 /// A name as it must be typed in MQSC: quoted if it would otherwise be folded or misread.
 std::string mqsc_quoted(std::string_view name);
+/// The text in single quotes, as MQSC and selectors both write it.
+std::string string_literal(std::string_view text);
 /// The shell line that runs one MQSC command on a manager, for use in a cure.
 std::string mqsc_line(std::string_view manager, std::string_view command);
 /// The same for a command on a named object: `start` is like "STOP CHANNEL", and `rest` follows the name.

@@ -96,10 +96,6 @@ std::string cure_for_full_queue(Transaction& tx, const Object& queue, const std:
            alter_line(tx.manager_name(), queue, fmt::format("MAXDEPTH({})", std::min(wanted, deepest)));
 }
 
-std::string selector_quoted(std::string_view text) {
-    return fmt::format("'{}'", fmt::join(split(text, '\''), "''"));
-}
-
 /// A subscriber that does not keep up would have every later publication dead-lettered too.
 std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const Sample& sample,
                                      const std::string& discard) {
@@ -108,7 +104,7 @@ std::string cure_for_slow_subscriber(Transaction& tx, const Object& queue, const
     return fmt::format(
         "\nSubscription {} keeps filling {}. If nobody needs it any more: {} && {} --where {} --yes",
         printable(subscription), queue.name, mqsc_line(tx.manager_name(), "DELETE SUB", subscription),
-        discard, shell_quoted("MQSubName = " + selector_quoted(subscription)));
+        discard, shell_quoted("MQSubName = " + string_literal(subscription)));
 }
 
 /// For a group that has a destination, and whose command is a retry. `may_search` allows a look at every
